@@ -1,0 +1,34 @@
+"""Skyboxes, a reveal canvas and live shaders as Jupyter widgets.
+
+Names load on first use, so that `Sky` and the command line import no widget library.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Sky": "sky",
+    "SkyError": "sky",
+    "Skybox": "widgets.skybox",
+    "Marker": "widgets.markers",
+    "Stop": "widgets.tour",
+    "link_cameras": "widgets.links",
+    "Reveal": "widgets.reveal",
+    "Shader": "widgets.shader",
+    "Buffer": "widgets.channels",
+    "Channel": "widgets.channels",
+    "Exercise": "teaching",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'nbsky' has no attribute {name!r}")
+    return getattr(import_module(f"nbsky.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
