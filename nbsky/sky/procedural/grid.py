@@ -27,8 +27,8 @@ def faces(size: int) -> dict[str, np.ndarray]:
     result = {}
     for name, (axis, color, yaw) in _FACES.items():
         ink = (pole if yaw is None else side).copy()
-        _label(ink, name.upper(), 0, -0.135, 0.2)
-        _label(ink, axis, 0, 0.17, 0.13)
+        _label(ink, name.upper(), 0, -0.1, 0.15)
+        _label(ink, axis, 0, 0.165, 0.12)
         if yaw is None:
             _label_pole(ink, 1 if name == "up" else -1)
         else:
@@ -71,19 +71,19 @@ def _label_side(ink: Image.Image, centre_yaw: int) -> None:
     for angle in range(-30, 31, _STEP):
         offset = math.tan(math.radians(angle))
         yaw = 180 - (180 - centre_yaw - angle) % 360
-        _label(ink, f"{yaw}°", offset + 0.014, 0.042, 0.052, anchor="lm")
+        _label(ink, f"{yaw}°", offset + 0.014, 0.042, 0.056, anchor="lm")
         if angle:
-            _label(ink, f"pitch {angle:+}°", 0.014, -offset - 0.036, 0.046, anchor="lm")
+            _label(ink, f"pitch {angle:+}°", 0.014, -offset - math.copysign(0.04, angle), 0.056, anchor="lm")
 
 
 def _label_pole(ink: Image.Image, sign: int) -> None:
     """Label `up` (sign 1), whose bottom edge touches the front face, or `down` (sign -1)."""
     for yaw in range(-135, 181, 45):
         x, y = math.sin(math.radians(yaw)), sign * math.cos(math.radians(yaw))
-        _label(ink, f"{yaw}°", 0.8 * x + 0.02, 0.8 * y + (0.042 if yaw % 90 == 0 else 0), 0.052, anchor="lm")
+        _label(ink, f"{yaw}°", 0.8 * x + 0.02, 0.8 * y + (0.042 if yaw % 90 == 0 else 0), 0.056, anchor="lm")
     for pitch in (60, 75):
         y = -math.tan(math.radians(90 - pitch)) - 0.036
-        _label(ink, f"pitch {sign * pitch:+}°", 0.014, y, 0.046, anchor="lm")
+        _label(ink, f"pitch {sign * pitch:+}°", 0.014, y, 0.056, anchor="lm")
 
 
 def _label(ink: Image.Image, text: str, x: float, y: float, height: float, anchor: str = "mm") -> None:
