@@ -56,7 +56,7 @@ def notebooks_folder() -> Path:
 
 
 def copy_notebooks(source: Path, folder: Path) -> tuple[list[Path], list[Path]]:
-    """Copy the files that `folder` lacks. Returns those copied and those kept that differ, as relative paths."""
+    """Copy the files that `folder` lacks. Returns the relative paths copied, and those kept that differ."""
     copied, edited = [], []
     for original in sorted(source.rglob("*")):
         path = original.relative_to(source)
