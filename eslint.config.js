@@ -1,8 +1,10 @@
-import js from "@eslint/js";
-import jsdoc from "eslint-plugin-jsdoc";
-import globals from "globals";
+// CommonJS, because "type": "module" in package.json would also apply to the scripts that JupyterLab runs
+// from .venv, and break them.
+const js = require("@eslint/js");
+const jsdoc = require("eslint-plugin-jsdoc");
+const globals = require("globals");
 
-export default [
+module.exports = [
   { ignores: [".venv/", "build/", "dist/", "nbsky-notebooks/"] },
   {
     files: ["nbsky/frontend/**/*.js", "tests/**/*.js"],

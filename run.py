@@ -50,8 +50,9 @@ def install(*extras: str) -> None:
         done = []
     if {wanted, *extras} <= set(done):
         return
+    print(f"Installing nbsky in {VENV}. The first time takes a minute or so.", flush=True)
     target = f".[{','.join(extras)}]" if extras else "."
-    if call(PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--editable", target):
+    if call(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target):
         sys.exit(f"pip could not install nbsky; its reason is above. To start afresh, delete {VENV}.")
     stamp.write_text("\n".join(sorted({wanted, *done, *extras})))
 
