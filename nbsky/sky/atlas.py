@@ -1,0 +1,130 @@
+"""A sky as it is stored: pictures, and the tiles of them that are its panorama or its faces."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from . import packing
+from .bands import in_threads
+from .packing import Packed, Picture, Tile
+from .raster import Raster, digest
+from .resizing import shrink
+from .surfaces import FULL_SPAN, Cube, Panorama, Span, Surface
+
+PREVIEW_ROUND = 1024
+
+
+def preview_factor(round_pixels: float, target: int = PREVIEW_ROUND) -> int:
+    """The power of two that brings a sky this many pixels round closest to the target."""
+    return 2 ** max(0, round(math.log2(round_pixels / target)))
+
+
+def whole(raster: Raster, index: int = 0, turns: int = 0) -> Tile:
+    return Tile(index, (0, 0, *raster.size), turns)
+
+
+def cut(pixels: np.ndarray, tile: Tile, size: tuple[int, int]) -> np.ndarray:
+    """A view of the tile in `pixels`, which may be a reduction of the picture of `size` it refers to."""
+
+    def inside(start: int, length: int, full: int, reduced: int) -> slice:
+        # Rounded inwards, as a reduced pixel on a border mixes two tiles.
+        first = min(-(-start * reduced // full), reduced - 1)
+        return slice(first, max(first + 1, (start + length) * reduced // full))
+
+    x, y, width, height = tile.box
+    rows, columns = inside(y, height, size[1], pixels.shape[0]), inside(x, width, size[0], pixels.shape[1])
+    return np.rot90(pixels[rows, columns], tile.turns)
+
+
+class Atlas(NamedTuple):
+    rasters: tuple[Raster, ...]
+    tiles: tuple[Tile, ...]  # one panorama, or front, right, back, left, up and down
+    layout: str
+    span: Span = FULL_SPAN
+    encode: Callable[[np.ndarray], Picture] = packing.lossless  # for 8-bit tiles without a file of their own
+    preview_round: int = PREVIEW_ROUND
+
+    @classmethod
+    def of(cls, rasters: Sequence[Raster], layout: str, span: Span = FULL_SPAN) -> Atlas:
+        """An atlas in which each raster is one whole tile."""
+        return cls(tuple(rasters), tuple(whole(r, index) for index, r in enumerate(rasters)), layout, span)
+
+    @property
+    def is_cube(self) -> bool:
+        return len(self.tiles) == 6
+
+    @property
+    def is_hdr(self) -> bool:
+        return self.rasters[0].is_hdr
+
+    @property
+    def round(self) -> int:
+        """Pixels around the horizon."""
+        return max(map(self._round, self.tiles))
+
+    def _round(self, tile: Tile) -> int:
+        if self.is_cube:
+            return 4 * max(tile.box[2:])
+        return round(tile.box[2] * 360 / (self.span[1] - self.span[0]))
+
+    def key(self) -> str:
+        return digest([raster.key() for raster in self.rasters], self.tiles, self.span)
+
+    def parts(self) -> list[np.ndarray]:
+        """The pixels of each tile."""
+        pictures = in_threads(lambda raster: raster.pixels(), self.rasters)
+        return [cut(pictures[tile.picture], tile, self.rasters[tile.picture].size) for tile in self.tiles]
+
+    def small_parts(self) -> list[np.ndarray]:
+        """The pixels of each tile at about the preview's size."""
+        factors = {tile.picture: preview_factor(self._round(tile), self.preview_round) for tile in self.tiles}
+        pictures = in_threads(lambda index: self.rasters[index].reduced(factors[index]), sorted(factors))
+        return [cut(pictures[tile.picture], tile, self.rasters[tile.picture].size) for tile in self.tiles]
+
+    def surface(self) -> Surface:
+        parts = self.parts()
+        if self.is_cube:
+            return Cube(parts, self.round // 4, parts[0].dtype)
+        return Panorama(parts[0], self.span)
+
+    def preview(self) -> Atlas:
+        if preview_factor(self.round, self.preview_round) == 1:
+            return self
+        sizes = [raster.file_size or math.inf for raster in self.rasters]
+        key = self.key()
+        rasters = [Raster.holding("preview", part, digest(key, "preview")) for part in self.small_parts()]
+        encode = partial(packing.small_jpeg, budget=sum(sizes) / 7 / len(self.tiles))
+        return Atlas.of(rasters, self.layout, self.span)._replace(encode=encode)
+
+    def coarse_surface(self, round_pixels: int) -> Surface:
+        """A surface of about this many pixels round, with the same energy."""
+        small = self.preview()
+        factor = preview_factor(small.round, round_pixels)
+        parts = [Raster.holding("coarse", shrink(part, factor)) for part in small.small_parts()]
+        return Atlas.of(parts, self.layout, self.span).surface()
+
+    @property
+    def has_own_files(self) -> bool:
+        return all(raster.own for raster in self.rasters)
+
+    def pack(self) -> Packed:
+        files = [raster.own for raster in self.rasters]
+        if all(files):
+            return Packed(tuple(filter(None, files)), self.tiles, self.span)
+        turns = [0] * len(self.tiles)
+        if self.is_hdr:
+            limit = packing.MAX_HDR_FACE if self.is_cube else packing.MAX_HDR_PANORAMA
+            pictures = packing.halves(self.parts(), limit)
+        else:
+            # Among six files, those that a browser can read still go as they are.
+            own = [files[tile.picture] for tile in self.tiles]
+            turns = [tile.turns if file else 0 for tile, file in zip(self.tiles, own, strict=True)]
+            jobs = zip(own, self.parts(), strict=True)
+            pictures = in_threads(lambda job: job[0] or self.encode(job[1]), jobs)
+        tiles = (Tile(i, (0, 0, p.width, p.height), turns[i]) for i, p in enumerate(pictures))
+        return Packed(tuple(pictures), tuple(tiles), self.span, self.is_hdr)

@@ -1,0 +1,46 @@
+"""Work on large pictures a band of rows at a time, so that temporaries stay in the CPU's cache."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+import numpy as np
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+BAND_PIXELS = 2**16
+# numpy and Pillow release the GIL, but past a few threads they mostly queue to get it back.
+_THREADS = min(4, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`work` applied to each item, in order."""
+    items = list(items)
+    if len(items) < 2 or _THREADS < 2:
+        return [work(item) for item in items]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return list(pool.map(work, items))
+
+
+def fill_bands(out: np.ndarray, make: Callable[[slice], np.ndarray], row_pixels: int) -> np.ndarray:
+    """Set `out[rows] = make(rows)` for every band. One row of `out` takes `row_pixels` pixels of work."""
+    step = max(1, BAND_PIXELS // max(1, row_pixels))
+
+    def fill(top: int) -> None:
+        rows = slice(top, min(top + step, len(out)))
+        out[rows] = make(rows)
+
+    in_threads(fill, range(0, len(out), step))
+    return out
+
+
+def map_bands(function: Callable[[np.ndarray], np.ndarray], pixels: np.ndarray, dtype: type) -> np.ndarray:
+    """`function(pixels)`, for a function that treats each value alone."""
+    if pixels.size <= BAND_PIXELS:
+        return function(pixels).astype(dtype, copy=False)
+    return fill_bands(np.empty(pixels.shape, dtype), lambda rows: function(pixels[rows]), pixels[0].size // 3)

@@ -1,0 +1,56 @@
+"""The procedural skies as atlases. Nothing is drawn until it is needed, and previews are drawn small."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from .atlas import Atlas
+from .lazy import Once
+from .packing import fine_jpeg
+from .procedural import daylight, grid, nebula
+from .raster import Raster, digest
+from .surfaces import FACES
+
+_PREVIEW_ROUND = 512
+
+
+def _panorama(draw: Callable[[int], np.ndarray], width: int, hdr: bool, *identity: object) -> Atlas:
+    raster = Raster(
+        str(identity[0]),
+        (width, width // 2),
+        hdr,
+        Once(lambda: draw(width)),
+        lambda: digest(*identity, hdr),
+        lambda factor: draw(width // factor // 2 * 2),
+    )
+    return Atlas.of([raster], "equirect")._replace(encode=fine_jpeg, preview_round=_PREVIEW_ROUND)
+
+
+def daylight_atlas(sun_yaw: float, sun_pitch: float, turbidity: float, hdr: bool) -> Atlas:
+    def draw(width: int) -> np.ndarray:
+        return daylight.panorama(width, sun_yaw, sun_pitch, turbidity, hdr)
+
+    return _panorama(draw, daylight.SIZE, hdr, "daylight", (sun_yaw, sun_pitch, turbidity))
+
+
+def nebula_atlas(seed: int) -> Atlas:
+    return _panorama(lambda width: nebula.panorama(width, seed), nebula.SIZE, False, "nebula", seed)
+
+
+def grid_atlas() -> Atlas:
+    cubes: dict[int, Once[dict[str, np.ndarray]]] = {}
+
+    def draw(face: str, factor: int) -> np.ndarray:
+        return cubes.setdefault(factor, Once(lambda: grid.faces(grid.SIZE // factor)))()[face]
+
+    size = (grid.SIZE, grid.SIZE)
+    rasters = [
+        Raster(
+            "grid", size, False, partial(draw, face, 1), partial(digest, "grid", face), partial(draw, face)
+        )
+        for face in FACES
+    ]
+    return Atlas.of(rasters, "faces")._replace(preview_round=_PREVIEW_ROUND)

@@ -1,0 +1,336 @@
+"""The Sky class."""
+
+from __future__ import annotations
+
+import io
+import math
+import numbers
+import os
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PIL import Image
+
+from . import rendering
+from .atlas import Atlas
+from .directions import direction, rotation
+from .lazy import Once
+from .lighting import LIGHTING_ROUND, Lighting, Sun, measure
+from .limits import check_pixels
+from .packing import Packed
+from .projections import camera_rotation, check_lens
+from .raster import Raster, digest
+from .surfaces import FACE_CAMERAS, FACES, FULL_SPAN, Cube, Panorama, Surface
+from .tone import tonemap
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+_UNTURNED = np.eye(3)
+_QUICK_PIXELS = 1500 * 750  # these pack in a few tens of milliseconds
+_MAX_DEFAULT_ROUND = 32_768
+
+
+class Sky:
+    """An immutable picture of all directions. Make one with `open`, `daylight`, `nebula` or `grid`.
+
+    Angles are degrees: +yaw turns right and +pitch looks up. Arrays are (height, width, 3), top row
+    first: uint8 sRGB, or float32 linear light for HDR.
+    """
+
+    def __init__(
+        self,
+        atlas: Atlas,
+        turn: np.ndarray = _UNTURNED,
+        surface: Once[Surface] | None = None,
+        known_sun: tuple[Sun | None] | None = None,
+    ) -> None:
+        """`turn` takes this sky's directions to the atlas's, so rotating and mirroring lose nothing."""
+        if not isinstance(atlas, Atlas):
+            raise TypeError("Open a sky with Sky.open(source).")
+        self._atlas = atlas
+        self._turn = turn
+        self._is_turned = not np.allclose(turn, _UNTURNED, rtol=0, atol=1e-9)
+        self._known_sun = known_sun
+        # None of these refers back to self, so a sky's memory goes with its last reference.
+        self._surface = surface = surface or Once(atlas.surface)
+        self._small = small = Once(partial(_preview, atlas, turn, known_sun))
+        self._light = Once(
+            lambda: measure(
+                (atlas if (sky := small()) is None else sky._atlas).coarse_surface(LIGHTING_ROUND),
+                turn,
+                known_sun[0] if known_sun else None,
+                search=known_sun is None,
+            )
+        )
+        self._packed = Once(partial(_pack_turned, atlas, turn, surface) if self._is_turned else atlas.pack)
+
+    @classmethod
+    def open(cls, source: Any, layout: str = "auto", hdr: bool | None = None) -> Sky:
+        """Open a sky, or raise SkyError.
+
+        `source` is a file, one face of a set, a folder, a zip, a URL, bytes, a file object, a PIL image,
+        an array, a list of six (front, right, back, left, up, down), or a dict with those keys.
+        `layout` overrides detection. `hdr` overrides the rule that float files, and float arrays with
+        values above 1, are HDR.
+        """
+        if isinstance(source, Sky):
+            if layout != "auto" or hdr not in (None, source.is_hdr):
+                raise TypeError("layout and hdr apply to files and arrays, and this is already a Sky.")
+            return source
+        from .opening import open_atlas
+
+        return cls(open_atlas(source, layout, hdr))
+
+    @staticmethod
+    def daylight(sun_yaw: float = 30, sun_pitch: float = 25, turbidity: float = 3, hdr: bool = False) -> Sky:
+        """A daytime sky. `turbidity` runs from 1, very clear, to 10, hazy."""
+        sun_yaw = (_number("sun_yaw", sun_yaw) + 180) % 360 - 180
+        return _daylight(
+            sun_yaw,
+            _number("sun_pitch", sun_pitch, -90, 90),
+            _number("turbidity", turbidity, 1, 10),
+            bool(hdr),
+        )
+
+    @staticmethod
+    def nebula(seed: int = 0) -> Sky:
+        """Stars and glowing gas. Each seed gives another."""
+        return _nebula(_count("seed", seed, least=0))
+
+    @staticmethod
+    def grid() -> Sky:
+        """Labelled faces and lines, for finding out which way is which."""
+        return _grid()
+
+    @property
+    def layout(self) -> str:
+        """The name of the layout that the sky was read from."""
+        return self._atlas.layout
+
+    @property
+    def is_hdr(self) -> bool:
+        return self._atlas.is_hdr
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height of the stored panorama, or of the largest face."""
+        width, height = max(tile.box[2:] for tile in self._atlas.tiles)
+        return (max(width, height),) * 2 if self._atlas.is_cube else (width, height)
+
+    @property
+    def span(self) -> tuple[float, float, float, float]:
+        """What the picture covers: yaw at its left and right, pitch at its top and bottom."""
+        return FULL_SPAN if self._is_turned else self._atlas.span
+
+    def faces(self, size: int | None = None) -> dict[str, np.ndarray]:
+        """Front, right, back, left, up and down, as seen from inside; by default at the sky's own detail."""
+        size = max(1, _round(self._atlas) // 4) if size is None else _count("size", size)
+        check_pixels("Each face", (size, size), parts=6)
+        return dict(zip(FACES, _faces(self._surface(), self._turn, size), strict=True))
+
+    def equirect(self, width: int | None = None) -> np.ndarray:
+        """The whole sphere as a 2:1 panorama; by default at the sky's own detail."""
+        width = _round(self._atlas) if width is None else _count("width", width)
+        check_pixels("The panorama", (width, max(1, width // 2)))
+        return _equirect(self._surface(), self._turn, width)
+
+    def view(
+        self,
+        yaw: float = 0,
+        pitch: float = 0,
+        fov: float = 75,
+        size: tuple[int, int] = (640, 360),
+        roll: float = 0,
+        projection: str = "perspective",
+    ) -> np.ndarray:
+        """What a camera sees. `fov` is vertical, and +roll turns the picture anticlockwise."""
+        check_lens(_number("fov", fov), projection)
+        if np.shape(size) != (2,):
+            raise ValueError(f"size must be (width, height), not {size!r}.")
+        width, height = _count("The width", size[0]), _count("The height", size[1])
+        check_pixels("The view", (width, height))
+        camera = self._turn @ camera_rotation(*_orientation(yaw, pitch, roll), projection)
+        lens = rendering.lens(camera, float(fov), width / height, projection)
+        return rendering.render(self._surface(), lens, (width, height))
+
+    def sample(self, yaw: ArrayLike, pitch: ArrayLike) -> np.ndarray:
+        """The colours in directions that broadcast together, shaped (..., 3)."""
+        if not (np.isfinite(yaw).all() and np.isfinite(pitch).all()):
+            raise ValueError("yaw and pitch must be finite.")
+        return rendering.sample(self._surface(), direction(yaw, pitch) @ self._turn.T)
+
+    def rotated(self, yaw: float = 0, pitch: float = 0, roll: float = 0) -> Sky:
+        """The sky whose default view is this one's `view(yaw, pitch, roll=roll)`."""
+        return self._turned(rotation(*_orientation(yaw, pitch, roll)))
+
+    def mirrored(self) -> Sky:
+        """The sky with left and right exchanged: yaw becomes -yaw."""
+        return self._turned(np.diag([-1.0, 1, 1]))
+
+    def _turned(self, matrix: np.ndarray) -> Sky:
+        return Sky(self._atlas, self._turn @ matrix, self._surface, self._known_sun)
+
+    def tonemapped(self, exposure: float = 0) -> Sky:
+        """The 8-bit sky that the screen shows at this exposure, in stops."""
+        exposure = _number("exposure", exposure)
+        if not self.is_hdr and exposure == 0:
+            return self
+        tone = partial(tonemap, exposure=exposure)
+        rasters = tuple(raster.mapped(tone, False, f"exposure {exposure}") for raster in self._atlas.rasters)
+        return Sky(self._atlas._replace(rasters=rasters), self._turn)
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        layout: str = "equirect",
+        size: int | tuple[int, int] | None = None,
+        overwrite: bool = False,
+    ) -> list[Path]:
+        """Write the sky, in the format of the path's suffix, and return the files written.
+
+        `size` is a panorama's width or a face's side. `.hdr` and `.exr` keep HDR; other formats get it
+        tone-mapped. For a layout of six files, `path` is a folder, a zip, or a name to add the faces to.
+        """
+        from .saving import save
+
+        return save(self, Path(path).expanduser(), layout, size, overwrite)
+
+    def sun(self) -> Sun | None:
+        """The sun's yaw, pitch, color and irradiance; None for a sky without one."""
+        return self.lighting().sun
+
+    def harmonics(self) -> np.ndarray:
+        """Radiance in linear light as (9, 3) real spherical harmonics: 1; y, z, x; xy, yz, 3z²-1, xz, x²-y²."""
+        return self._light().harmonics.copy()
+
+    def lighting(self) -> Lighting:
+        """The sun, and the harmonics of everything else."""
+        return self._light().lighting
+
+    def preview(self) -> Sky:
+        """The same sky at about 1024 pixels round, made without decoding all of a JPEG."""
+        return self._small() or self
+
+    def pack(self) -> Packed:
+        """The sky for the browser, at full quality."""
+        return self._packed()
+
+    @property
+    def packs_at_once(self) -> bool:
+        """Whether `pack` returns without noticeable work."""
+        if self._packed.done or (self._atlas.has_own_files and not self._is_turned):
+            return True
+        return _round(self._atlas) ** 2 / 2 <= _QUICK_PIXELS
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for skies with the same content."""
+        return digest(self._atlas.key(), np.round(self._turn, 9) + 0.0)
+
+    def __repr__(self) -> str:
+        width, height = self.size
+        shape = f"6 x {width} x {height}" if self._atlas.is_cube else f"{width} x {height}"
+        return f"<Sky {self.layout}, {shape}, {'HDR' if self.is_hdr else '8-bit'}>"
+
+    def _repr_png_(self) -> bytes:
+        file = io.BytesIO()
+        Image.fromarray(tonemap(self.preview().equirect(512))).save(file, "png")
+        return file.getvalue()
+
+    def __deepcopy__(self, memo: object) -> Sky:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickled as plain arrays, so that a pickle does not depend on how a sky is held.
+        if self._atlas.is_cube:
+            return Sky.open, (self.faces(), "faces", self.is_hdr)
+        return Sky.open, (self.equirect(), "equirect", self.is_hdr)
+
+
+def _round(atlas: Atlas) -> int:
+    return min(atlas.round, _MAX_DEFAULT_ROUND)
+
+
+def _faces(surface: Surface, turn: np.ndarray, size: int) -> list[np.ndarray]:
+    def face(camera: np.ndarray) -> np.ndarray:
+        if isinstance(surface, Cube) and surface.size == size:
+            for stored, stored_camera in zip(surface.faces, FACE_CAMERAS, strict=True):
+                if np.allclose(camera, stored_camera, rtol=0, atol=1e-9):
+                    return stored.copy()
+        return rendering.render(surface, rendering.lens(camera, 90, 1, "perspective"), (size, size))
+
+    return [face(turn @ camera) for camera in FACE_CAMERAS]
+
+
+def _equirect(surface: Surface, turn: np.ndarray, width: int) -> np.ndarray:
+    height = max(1, width // 2)
+    if (
+        isinstance(surface, Panorama)
+        and surface.span == FULL_SPAN
+        and surface.pixels.shape[:2] == (height, width)
+    ):
+        # Mirroring, and turning by whole pixels, only reorder the columns.
+        shift = math.atan2(-turn[0, 2], turn[2, 2]) / math.tau * width
+        if abs(turn[1, 1] - 1) < 1e-12 and abs(shift - round(shift)) < 1e-6:
+            columns = np.arange(width)[:: round(np.linalg.det(turn))] + round(shift)
+            return surface.pixels.take(columns % width, axis=1)
+    return rendering.render(surface, rendering.lens(turn, 180, 2, "equirect"), (width, height))
+
+
+def _pack_turned(atlas: Atlas, turn: np.ndarray, surface: Once[Surface]) -> Packed:
+    width = _round(atlas)
+    parts = _faces(surface(), turn, width // 4) if atlas.is_cube else [_equirect(surface(), turn, width)]
+    turned = Atlas.of([Raster.holding("turned", part) for part in parts], atlas.layout)
+    return turned._replace(encode=atlas.encode).pack()
+
+
+def _preview(atlas: Atlas, turn: np.ndarray, known_sun: tuple[Sun | None] | None) -> Sky | None:
+    small = atlas.preview()
+    return None if small is atlas else Sky(small, turn, known_sun=known_sun)
+
+
+@lru_cache(maxsize=4)
+def _daylight(sun_yaw: float, sun_pitch: float, turbidity: float, hdr: bool) -> Sky:
+    from .drawn import daylight_atlas
+    from .procedural import daylight
+
+    (red, green, blue), irradiance = daylight.sun(sun_pitch, turbidity, hdr)
+    sun = Sun(sun_yaw, sun_pitch, (float(red), float(green), float(blue)), float(irradiance))
+    return Sky(
+        daylight_atlas(sun_yaw, sun_pitch, turbidity, hdr), known_sun=(sun if sun_pitch >= 0 else None,)
+    )
+
+
+@lru_cache(maxsize=2)
+def _nebula(seed: int) -> Sky:
+    from .drawn import nebula_atlas
+
+    return Sky(nebula_atlas(seed), known_sun=(None,))
+
+
+@lru_cache(maxsize=1)
+def _grid() -> Sky:
+    from .drawn import grid_atlas
+
+    return Sky(grid_atlas(), known_sun=(None,))
+
+
+def _number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    if not isinstance(value, numbers.Real) or not math.isfinite(value):
+        raise ValueError(f"{name} must be a finite number, not {value!r}.")
+    if not low <= float(value) <= high:
+        raise ValueError(f"{name} must be from {low} to {high}, not {value}.")
+    return float(value)
+
+
+def _count(name: str, value: Any, least: int = 1) -> int:
+    if _number(name, value) < least or value != int(value):
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def _orientation(yaw: float, pitch: float, roll: float) -> tuple[float, float, float]:
+    return _number("yaw", yaw), _number("pitch", pitch), _number("roll", roll)

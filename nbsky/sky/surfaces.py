@@ -1,0 +1,238 @@
+"""The two shapes that pixels take around the viewer, and the colour that each has in a direction.
+
+Pixel centres are at half texels, as on a GPU. Directions come as three float32 arrays (x, y, z) of any
+length, because numpy is several times faster on those than on one array of triples.
+"""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+
+import numpy as np
+
+from .directions import direction, rotation
+from .lazy import Once
+from .resizing import resize, shrink
+
+Rays = tuple[np.ndarray, np.ndarray, np.ndarray]
+Span = tuple[float, float, float, float]  # yaw at the left and right, pitch at the top and bottom
+
+FULL_SPAN: Span = (-180, 180, 90, -90)
+FACES = ("front", "right", "back", "left", "up", "down")
+# The camera that sees each face, in that order.
+FACE_CAMERAS = np.rint([rotation(*view) for view in [(0, 0), (90, 0), (180, 0), (270, 0), (0, 90), (0, -90)]])
+
+# A least-squares fit of atan(t) / t in powers of t squared, highest first; within 1e-7 on -1 to 1.
+_ARCTAN = (
+    -0.0039601275,
+    0.0215088002,
+    -0.0553810654,
+    0.096016118,
+    -0.138920245,
+    0.19943078,
+    -0.333295378,
+    0.999999249,
+)
+
+
+def centres(count: int) -> np.ndarray:
+    """Where the centres of `count` pixels lie between -1 and 1."""
+    return (np.arange(count) * 2 + 1) / count - 1
+
+
+class Surface(ABC):
+    pixels: np.ndarray
+    density: float  # texels a radian
+
+    def __init__(self) -> None:
+        self.halved = Once(self._halve)
+
+    def level(self, index: int) -> Surface:
+        """The surface with 2**index times fewer texels each way."""
+        return self.halved().level(index - 1) if index else self
+
+    @abstractmethod
+    def _halve(self) -> Surface: ...
+
+    @abstractmethod
+    def look(self, x: np.ndarray, y: np.ndarray, z: np.ndarray) -> np.ndarray:
+        """Bilinear colours for n directions, as float32 shaped (3, n), in the units of `pixels`."""
+
+    @abstractmethod
+    def texels(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Every texel's unit direction (n, 3), solid angle (n,) and colour (n, 3)."""
+
+
+class Panorama(Surface):
+    """An equirectangular picture that covers `span`; the rest is black."""
+
+    def __init__(self, pixels: np.ndarray, span: Span = FULL_SPAN) -> None:
+        super().__init__()
+        self.pixels = np.ascontiguousarray(pixels)
+        self.span = span
+        left, right, top, bottom = map(math.radians, span)
+        self.density = max(pixels.shape[1] / (right - left), pixels.shape[0] / (top - bottom))
+        self._poles = self.pixels[[0, -1]].mean(axis=1, dtype=float).astype(np.float32)
+
+    def _halve(self) -> Surface:
+        return Panorama(shrink(self.pixels, 2), self.span)
+
+    def look(self, x: np.ndarray, y: np.ndarray, z: np.ndarray) -> np.ndarray:
+        height, width = self.pixels.shape[:2]
+        left, right, top, bottom = self.span
+        closed = right - left >= 360
+        yaw, pitch = _angles(x, y, z)
+        yaw -= left
+        if left != -180:
+            yaw %= 360
+        u = yaw * (width / (right - left)) - 0.5
+        v = (top - pitch) * (height / (top - bottom)) - 0.5
+
+        column, across = _split(u if closed else np.clip(u, 0, width - 1))
+        following = column + 1
+        column[column < 0] = width - 1
+        following[following >= width] = 0 if closed else width - 1
+        row, down = _split(np.clip(v, 0, height - 1))
+        upper, lower = row * width, np.minimum(row + 1, height - 1) * width
+        colors = _blend(
+            self.pixels, (upper + column, upper + following, lower + column, lower + following), across, down
+        )
+
+        # Every column meets at a pole, so the last half texel fades to their mean.
+        for pole, reached, past in zip(self._poles, (top, -bottom), (-v, v - (height - 1)), strict=True):
+            if reached < 90:
+                colors[:, past > 0.5] = 0
+            elif closed and past.max() > 0:
+                near = np.flatnonzero(past > 0)
+                colors[:, near] += (pole[:, None] - colors[:, near]) * np.minimum(2 * past[near], 1)
+        if not closed:
+            colors[:, u > width - 0.5] = 0
+        return colors
+
+    def texels(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        height, width = self.pixels.shape[:2]
+        left, right, top, bottom = self.span
+        yaw = left + (centres(width) + 1) / 2 * (right - left)
+        borders = np.linspace(top, bottom, height + 1)
+        areas = -np.diff(np.sin(np.radians(borders))) * math.radians(right - left) / width
+        directions = direction(yaw, (borders[1:] + borders[:-1])[:, None] / 2)
+        return directions.reshape(-1, 3), np.repeat(areas, width), self.pixels.reshape(-1, 3)
+
+
+class Cube(Surface):
+    """Six faces, each with a border copied from its neighbours so that filtering crosses the edges."""
+
+    def __init__(self, faces: Iterable[np.ndarray], size: int, dtype: type | np.dtype) -> None:
+        super().__init__()
+        self.size = size
+        self.density = 4 * size / math.tau
+        self.pixels = np.empty((6, size + 2, size + 2, 3), dtype)
+        self.faces = self.pixels[:, 1:-1, 1:-1]
+        for slot, face in zip(self.faces, faces, strict=True):
+            slot[:] = resize(face, (size, size))
+        self._fill_borders()
+
+    def _fill_borders(self) -> None:
+        pixels = self.pixels
+        # Each edge as a row that runs clockwise: top, right, bottom, left.
+        turned = [[np.rot90(face, edge) for edge in range(4)] for face in pixels]
+        for (face, edge), (other, other_edge) in SEAMS:
+            turned[face][edge][0, 1:-1] = turned[other][other_edge][1, -2:0:-1]
+            turned[other][other_edge][0, 1:-1] = turned[face][edge][1, -2:0:-1]
+        for corner in (view for views in turned for view in views):
+            # Three texels meet at a corner, not four. With their mean as the fourth, all faces agree there.
+            mean = corner[[0, 1, 1], [1, 0, 1]].mean(axis=0, dtype=float)
+            corner[0, 0] = np.rint(mean) if pixels.dtype == np.uint8 else mean
+
+    def _halve(self) -> Surface:
+        return Cube(self.faces, (self.size + 1) // 2, self.pixels.dtype)
+
+    def look(self, x: np.ndarray, y: np.ndarray, z: np.ndarray) -> np.ndarray:
+        wide, tall, deep = np.abs(x), np.abs(y), np.abs(z)
+        sideways = wide > deep
+        level = np.maximum(wide, deep)
+        cap = tall > level
+        sign = np.sign(np.where(cap, y, np.where(sideways, x, -z)))
+        face = np.where(cap, 4.5 - sign / 2, (1 - sign) + sideways)
+        scale = (self.size / 2) / np.maximum(level, tall)
+        middle = self.size / 2 + 0.5
+        column, across = _split(np.where(cap, x, np.where(sideways, z, x) * sign) * scale + middle)
+        row, down = _split(middle - np.where(cap, z * sign, y) * scale)
+        stride = self.size + 2
+        first = (face.astype(np.intp) * stride + row) * stride + column
+        return _blend(self.pixels, (first, first + 1, first + stride, first + stride + 1), across, down)
+
+    def texels(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        x, y = np.meshgrid(centres(self.size), -centres(self.size))
+        local = np.stack([x, y, -np.ones_like(x)], axis=-1).reshape(-1, 3)
+        local /= np.linalg.norm(local, axis=-1, keepdims=True)
+        # The solid angle from a face's centre to (a, b) is atan(ab / sqrt(a² + b² + 1)).
+        a, b = np.meshgrid(*[np.linspace(-1, 1, self.size + 1)] * 2)
+        areas = np.diff(np.diff(np.arctan(a * b / np.sqrt(a * a + b * b + 1)), axis=0), axis=1)
+        directions = np.concatenate([local @ camera.T for camera in FACE_CAMERAS])
+        return directions, np.tile(areas.ravel(), 6), self.faces.reshape(-1, 3)
+
+
+def _seams() -> list[tuple[tuple[int, int], tuple[int, int]]]:
+    middles = [(0, 1, -1), (1, 0, -1), (0, -1, -1), (-1, 0, -1)]
+    sides: dict[tuple[float, ...], list[tuple[int, int]]] = {}
+    for face, camera in enumerate(FACE_CAMERAS):
+        for edge, middle in enumerate(middles):
+            sides.setdefault(tuple(camera @ middle), []).append((face, edge))
+    return [(one, other) for one, other in sides.values()]
+
+
+# The cube's 12 edges, each as the two (face, edge) that meet there. Edges count clockwise from the top.
+SEAMS = _seams()
+
+
+def _angles(x: np.ndarray, y: np.ndarray, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`directions.angles` in a quarter of the time: on most CPUs np.arctan2 takes one value at a time."""
+    squared = x * x + z * z
+    level = np.sqrt(squared)
+    # atan2(b, a) = 2 atan(b / (hypot(a, b) + a)), whose argument is within -1 to 1 when a >= 0.
+    pitch = _twice_arctan(y / (np.sqrt(squared + y * y) + level))
+    off_axis = _twice_arctan(np.abs(x) / (level + np.abs(z) + 1e-30))
+    return np.copysign(90 + np.copysign(90 - off_axis, z), x), pitch
+
+
+def _twice_arctan(t: np.ndarray) -> np.ndarray:
+    squared = t * t
+    total = squared * _ARCTAN[0]
+    for coefficient in _ARCTAN[1:-1]:
+        total += coefficient
+        total *= squared
+    total += _ARCTAN[-1]
+    total *= t
+    total *= 360 / math.pi
+    return total
+
+
+def _split(position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    whole = np.floor(position)
+    return whole.astype(np.int32), position - whole
+
+
+def _blend(
+    pixels: np.ndarray, corners: tuple[np.ndarray, ...], across: np.ndarray, down: np.ndarray
+) -> np.ndarray:
+    """Mix four texels, given by their flat indices: top left, top right, bottom left, bottom right."""
+    values = pixels.reshape(-1)
+    offsets = [np.multiply(corner, 3, dtype=np.intp) for corner in corners]
+    colors = np.empty((3, len(across)), np.float32)
+    for channel in range(3):
+        a, b, c, d = (
+            values[channel:].take(offset, mode="clip").astype(np.float32, copy=False) for offset in offsets
+        )
+        np.copyto(colors[channel], _mix(_mix(a, b, across), _mix(c, d, across), down))
+    return colors
+
+
+def _mix(start: np.ndarray, end: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """Linear interpolation that overwrites `end`, as allocating would cost as much as the sums."""
+    end -= start
+    end *= share
+    end += start
+    return end
