@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import warnings
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,12 +15,16 @@ from .raster import Raster
 
 CUSTOM = "custom"  # the layout of faces that fit together in a way that the table does not have
 
-# In units of one edge that does not meet: how much better than the default another layout must be, how
-# much better than those an arrangement outside the table, and what counts as fitting together.
-_MARGIN = 0.8
-_CUSTOM_MARGIN = 1.5
+# These count edges that do not meet. Photographs score under 1 when right and over 5 when wrong; one
+# face that belongs nowhere, such as a blank floor, adds 4; flat art scores about 10 whatever the order.
 _FITS = 6.0
+_PERFECT = 3.0
+_MARGIN = 0.8  # by which a layout that fits must beat the default
+_WIDE_MARGIN = 2.5  # by which one that does not fit must
+_CUSTOM_MARGIN = 1.5  # by which an arrangement outside the table must beat those in it
 _MIN_TILE = 12  # smaller tiles meet by chance
+
+_log = logging.getLogger("nbsky")
 
 
 def fits(size: tuple[int, int], shape: tuple[int, int]) -> bool:
@@ -37,22 +41,28 @@ def arrange(
     edges = Edges(tiles)
     scores = {layout: float(edges.misfit(option)) for layout, option in options.items()}
     default, best = next(iter(options)), min(scores, key=scores.__getitem__)
-    layout = best if scores[best] < scores[default] - _MARGIN else default
+    margin = _MARGIN if scores[best] < _FITS else _WIDE_MARGIN
+    layout = best if scores[best] < scores[default] - margin else default
     if scores[layout] < _CUSTOM_MARGIN or max(min(tile.shape[:2]) for tile in tiles) < _MIN_TILE:
         return layout, options[layout]
+
     upright = edges.best_upright(options[layout])
-    score = float(edges.misfit(upright))
-    chosen = (layout, options[layout])
-    if score < min(scores[layout] - _CUSTOM_MARGIN, _FITS):
-        chosen = (CUSTOM, upright)
-    else:
-        score = scores[layout]
-    if score > 4 and edges.least_misfit() < min(score - 3, _FITS / 2):
+    is_custom = edges.misfit(upright) < min(scores[layout] - _CUSTOM_MARGIN, _FITS)
+    score = float(edges.misfit(upright)) if is_custom else scores[layout]
+    if score > _PERFECT and edges.least_misfit() < min(score - _WIDE_MARGIN, _PERFECT):
         raise SkyError(
-            f"The faces of {name} fit together only with some sides turned over or on end, so which way is up "
-            f"is unknown. Pass a dict of upright faces, or layout={layout!r} to take them as they are."
+            f"The faces of {name} fit together only with some sides turned over or on end, so which way is "
+            f"up is unknown. Pass a dict of upright faces, or layout={layout!r} to take them as they are."
         )
-    return chosen
+    if score > _FITS and len(options) > 1 and layout == default:
+        others = " or ".join(f"layout={other!r}" for other in options if other != layout)
+        _log.warning(
+            "The edges of %s do not show its layout, so it is read as %r. If that looks wrong, pass %s.",
+            name,
+            layout,
+            others,
+        )
+    return (CUSTOM, upright) if is_custom else (layout, options[layout])
 
 
 def named_faces(rasters: list[Raster], names: tuple[str, ...], layout: Layout | None) -> Atlas:
@@ -81,14 +91,12 @@ def listed_faces(
         named = named_faces([rasters[index] for index in order], names, None)
         if edges.misfit([(order[tile.picture], tile.turns) for tile in named.tiles]) < score - _CUSTOM_MARGIN:
             return named
-    if score > 4 and min(map(len, tiles)) >= _MIN_TILE:
+    if score > _PERFECT and min(map(len, tiles)) >= _MIN_TILE:
         better = edges.best_upright(given)
-        if edges.misfit(better) < min(score - 3, _FITS / 2):
+        if edges.misfit(better) < min(score - _WIDE_MARGIN, _PERFECT):
             known = [other.name for other in LAYOUTS.values() if other.names and other.places == better]
             advice = f"Pass layout={known[0]!r}." if known else f"The order is {', '.join(WORDS)}."
-            warnings.warn(
-                f"These faces are used as given, but would fit together another way. {advice}", stacklevel=4
-            )
+            _log.warning("These faces are used as given, but would fit together another way. %s", advice)
     return _atlas(rasters, "faces", given)
 
 

@@ -45,8 +45,9 @@ def detect(raster: Raster, layout: Layout | None) -> Atlas:
         if _is_stereo(raster):
             return _read_as(raster, LAYOUTS["stereo"])
         raise SkyError(
-            f"{raster} is square, like an ordinary photo or one face of a cube without the other five. Keep "
-            "all six faces in one folder or pass them as a list; for a panorama, pass layout='stereo' or 'equirect'."
+            f"{raster} is square, like an ordinary photo or one face of a cube without the other five. "
+            "Keep all six faces in one folder or pass them as a list; for a panorama, pass layout='stereo' "
+            "or 'equirect'."
         )
     guess = next((layout.name for layout in _SHEETS if layout.shape == shape), None)
     raise SkyError(
@@ -133,7 +134,8 @@ def _sheet(raster: Raster, shape: tuple[int, int]) -> Atlas | None:
     tiles = [_trimmed(cells[cell], raster.size, shape) for cell in used]
     options = {layout.name: ranked(layout) for layout in layouts if _used(layout) == used}
     # Nothing else is six times as tall as wide, but photos are 3:2 and panoramas can be 6:1.
-    if shape in ((3, 2), (6, 1)) and not _is_tiled(cells, shape, list(options.values())):
+    could_be_scene = shape == (3, 2) or (shape == (6, 1) and _runs_on(cells))
+    if could_be_scene and not _is_tiled(cells, shape, list(options.values())):
         return None
     name, arrangement = arrange(raster.name, tiles, options)
     return _cube(raster, shape, name, [(used[tile], turns) for tile, turns in arrangement])
@@ -152,16 +154,21 @@ def _used(layout: Layout) -> list[int]:
 
 def _with_blank_cells(layouts: list[Layout], cells: Sequence[np.ndarray]) -> list[Layout]:
     """The crosses that these cells could be, likeliest first."""
-    samples = [cell[:: max(1, len(cell) // 32), :: max(1, len(cell) // 32)].reshape(-1, 3) for cell in cells]
+    # Without their rims, where a JPEG rings.
+    inner = slice(len(cells[0]) // 8, len(cells[0]) - len(cells[0]) // 8, max(1, len(cells[0]) // 96))
+    samples = [cell[inner, inner].reshape(-1, 3) for cell in cells]
 
     def evidence(layout: Layout) -> float:
         used = _used(layout)
         unused = [index for index in range(len(cells)) if index not in used]
-        background = np.median(np.concatenate([samples[index] for index in unused]), axis=0)
-        blank = np.array([(np.abs(sample - background).max(axis=1) <= 3).mean() for sample in samples])
-        # Unused cells may carry a caption or a logo, and faces may be as black as the background.
-        contrast = blank[unused].mean() - blank[used].mean()
-        if np.median(blank[unused]) > 0.8 and blank[unused].mean() > 0.7 and contrast > 0:
+        background = np.median(np.concatenate([samples[index][::16] for index in unused]), axis=0)
+        marked = np.array([(np.abs(sample - background.astype(np.int16)) > 1).mean() for sample in samples])
+        contrast = marked[used].mean() - marked[unused].mean()
+        # Faces of outer space are nearly as black as the background; unused cells may carry a caption.
+        spotless = not marked[unused].any() and np.count_nonzero(marked[used]) >= 4
+        if spotless or (
+            contrast > 0.5 and np.median(marked[unused]) < 0.15 and np.sort(marked[used])[1] > 0.4
+        ):
             return 1 + contrast
         # Some tools fill the unused cells. Then the edges that are apart in the sheet must meet.
         return float(_meets([cells[index] for index in used], ranked(layout)))
@@ -194,13 +201,22 @@ def _is_tiled(cells: Sequence[np.ndarray], shape: tuple[int, int], options: list
 
 def _is_cut(above: np.ndarray, below: np.ndarray) -> bool:
     """Whether the picture changes across the border of two cells far more than just beside it."""
-    reach = min(3, min(len(above), len(below)) // 12)
-    gap = min(2 * reach + 1, min(len(above), len(below)) - 1 - reach)
-    a, b, c, d = (
-        line(row) for row in (above[-1 - reach - gap], above[-1 - reach], below[reach], below[reach + gap])
-    )
-    beside = np.maximum(np.abs(a - b), np.abs(c - d)).mean(axis=1)
-    return bool((np.abs(b - c).mean(axis=1) > 2 * beside + 2).mean() > 0.6)
+    depth = min(len(above), len(below))
+    # The border may be sharp, or blurred over a few rows by resizing.
+    for reach in range(min(4, 1 + depth // 16)):
+        far = min(3 * reach + 1, depth - 1)
+        a, b, c, d = (line(row) for row in (above[-1 - far], above[-1 - reach], below[reach], below[far]))
+        beside = np.maximum(np.abs(a - b), np.abs(c - d)).mean(axis=1)
+        if (np.abs(b - c).mean(axis=1) > 2 * beside + 2).mean() > 0.6:
+            return True
+    return False
+
+
+def _runs_on(cells: Sequence[np.ndarray]) -> bool:
+    """Whether each cell of a row leads into the next, as in a panorama and unlike in a field of stars."""
+    steps = Edges(cells).steps
+    borders = [steps[4 * index + 1, 4 * index + 7] for index in range(5)]
+    return bool(np.sort(borders)[-2] < 0.6 * steps.mean())
 
 
 def _is_stereo(raster: Raster) -> bool:

@@ -74,7 +74,7 @@ class Edges:
         return [(int(tile), int(turns)) for tile, turns in options[scores.argmin()]]
 
     def least_misfit(self) -> float:
-        """The best score with every tile free to turn. One tile stays put, as turning the cube changes nothing."""
+        """The best score with any tile on any side. One stays put, as turning the cube changes nothing."""
         orders = [(0, *rest) for rest in permutations(range(1, 6))]
         return float(
             self.misfit(_combine(orders, [(0, *rest) for rest in product(range(4), repeat=5)])).min()

@@ -16,7 +16,7 @@ LIGHTING_ROUND = 512  # texels 0.7 degrees wide place a sun to within half a deg
 
 
 class Sun(NamedTuple):
-    """`color * irradiance` falls on a surface that faces the sun. `color` is linear RGB with a maximum of 1."""
+    """`color * irradiance` falls on a surface that faces the sun. `color` is linear RGB, at most 1."""
 
     yaw: float
     pitch: float
@@ -25,7 +25,11 @@ class Sun(NamedTuple):
 
 
 class Lighting(NamedTuple):
-    """`ambient` is the harmonics without the sun, which took what is above `sun_ceiling` within `sun_radius`."""
+    """`ambient` is the harmonics without the sun, so that its light is not counted twice.
+
+    The sun took the radiance above `sun_ceiling` within `sun_radius` degrees of it. Both are 0 without a
+    sun, and for 8-bit skies, whose clipped disc holds next to none of its light.
+    """
 
     sun: Sun | None
     ambient: np.ndarray

@@ -95,7 +95,8 @@ def _check_format(file: Path, layout: Layout) -> None:
     if file.suffix.lower() not in allowed:
         hint = ", or pass layout='dds'" if file.suffix.lower() == ".dds" else ""
         raise SkyError(
-            f"The {layout.name} layout cannot be saved as {file.name!r}. End the name in {', '.join(allowed)}{hint}."
+            f"The {layout.name} layout cannot be saved as {file.name!r}. "
+            f"End the name in {', '.join(allowed)}{hint}."
         )
 
 

@@ -203,7 +203,7 @@ class Sky:
         return self.lighting().sun
 
     def harmonics(self) -> np.ndarray:
-        """Radiance in linear light as (9, 3) real spherical harmonics: 1; y, z, x; xy, yz, 3z²-1, xz, x²-y²."""
+        """Linear radiance as (9, 3) real spherical harmonics: 1; y, z, x; xy, yz, 3z²-1, xz, x²-y²."""
         return self._light().harmonics.copy()
 
     def lighting(self) -> Lighting:

@@ -40,7 +40,6 @@ def choose_from(place: str, entries: list[Entry], layout: Layout | None) -> Choi
     if len(entries) == 1 and loose:
         return Choice(loose)
 
-    # A picture smaller than a face, beside those faces, is a preview of them whatever it is called.
     sizes = (by_path[next(iter(found.paths.values()))].picture_size() for found in sets)
     face_width = max((size[0] for size in sizes if size), default=0)
     skies = whole + [Choice([entry]) for entry in _likely_skies(loose, face_width, layout)]
@@ -67,6 +66,8 @@ def choose_around(entry: Entry, others: list[Entry], layout: Layout | None) -> C
         if entry.path not in found.members:
             continue
         if layout or _is_cube(found, [entry]):
+            if found.missing and not layout and _opens(entry):
+                break  # one of several stereo panoramas or DDS cubes
             if found.missing:
                 raise _incomplete(entry.name.removesuffix(entry.path.name) or "this folder", found)
             return Choice([by_path[found.paths[name]] for name in found.names], found.names)
@@ -84,34 +85,26 @@ def _is_cube(found: FaceSet, entries: list[Entry]) -> bool:
 
 def _is_square(entry: Entry) -> bool:
     size = entry.picture_size()
-    if size is None and entry.path.suffix.lower() in (".hdr", ".exr"):
-        size = sky_rasters([entry.load()], None)[0].size
     return size is not None and fits(size, (1, 1))
 
 
 def _likely_skies(entries: list[Entry], face_width: int, layout: Layout | None) -> list[Entry]:
-    sure, doubtful, wide = [], [], []
-    for entry in entries:
-        size = entry.picture_size()
-        if size is None or entry.path.suffix.lower() == ".dds":
-            if entry.path.suffix.lower() in (".hdr", ".exr", ".dds") or not face_width:
-                sure.append(entry)
-        elif size[0] <= face_width >= size[1]:
-            continue
-        elif fits(size, (2, 1)):
-            sure.append(entry)
-        elif sheet_shape(size) or fits(size, (1, 1)):
-            doubtful.append(entry)
-        elif is_panorama_shaped(size):
-            wide.append(entry)
-    if layout and layout.is_cube:
-        return [
-            entry for entry in entries if (size := entry.picture_size()) is None or fits(size, layout.shape)
-        ]
-    # Only their pixels tell sheets from photos. In a folder full of those, the first few are enough to list.
-    doubtful.sort(key=lambda entry: -entry.size)
-    sure += filter(_opens, doubtful[:_MAX_TRIED])
-    return sure if sure or face_width else wide
+    """Those of the pictures that are skies by themselves. Any faces beside them are `face_width` wide."""
+    sizes = {entry: entry.picture_size() for entry in entries}
+    sized = {entry: size for entry, size in sizes.items() if size}
+    if layout and layout.is_cube and not layout.suffix:
+        return [entry for entry, size in sized.items() if fits(size, layout.shape)]
+    # A picture no larger than a face, beside those faces, is a preview whatever it is called.
+    sized = {entry: size for entry, size in sized.items() if max(size) > face_width}
+    skies = [entry for entry, size in sized.items() if fits(size, (2, 1))]
+    # Only their pixels tell sheets from photos. In a folder full of those, the largest few will do.
+    doubtful = [entry for entry, size in sized.items() if sheet_shape(size) or fits(size, (1, 1))]
+    skies += filter(_opens, sorted(doubtful, key=lambda entry: -entry.size)[:_MAX_TRIED])
+    if skies or face_width:
+        return sorted(skies)
+    # Failing those, what may be a banner, and then what cannot be read, for the error that says why.
+    wide = [entry for entry, size in sized.items() if is_panorama_shaped(size)]
+    return wide or [entry for entry, size in sizes.items() if not size][:1]
 
 
 def _opens(entry: Entry) -> bool:

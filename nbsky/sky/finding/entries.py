@@ -14,7 +14,7 @@ from typing import IO, NamedTuple
 from ..errors import SkyError
 from ..formats import pillow
 from ..formats.decoding import Loaded
-from ..formats.signatures import HEAD, damaged, identify
+from ..formats.signatures import HEAD, damaged, identify, stated_size
 from ..limits import check_bytes, check_entries
 
 # Best first, for packs that ship a sky in several formats. The last few only earn a helpful error.
@@ -53,13 +53,17 @@ class Entry(NamedTuple):
             return Loaded(self.name, file.read(self.size))
 
     def picture_size(self) -> tuple[int, int] | None:
-        """Width and height, where the header alone gives them cheaply."""
+        """Width and height from the header alone; None if that cannot be read."""
         try:
             format = self.format()
-            if format in ("hdr", "exr", "zip"):
-                return None
             with self.open() as file:
-                return pillow.upright_size(pillow.open_header(self.name, file, format))
+                if format in ("hdr", "exr", "dds"):
+                    return stated_size(format, file.read(2**16))
+                return (
+                    None
+                    if format == "zip"
+                    else pillow.upright_size(pillow.open_header(self.name, file, format))
+                )
         except SkyError:
             return None
 

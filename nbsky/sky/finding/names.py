@@ -24,7 +24,7 @@ def _axis(name: str) -> str:
     return rf"{sign}[-_ .]?{name[1]}|{name[1]}[-_ .]?{sign}|{symbol}{name[1]}|{name[1]}{symbol}"
 
 
-# For the names that a layout writes, the spellings that are read, in the same order. The first full match wins.
+# For the names that a layout writes, the spellings that are read. Of two full matches, the first wins.
 _SPELLINGS: list[tuple[Names, list[str]]] = [
     (QUAKE_NAMES, ["rt", "ft|fr", "lf|lt", "bk", "up|tp", "dn|dw|bt"]),
     (
@@ -57,14 +57,13 @@ class FaceSet(NamedTuple):
 
 def face_sets(paths: Iterable[PurePosixPath], prefer: str = "") -> list[FaceSet]:
     """Every set with at least two faces, fullest first. No file is in two. `prefer` is a suffix."""
-    groups: dict[tuple[object, ...], dict[int, list[PurePosixPath]]] = {}
+    groups: dict[tuple[int, bool, PurePosixPath, tuple[str, str]], dict[int, list[PurePosixPath]]] = {}
     for path in paths:
         for scheme, loose, rest, slot in _readings(path.stem.lower()):
             groups.setdefault((scheme, loose, path.parent, rest), {}).setdefault(slot, []).append(path)
 
     found = []
     for (scheme, *_), slots in sorted(groups.items(), key=lambda group: group[0][:2]):
-        assert isinstance(scheme, int)
         if len(slots) < 2 or any(len({path.stem.lower() for path in same}) > 1 for same in slots.values()):
             continue
         names = _SPELLINGS[scheme][0] if scheme < len(_SPELLINGS) else NUMBERS

@@ -176,7 +176,8 @@ def _by_face(source: Mapping[Any, Any]) -> dict[str, Any]:
     keys = ", ".join(map(str, source)) or "no keys"
     if missing := [name for name in WORDS if name not in faces]:
         raise SkyError(
-            f"No {' or '.join(map(repr, missing))} face in the dict: found {keys}. Its keys must be {', '.join(WORDS)}."
+            f"No {' or '.join(map(repr, missing))} face in the dict: found {keys}. "
+            f"Its keys must be {', '.join(WORDS)}."
         )
     if len(source) != 6:
         raise SkyError(f"The dict has more than the six faces: found {keys}. Keep only {', '.join(WORDS)}.")

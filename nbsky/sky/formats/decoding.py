@@ -18,7 +18,7 @@ from ..tone import to_linear, tonemap
 from . import pillow
 from .arrays import check_array, exceeds_white, make_finite, to_bytes, to_floats, white_level
 from .profiles import srgb_converter
-from .signatures import HEAD, identify
+from .signatures import HEAD, identify, stated_size
 
 _BITS_PER_SAMPLE = 258  # a TIFF tag
 
@@ -97,6 +97,8 @@ def _needs_oiio(name: str, data: bytes, format: str, deepen: bool) -> bool:
 
 
 def _oiio_raster(name: str, data: bytes, format: str, parts: int, deepen: bool, alpha: bool) -> Raster:
+    if size := stated_size(format, data[: 2**16]):
+        check_pixels(name, size, parts)
     from . import oiio
 
     array, declared, profile = oiio.read(name, data, format, parts, alpha)

@@ -63,7 +63,7 @@ def _read(name: str, file: Any, parts: int, alpha: bool) -> Decoded | None:
 
 
 def _color_channels(names: list[str], alpha: bool) -> tuple[int, int]:
-    """Where colour starts and how many channels to read. A render may have many layers, as in `Combined.R`."""
+    """Where colour starts, and how many channels to read. Renders have layers, as in `Combined.R`."""
     ends = [name.rpartition(".")[2].upper() for name in names]
     starts = [index for index in range(len(names)) if ends[index : index + 3] == ["R", "G", "B"]]
     if starts:
@@ -91,6 +91,6 @@ def write(path: Path, light: np.ndarray, cube: bool = False) -> None:
         spec["textureformat"] = "CubeFace Environment"
         spec["openexr:levelmode"] = 0  # an environment map would otherwise promise mipmaps
         spec.tile_width = spec.tile_height = 64
-    file = oiio.ImageOutput.create(path.suffix[1:].lower())
+    file: Any = oiio.ImageOutput.create(path.suffix[1:].lower())
     if not (file.open(str(path), spec) and file.write_image(light) and file.close()):
         raise OSError(file.geterror())

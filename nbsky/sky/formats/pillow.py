@@ -121,7 +121,7 @@ def image_pixels(name: str, image: Image.Image, alpha: bool = False) -> np.ndarr
         elif part.has_transparency_data:
             part = (part.convert("LA") if part.mode == "La" else part).convert("RGBA")
         color = np.asarray(convert(part) if convert else part if part.mode == "RGB" else part.convert("RGB"))
-        return np.dstack([color, part.convert("RGBA").getchannel("A")]) if alpha else color
+        return np.dstack([color, np.asarray(part.convert("RGBA"))[..., 3]]) if alpha else color
 
     # Bands go straight to their upright place: np.asarray(image) would hold two more copies.
     width, height = upright_size(image)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import struct
 
 from ..errors import SkyError
 
@@ -49,6 +50,22 @@ def identify(name: str, head: bytes) -> str:
         if re.match(signature, head, re.DOTALL):
             raise SkyError(f"{name} {problem}")
     raise SkyError(f"{name} is not a picture in a supported format. Those are {READABLE}.")
+
+
+def stated_size(format: str, head: bytes) -> tuple[int, int] | None:
+    """The size in a Radiance, OpenEXR or DDS header, which OpenImageIO gives only for a whole file on disk.
+
+    A DDS cube counts as a column of six faces, which is how it is decoded.
+    """
+    if format == "hdr" and (match := re.search(rb"\n[-+]Y +(\d{1,9}) +[-+]X +(\d{1,9})", head)):
+        return int(match[2]), int(match[1])
+    if format == "exr" and (match := re.search(rb"displayWindow\0box2i\0.{4}(.{16})", head, re.DOTALL)):
+        left, top, right, bottom = struct.unpack("<4i", match[1])
+        return right - left + 1, bottom - top + 1
+    if format == "dds" and len(head) >= 128:
+        height, width = struct.unpack_from("<II", head, 12)
+        return width, height * (6 if head[113] & 2 else 1)  # DDSCAPS2_CUBEMAP
+    return None
 
 
 def damaged(name: str, cause: object) -> SkyError:
