@@ -1,0 +1,30 @@
+import { Pass } from "../gpu/pass.js";
+import { Attachment, Texture } from "../gpu/texture.js";
+import copy from "../shaders/copy.frag.glsl";
+import { Asset } from "./asset.js";
+import { decode } from "./decode.js";
+
+/** A flat picture as a 2D texture with mipmaps. Its top row is at v = 0, or at v = 1 with `flip`. */
+export class PictureAsset extends Asset {
+  /** @returns {(() => Promise<void>) | null} The one load there is. */
+  nextLoad() {
+    return this.texture ? null : () => this.#load(this.model.get("full"));
+  }
+
+  async #load(picture) {
+    const { gpu } = this;
+    const shrink = Math.min(1, gpu.maxSize / Math.max(picture.width, picture.height));
+    const [width, height] = [picture.width, picture.height].map((side) => Math.max(1, Math.round(side * shrink)));
+    const [{ pixels, format }] = await decode(picture, [{ box: [0, 0, picture.width, picture.height], width, height }]);
+    const source = new Texture(gpu, width, height, { format }).upload(pixels);
+    pixels.close?.();
+
+    const texture = new Texture(gpu, width, height, { format: format.endsWith("f") ? "rgba32f" : "rgba8", mipmaps: true });
+    const surface = new Attachment(texture);
+    const pass = gpu.shared("copy pass", () => new Pass(gpu, { fragment: copy }));
+    pass.set({ source: source.sampled({ filter: "nearest" }), flip: this.options.flip }).draw(surface);
+    surface.dispose();
+    source.dispose();
+    this.replace(texture.mipmap());
+  }
+}

@@ -1,0 +1,65 @@
+// Binds stock ipywidgets controls to values, in the page alone.
+
+/**
+ * Keep a control and a value in step. The control never talks to the kernel, and a slider's range and step
+ * never alter a value that it only follows.
+ * @param {object} control The model of a slider, checkbox, colour picker or row of toggle buttons.
+ * @param {() => unknown} read Gives the value.
+ * @param {(value: unknown) => void} write Takes what the user chose.
+ * @param {AbortSignal} signal Ends the binding.
+ * @returns {() => void} Call it when the value has changed.
+ */
+export function bindControl(control, read, write, signal) {
+  const words = control.get("_options_labels");
+  const key = words ? "index" : "value";
+  const isSlider = control.has("step");
+  const wanted = () => {
+    if (words) return words.indexOf(read());
+    return isSlider ? Math.min(Math.max(read(), control.get("min")), control.get("max")) : read();
+  };
+  let following = false;
+  const follow = () => {
+    following = true;
+    control.set(key, wanted());
+    following = false;
+  };
+  const lead = () => {
+    const value = control.get(key);
+    // A slider's view rounds what it is given to a step and reports that as a change.
+    const rounded = isSlider && Math.abs(value - wanted()) <= control.get("step") * 0.501;
+    if (!following && !rounded) write(words ? words[value] : value);
+  };
+  control.save_changes = () => {};
+  control.set_state = ((apply) => (state) => {
+    // Python sets the trait as well, and an echo of another page's rounding means nothing.
+    delete state[key];
+    apply(state);
+  })(control.set_state.bind(control));
+  follow();
+  control.on(`change:${key}`, lead);
+  signal.addEventListener("abort", () => control.off(`change:${key}`, lead));
+  return follow;
+}
+
+/**
+ * Bind the controls that a stage's `_bindings` trait names, now and whenever it changes.
+ * @param {import("./stage.js").Stage} stage The stage.
+ */
+export function bindPanel(stage) {
+  let current;
+  const bind = () => {
+    current?.abort();
+    current = new AbortController();
+    const signal = AbortSignal.any([current.signal, stage.signal]);
+    for (const [trait, ref] of Object.entries(stage.model.get("_bindings"))) {
+      const connect = (control) => {
+        if (signal.aborted) return;
+        const follow = bindControl(control, () => stage.model.get(trait), (value) => stage.adjust(trait, value), signal);
+        stage.listen(stage.model, `change:${trait}`, follow, signal);
+      };
+      stage.find(ref).then(connect, () => {}); // Closed already: a newer panel is on its way.
+    }
+  };
+  stage.listen(stage.model, "change:_bindings", bind);
+  bind();
+}

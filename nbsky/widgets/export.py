@@ -1,0 +1,61 @@
+"""One widget as a web page."""
+
+import html
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from ipywidgets import Widget, embed, widget_serialization
+
+from nbsky.widgets.assets import Asset
+from nbsky.widgets.sharing import MODEL_PREFIX
+
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>body {{ max-width: 1280px; margin: 16px auto; padding: 0 16px; font-family: system-ui, sans-serif; }}</style>
+</head>
+<body>
+{scripts}
+<script type="application/vnd.jupyter.widget-state+json">{state}</script>
+<script type="application/vnd.jupyter.widget-view+json">{view}</script>
+</body>
+</html>
+"""
+
+
+def _referenced(value: Any) -> Iterator[Widget]:
+    if isinstance(value, str) and value.startswith(MODEL_PREFIX):
+        widget = widget_serialization["from_json"](value, None)
+        if isinstance(widget, Widget):
+            yield widget
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _referenced(item)
+
+
+def page(root: Widget, title: str) -> str:
+    """The HTML for `root` and the models it names, at any depth, and for no other widget of the kernel."""
+    states: dict[str, Any] = {}
+    waiting = [root]
+    while waiting:
+        widget = waiting.pop()
+        if widget.model_id not in states:
+            if isinstance(widget, Asset):
+                widget.finish()
+            # Defaults stay in: the browser does not know the defaults of traits added to stock models.
+            states[widget.model_id] = widget._get_embed_state(drop_defaults=False)
+            waiting.extend(_referenced(states[widget.model_id]["state"]))
+    embed.add_resolved_links(states, drop_defaults=False)
+    state = json.dumps({"version_major": 2, "version_minor": 0, "state": states})
+    return _PAGE.format(
+        title=html.escape(title),
+        scripts=embed.load_requirejs_template.format(
+            embed_url=embed.DEFAULT_EMBED_REQUIREJS_URL, use_cors=' crossorigin="anonymous"'
+        ),
+        state=state.replace("<", "\\u003c"),  # No label or shader can then end the script element.
+        view=json.dumps(root.get_view_spec()),
+    )

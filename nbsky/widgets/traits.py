@@ -1,0 +1,82 @@
+"""Trait types that accept what people type and say what to pass instead."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+from PIL import ImageColor
+from traitlets import TraitError, TraitType
+
+
+def finite(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    """`value` as a float, or a TraitError that names it and its range."""
+    if isinstance(value, Real) and not isinstance(value, bool):
+        number = float(value)
+        if math.isfinite(number) and low <= number <= high:
+            return number
+    if math.isfinite(high):
+        wanted = f"a number from {low:g} to {high:g}"
+    else:
+        wanted = f"a number of at least {low:g}" if math.isfinite(low) else "a finite number"
+    raise TraitError(f"{name} must be {wanted}, not {value!r}.")
+
+
+def hex_color(value: Any) -> str | None:
+    """A CSS colour, or three integers from 0 to 255, as #rrggbb; None for anything else."""
+    if isinstance(value, str):
+        try:
+            value = ImageColor.getrgb(value.strip())[:3]
+        except ValueError:
+            return None
+    is_triple = isinstance(value, tuple | list) and len(value) == 3
+    if is_triple and all(isinstance(part, Integral) and 0 <= int(part) <= 255 for part in value):
+        return "#{:02x}{:02x}{:02x}".format(*value)
+    return None
+
+
+class Number(TraitType[float, float]):
+    """A finite float within a range. NaN would poison the picture, and JSON cannot carry it."""
+
+    def __init__(self, default: float, low: float = -math.inf, high: float = math.inf, **kwargs: Any) -> None:
+        super().__init__(float(default), **kwargs)
+        self.low, self.high = low, high
+
+    def validate(self, obj: Any, value: Any) -> float:
+        return finite(str(self.name), value, self.low, self.high)
+
+
+class Pixels(TraitType[Any, Any]):
+    """A whole number of pixels."""
+
+    def __init__(self, default: int | None, low: int, high: int, **kwargs: Any) -> None:
+        super().__init__(default, allow_none=default is None, **kwargs)
+        self.low, self.high = low, high
+
+    def validate(self, obj: Any, value: Any) -> int:
+        return round(finite(str(self.name), value, self.low, self.high))
+
+
+class Point(TraitType[tuple[float, ...], Any]):
+    """An (x, y, z) position."""
+
+    default_value = (0.0, 0.0, 0.0)
+
+    def validate(self, obj: Any, value: Any) -> tuple[float, ...]:
+        try:
+            x, y, z = value
+            return tuple(finite("", part) for part in (x, y, z))
+        except (TypeError, ValueError, TraitError):
+            raise TraitError(f"{self.name} must be three finite numbers (x, y, z), not {value!r}.") from None
+
+
+class Choice(TraitType[str, str]):
+    """One of a few words, in any letter case. The first is the default."""
+
+    def __init__(self, *words: str, **kwargs: Any) -> None:
+        super().__init__(words[0], **kwargs)
+        self.words = words
+
+    def validate(self, obj: Any, value: Any) -> str:
+        if isinstance(value, str) and value.lower() in self.words:
+            return value.lower()
+        raise TraitError(f"{self.name} must be one of {', '.join(map(repr, self.words))}, not {value!r}.")

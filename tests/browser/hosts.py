@@ -1,0 +1,136 @@
+"""Starts the real programs that the tests drive: Jupyter servers and Chromium."""
+
+import contextlib
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+ROOT = Path(__file__).parents[2]
+SKIES = ROOT.parent / "shared" / "skies"
+
+SETTINGS = {
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
+}
+
+
+def until(check, timeout=30, what=None):
+    """Call `check` until it neither fails an assertion nor returns False, and return its result."""
+    deadline = time.monotonic() + timeout
+    while True:
+        try:
+            result = check()
+            assert result is not False and result is not np.False_, what or "the condition never held"
+            return result
+        except AssertionError:
+            if time.monotonic() > deadline:
+                raise
+        time.sleep(0.03)
+
+
+class Server:
+    """A Jupyter application on a loopback port, with its own settings, serving `folder`."""
+
+    def __init__(self, folder, app="jupyterlab", *arguments):
+        self.folder = Path(folder)
+        home = self.folder / ".jupyter"
+        for plugin, values in SETTINGS.items():
+            file = home / "lab" / "user-settings" / f"{plugin}.jupyterlab-settings"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps(values))
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        self.token = secrets.token_hex(8)
+        self.url = f"http://127.0.0.1:{port}"
+        if app == "voila":
+            options = ["--Voila.ip=127.0.0.1"]
+        else:
+            options = ["--ip=127.0.0.1", "--allow-root", f"--IdentityProvider.token={self.token}"]
+            options += [
+                "--LabApp.expose_app_in_browser=True",
+                "--JupyterNotebookApp.expose_app_in_browser=True",
+            ]
+        environment = {
+            **os.environ,
+            **{f"JUPYTER_{kind}_DIR": str(home) for kind in ("CONFIG", "DATA", "RUNTIME")},
+            "IPYTHONDIR": str(home),
+        }
+        self.log = home / "server.log"
+        with self.log.open("w") as log:
+            command = [sys.executable, "-m", app, "--no-browser", f"--port={port}", *options, *arguments]
+            self.process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
+        until(lambda: self._listening(port), timeout=90, what=f"{app} did not start")
+
+    def _listening(self, port):
+        if self.process.poll() is not None:
+            raise RuntimeError(self.log.read_text())
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    def write_notebook(self, name, *sources):
+        cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+        notebook = {
+            "cells": [{**cell, "id": f"cell{i}", "source": source} for i, source in enumerate(sources)],
+            "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}},
+            "nbformat": 4,
+            "nbformat_minor": 5,
+        }
+        (self.folder / name).write_text(json.dumps(notebook))
+
+    def api(self, path, method="GET"):
+        request = urllib.request.Request(f"{self.url}/api/{path}?token={self.token}", method=method)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+            return json.loads(response.read() or "null")
+
+    def stop(self):
+        for process in [*psutil.Process(self.process.pid).children(recursive=True), self.process]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+        self.process.wait()
+
+
+def launch_chromium(playwright, *flags):
+    """A Chromium on PATH, or else Playwright's own, drawing with SwiftShader so that pixels are the same anywhere."""
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    return playwright.chromium.launch(
+        executable_path=next(found, None),
+        args=["--use-angle=swiftshader", "--enable-unsafe-swiftshader", *flags],
+    )
+
+
+def new_page(browser, script=None, **options):
+    """A page in a context of its own, with the probes of probes.js. Uncaught errors collect in `page.errors`."""
+    context = browser.new_context(**{"viewport": {"width": 1100, "height": 800}, **options})
+    context.add_init_script(path=Path(__file__).with_name("probes.js"))
+    if script:
+        context.add_init_script(script)
+    page = context.new_page()
+    page.errors = []
+    page.on("pageerror", lambda error: page.errors.append(f"{error.message}\n{error.stack}"))
+    return page
+
+
+def npm_packages(folder, *names):
+    """Unpack npm packages, without their dependencies, into `folder`. Returns each one's folder by its name."""
+    places = {}
+    for name in names:
+        place = Path(folder) / name.replace("/", "-")
+        if not (place / "package").exists():
+            place.mkdir(parents=True, exist_ok=True)
+            subprocess.run(
+                [shutil.which("npm"), "pack", "--silent", name], cwd=place, check=True, capture_output=True
+            )
+            shutil.unpack_archive(next(place.glob("*.tgz")), place)
+        places[name] = place / "package"
+    return places

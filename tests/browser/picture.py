@@ -1,0 +1,123 @@
+"""One widget's canvas in a page, as a user sees and touches it."""
+
+import base64
+import io
+
+import numpy as np
+from PIL import Image
+
+from tests.browser.hosts import until
+
+CANVASES = ".nbsky-drawn > canvas"
+
+_READ = """async (canvas) => {
+  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d", {willReadFrequently: true});
+  copy.drawImage(canvas, 0, 0);
+  const bytes = new Uint8Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+  const reader = new FileReader();
+  await new Promise((resolve) => { reader.onload = resolve; reader.readAsDataURL(new Blob([bytes])); });
+  return [canvas.height, canvas.width, reader.result.split(",")[1]];
+}"""
+
+
+def difference(a, b):
+    """The mean absolute difference of two pictures, in levels."""
+    a, b = np.asarray(a, float), np.asarray(b, float)
+    assert a.shape == b.shape or b.ndim == 1, f"shapes differ: {a.shape} and {b.shape}"
+    return float(np.abs(a - b).mean())
+
+
+def frames(page, count=2):
+    """Let the page draw `count` frames."""
+    page.evaluate("async (n) => { while (n--) await new Promise(requestAnimationFrame); }", count)
+
+
+def activity(page, count=15):
+    """The draw calls and the messages to the kernel during the next `count` frames."""
+    return page.evaluate(
+        """async (n) => {
+          const [draws, sent] = [probes.draws, probes.sent.length];
+          while (n--) await new Promise(requestAnimationFrame);
+          return {draws: probes.draws - draws, sent: probes.sent.length - sent};
+        }""",
+        count,
+    )
+
+
+def rest(page):
+    """Wait until the page neither draws nor sends."""
+    until(lambda: activity(page, 8) == {"draws": 0, "sent": 0}, what="the page never came to rest")
+
+
+class Picture:
+    """Positions are (x, y) from 0 to 1, from the top left."""
+
+    def __init__(self, page, index=0, within=None):
+        self.page = page
+        self.canvas = (within or page).locator(CANVASES).nth(index)
+        self.widget = self.canvas.locator(
+            "xpath=ancestor::*[contains(concat(' ', @class, ' '), ' nbsky ')][1]"
+        )
+        self.canvas.wait_for()
+
+    def pixels(self):
+        """The canvas's own pixels, as (height, width, 3) integers. Faster than a screenshot."""
+        height, width, data = self.canvas.evaluate(_READ)
+        return np.frombuffer(base64.b64decode(data), np.uint8).reshape(height, width, 4)[..., :3].astype(int)
+
+    def screenshot(self):
+        """What reaches the screen, overlays included."""
+        return np.asarray(Image.open(io.BytesIO(self.canvas.screenshot())).convert("RGB")).astype(int)
+
+    def at(self, x, y):
+        pixels = self.pixels()
+        return pixels[int(y * pixels.shape[0]), int(x * pixels.shape[1])]
+
+    def expect(self, expected, tolerance=1.0, at=None):
+        """Wait until the picture, or the pixel `at`, is within a mean `tolerance` of a picture or a colour."""
+
+        def check():
+            seen = self.pixels() if at is None else self.at(*at)
+            gap = difference(seen, expected)
+            assert gap <= tolerance, f"off by {gap:.2f} levels" + (f": {seen}" if at else "")
+            return seen
+
+        return until(check)
+
+    def point(self, x, y):
+        box = self.canvas.bounding_box()
+        return box["x"] + x * box["width"], box["y"] + y * box["height"]
+
+    def move(self, x, y, steps=1):
+        self.page.mouse.move(*self.point(x, y), steps=steps)
+
+    def click(self, x, y):
+        self.page.mouse.click(*self.point(x, y))
+
+    def drag(self, start, end, steps=5):
+        """Drag and come to a stop before letting go, so that there is no inertia."""
+        self.move(*start)
+        self.page.mouse.down()
+        self.move(*end, steps=steps)
+        self.page.wait_for_timeout(150)
+        self.page.mouse.up()
+
+    def control(self, label):
+        """The control with this label."""
+        return self.widget.locator(
+            f".nbsky-controls > *:has(label:text-is('{label}'), span:text-is('{label}'))"
+        )
+
+    def slide(self, label, share):
+        """Drag a slider's handle to a share of its track."""
+        control = self.control(label)
+        control.locator(".noUi-handle").hover()
+        track = control.locator(".noUi-base").bounding_box()
+        self.page.mouse.down()
+        self.page.mouse.move(track["x"] + share * track["width"], track["y"] + track["height"] / 2, steps=3)
+        self.page.mouse.up()
+
+    def readout(self, label):
+        return float(
+            self.control(label).locator(".widget-readout").inner_text().replace("\N{MINUS SIGN}", "-")
+        )

@@ -1,0 +1,44 @@
+// Runs before each page's own scripts, and counts what the page asks of WebGL and of the kernel.
+
+const probes = (window.probes = { draws: 0, links: 0, contexts: [], live: {}, sent: [], receivedBytes: 0, received: 0, latency: 0 });
+
+function after(prototype, name, note) {
+  const original = prototype[name];
+  prototype[name] = function (...args) {
+    const result = original.apply(this, args);
+    note(result, args, this);
+    return result;
+  };
+}
+
+const gl = WebGL2RenderingContext.prototype;
+for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) after(gl, name, () => probes.draws++);
+after(gl, "linkProgram", () => probes.links++);
+for (const kind of ["Texture", "Framebuffer", "Renderbuffer", "Buffer", "Program"]) {
+  const live = (probes.live[kind] = new Set());
+  after(gl, `create${kind}`, (made) => live.add(made));
+  after(gl, `delete${kind}`, (_, [gone]) => live.delete(gone));
+}
+for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
+  after(prototype, "getContext", (context, [kind]) => {
+    if (context && kind === "webgl2" && !probes.contexts.includes(context)) probes.contexts.push(context);
+  });
+}
+
+const delayed = (action) => (probes.latency ? setTimeout(action, probes.latency) : action());
+
+window.WebSocket = class extends WebSocket {
+  send(data) {
+    const text = typeof data === "string" ? data : new TextDecoder().decode(data.slice(0, 4000));
+    if (text.includes('"comm_msg"')) probes.sent.push(performance.now());
+    delayed(() => super.send(data));
+  }
+
+  set onmessage(listener) {
+    super.onmessage = (event) => {
+      if (this.url.includes("/channels")) probes.received++;
+      probes.receivedBytes += event.data.byteLength ?? event.data.length;
+      delayed(() => listener(event));
+    };
+  }
+};
