@@ -23,9 +23,9 @@ def _weight(packed: Packed) -> int:
 class Asset(SharedModel):
     """One sky or picture, however many widgets show it."""
 
-    preview = Dict(None, allow_none=True).tag(sync=True)
-    full = Dict(None, allow_none=True).tag(sync=True)
-    lighting = Dict(None, allow_none=True).tag(sync=True)
+    preview = Dict(default_value=None, allow_none=True).tag(sync=True)
+    full = Dict(default_value=None, allow_none=True).tag(sync=True)
+    lighting = Dict(default_value=None, allow_none=True).tag(sync=True)
     error = Unicode().tag(sync=True)
 
     def __init__(self, source: Sky | FlatPicture) -> None:

@@ -33,6 +33,9 @@ class Panel(ipywidgets.Box):
     def buttons(self, trait: str, words: tuple[str, ...], label: str = "") -> None:
         self._add(ipywidgets.ToggleButtons, trait, label, options=words, layout=self._look["layout"])
 
+    def menu(self, trait: str, words: tuple[str, ...], label: str = "") -> None:
+        self._add(ipywidgets.Dropdown, trait, label, options=words, layout=self._look["layout"])
+
     def _add(self, kind: type, trait: str, label: str, **options: Any) -> None:
         label = label or trait.replace("_", " ")
         tooltip = self._stage.traits()[trait].help or None
@@ -48,7 +51,7 @@ class Panel(ipywidgets.Box):
 
     def _follow(self, change: Any) -> None:
         control = self._bound[change.name]
-        if isinstance(control, ipywidgets.ToggleButtons):
+        if isinstance(control, ipywidgets.ToggleButtons | ipywidgets.Dropdown):
             set_quietly(control, index=control.options.index(change.new))
         elif isinstance(control, ipywidgets.FloatSlider):
             set_quietly(control, value=min(max(change.new, control.min), control.max))

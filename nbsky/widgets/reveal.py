@@ -6,7 +6,6 @@ import numpy as np
 import pythreejs
 from ipywidgets import widget_serialization
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
-from traitlets import Any as AnyTrait
 from traitlets import Dict, Instance, TraitError, validate
 
 from nbsky.sky import Sky
@@ -14,7 +13,7 @@ from nbsky.sky.pictures import FlatPicture, open_picture
 from nbsky.widgets import still
 from nbsky.widgets.controls import Panel
 from nbsky.widgets.stage import Stage
-from nbsky.widgets.traits import Choice, Number, Pixels, hex_color
+from nbsky.widgets.traits import Choice, Number, Pixels, Source, hex_color
 
 PAPER = "#f5f4ef"
 SHOWS = ("final", "trail", "hidden")
@@ -31,8 +30,8 @@ class Reveal(Stage):
     `hidden` is None (a nebula), a picture, a Sky or GLSL source. `base` is a colour or a picture.
     """
 
-    hidden = AnyTrait(None, allow_none=True)
-    base = AnyTrait(PAPER)
+    hidden = Source(None)
+    base = Source(PAPER)
     decay = _shown(Number(0.98, 0, 1, help="The share of the trail left after 1/60 s; 1 never fades."))
     brush_radius = _shown(Number(0.12, 0.001, 2, help="Where paint ends, as a share of the canvas height."))
     softness = _shown(Number(0.6, 0, 1, help="The share of the radius over which paint thins out."))

@@ -34,11 +34,17 @@ def hex_color(value: Any) -> str | None:
     return None
 
 
-class Number(TraitType[float, float]):
+class Source(TraitType[Any, Any]):
+    """Anything, for a `@validate` method to open. Unlike with traitlets' Any, that method also sees None."""
+
+
+class Number(TraitType[Any, Any]):
     """A finite float within a range. NaN would poison the picture, and JSON cannot carry it."""
 
-    def __init__(self, default: float, low: float = -math.inf, high: float = math.inf, **kwargs: Any) -> None:
-        super().__init__(float(default), **kwargs)
+    def __init__(
+        self, default: float | None, low: float = -math.inf, high: float = math.inf, **kwargs: Any
+    ) -> None:
+        super().__init__(None if default is None else float(default), allow_none=default is None, **kwargs)
         self.low, self.high = low, high
 
     def validate(self, obj: Any, value: Any) -> float:

@@ -31,7 +31,7 @@ class KernelError(Exception):
 
 
 def _raise(error):
-    raise KernelError(re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(error["traceback"])))
+    raise KernelError(re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(error["traceback"][-4:])))
 
 
 class Lab:

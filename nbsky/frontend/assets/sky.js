@@ -24,6 +24,8 @@ export class SkyAsset extends Asset {
   /** Whether texels are linear light, to be multiplied by `gain`; otherwise they are sRGB as stored. */
   hdr = false;
   gain = 1;
+  /** @type {Texture | null} For rough reflections; see skybox/scene/reflections.js. */
+  blurred = null;
   #demand = 512;
   /** How many times the full sky was halved for the current texture. */
   #halvings = Infinity;
@@ -94,7 +96,14 @@ export class SkyAsset extends Asset {
       }
       pixels.close?.();
     });
-    Object.assign(this, { hdr, gain });
+    this.blurred?.dispose();
+    Object.assign(this, { hdr, gain, blurred: null });
     this.replace(cube.mipmap());
+  }
+
+  /** Free the GPU memory. */
+  dispose() {
+    this.blurred?.dispose();
+    super.dispose();
   }
 }

@@ -111,14 +111,14 @@ export class Pass {
 
   /**
    * @param {import("./gpu.js").Surface} surface Where to draw.
-   * @param {{scissor?: object, viewport?: object, geometry?: object}} [options] The part to draw on, and a
-   *   three.js geometry to draw instead of the triangle.
+   * @param {{scissor?: object, viewport?: object, geometry?: object, points?: boolean}} [options] The part to
+   *   draw on, and a three.js geometry to draw instead of the triangle, as triangles or points.
    */
   draw(surface, options = {}) {
     const { gpu } = this;
-    Object.assign(gpu.mesh, { material: this.material, geometry: options.geometry ?? gpu.triangle });
+    const { geometry = gpu.triangle, points = false } = options;
+    Object.assign(gpu.mesh, { material: this.material, geometry, isMesh: !points, isPoints: points });
     gpu.render(gpu.scene, gpu.camera, surface, options);
-    gpu.mesh.geometry = gpu.triangle;
   }
 
   /** Free the program, unless another pass shares it. */

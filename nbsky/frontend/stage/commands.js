@@ -41,6 +41,11 @@ export class Commands {
     this.#done.push(this.#waiting.shift().id);
   }
 
+  /** @param {...string} names The kinds of waiting command to forget. */
+  drop(...names) {
+    this.#waiting = this.#waiting.filter(({ name }) => !names.includes(name));
+  }
+
   /** Tell Python what has been carried out, so that a reload does not repeat it. */
   acknowledge() {
     if (this.#done.length) this.sync.send("done", { ids: this.#done.splice(0) });

@@ -46,12 +46,8 @@ export function bindControl(control, read, write, signal) {
  * @param {import("./stage.js").Stage} stage The stage.
  */
 export function bindPanel(stage) {
-  let current;
-  const bind = () => {
-    current?.abort();
-    current = new AbortController();
-    const signal = AbortSignal.any([current.signal, stage.signal]);
-    for (const [trait, ref] of Object.entries(stage.model.get("_bindings"))) {
+  stage.whileUnchanged("_bindings", (bindings, signal) => {
+    for (const [trait, ref] of Object.entries(bindings)) {
       const connect = (control) => {
         if (signal.aborted) return;
         const follow = bindControl(control, () => stage.model.get(trait), (value) => stage.adjust(trait, value), signal);
@@ -59,7 +55,5 @@ export function bindPanel(stage) {
       };
       stage.find(ref).then(connect, () => {}); // Closed already: a newer panel is on its way.
     }
-  };
-  stage.listen(stage.model, "change:_bindings", bind);
-  bind();
+  });
 }

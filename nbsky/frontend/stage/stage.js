@@ -7,7 +7,7 @@ import { sendCapture } from "./capture.js";
 import { Commands } from "./commands.js";
 import { bindPanel } from "./controls.js";
 import { requestFrame } from "./frames.js";
-import { PAGE, Sync } from "./sync.js";
+import { Sync } from "./sync.js";
 import { View } from "./view.js";
 
 /** Rerunning a cell leaves its old widget open with no view. Only the latest few keep their GPU memory. */
@@ -80,7 +80,10 @@ export class Stage {
    */
   update() {}
 
-  /** Hook: `draw(surface, view)` fills the surface with the picture. There is no view in a capture. */
+  /**
+   * Hook: `draw(surface, view)` fills the surface with the picture. There is no view in a capture.
+   * @returns {boolean | void} False to leave the view's last picture in place.
+   */
   draw() {}
 
   /** Hook: `attach(view)` adds input handling and overlays to a new view. */
@@ -94,7 +97,7 @@ export class Stage {
 
   /**
    * Hook: `captureSurface(buffer, width, height)` gives a named buffer. The stage disposes of it unless `keep`.
-   * @returns {{surface: Target, keep?: boolean} | null} Null if it cannot be captured yet.
+   * @returns {{surface: Target, keep?: boolean} | {error: string} | null} Null if it cannot be captured yet.
    */
   captureSurface(buffer, width, height) {
     if (!this.#assets.settled) return null;
@@ -166,8 +169,30 @@ export class Stage {
    * @param {AbortSignal} [signal] By default, when the widget closes.
    */
   listen(model, events, listener, signal = this.signal) {
+    if (signal.aborted) return;
     model.on(events, listener);
     signal.addEventListener("abort", () => model.off(events, listener));
+  }
+
+  /**
+   * Set something up for a trait's value now, and again for each new value.
+   * @param {string} trait Its name.
+   * @param {(value: any, signal: AbortSignal) => void} setUp The signal aborts when the value is replaced.
+   */
+  whileUnchanged(trait, setUp) {
+    let current;
+    const restart = () => {
+      current?.abort();
+      current = new AbortController();
+      setUp(this.model.get(trait), AbortSignal.any([current.signal, this.signal]));
+    };
+    this.listen(this.model, `change:${trait}`, restart);
+    restart();
+  }
+
+  /** @param {string} name A trait that the page has just improved on, for the command in hand. */
+  unpin(name) {
+    delete this.#pinned?.[name];
   }
 
   /**
@@ -277,8 +302,7 @@ export class Stage {
     if (this.update(seconds) !== false || performed) this.views.forEach((view) => (view.stale = true));
     if (this.#invalid) this.#previousFrame = now;
     for (const view of views.filter((each) => each.stale)) {
-      this.draw(gpu.screen(...view.pixels(gpu.maxSize)), view);
-      view.show(gpu.canvas.transferToImageBitmap());
+      if (this.draw(gpu.screen(...view.pixels(gpu.maxSize)), view) !== false) view.show(gpu.canvas.transferToImageBitmap());
     }
     this.#fences.push(gpu.fence());
   }
@@ -309,6 +333,7 @@ export class Stage {
     }
     const captured = this.captureSurface(buffer, width, height);
     if (!captured) return false;
+    if (captured.error) return this.sync.send("capture", { id, error: captured.error });
     sendCapture(this.sync, id, captured.surface);
     if (!captured.keep) captured.surface.dispose();
     return true;
@@ -317,7 +342,7 @@ export class Stage {
   #fail(error) {
     this.notify("frame", `nbsky cannot draw: ${error.message}`);
     for (let command; (command = this.commands.next); this.commands.finish()) {
-      if (command.name === "capture") this.sync.send("capture", { id: command.id, page: PAGE, error: error.message });
+      if (command.name === "capture") this.sync.send("capture", { id: command.id, error: error.message });
     }
     // A browser whose GPU process has just crashed refuses contexts for a moment.
     if (!this.gpu) setTimeout(() => this.invalidate(), 2000);

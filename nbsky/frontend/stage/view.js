@@ -14,6 +14,8 @@ export class View {
   stale = true;
   /** In CSS pixels, as last laid out. */
   size = { width: 0, height: 0 };
+  /** Whether the latest press moved too far to be a click. */
+  dragged = false;
   #devicePixels;
 
   /**
@@ -136,20 +138,19 @@ export class View {
   #watchInput() {
     const { stage, canvas } = this;
     let start;
-    let dragged = false;
     this.on("pointerdown", (event) => {
       start = event;
-      dragged = !event.isPrimary;
+      this.dragged = !event.isPrimary;
       canvas.focus({ preventScroll: true });
     });
     this.on("pointermove", (event) => {
-      if (event.buttons && start && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > CLICK_SLOP) dragged = true;
+      if (event.buttons && start && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > CLICK_SLOP) this.dragged = true;
     });
     // The notebook would move the focus to the cell, or start dragging it.
     this.on("mousedown", (event) => event.stopPropagation());
     this.on("click", (event) => {
       // Browsers fire click after a drag too. Stopped here, it never reaches ipyevents on the host.
-      if (dragged) event.stopImmediatePropagation();
+      if (this.dragged) event.stopImmediatePropagation();
       else if (stage.listens("click")) stage.sync.send("aim", stage.aim(this));
     });
     const onKey = (event) => {

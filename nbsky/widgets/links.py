@@ -1,0 +1,58 @@
+"""Skyboxes that look the same way."""
+
+from typing import Any
+
+from nbsky.sky.projections import MAX_FOV
+from nbsky.widgets.synced import set_quietly
+from nbsky.widgets.viewpoint import ANGLES, Viewpoint
+
+
+class CameraLink:
+    """What `link_cameras` returns. Each page copies the angles itself; this keeps Python's traits in step."""
+
+    def __init__(self, boxes: tuple[Viewpoint, ...]) -> None:
+        self.boxes = boxes
+        self._copying = False
+        self._copy(boxes[0], ANGLES, quietly=False)
+        for box in boxes:
+            box._peers = [*box._peers, *self._others(box)]
+            box.observe(self._changed, list(ANGLES))
+
+    def unlink(self) -> None:
+        """Let each camera go its own way."""
+        for box in self.boxes:
+            if box.comm is not None:
+                peers = list(box._peers)
+                for other in self._others(box):
+                    peers.remove(other)  # Once: another link may join the same two.
+                box._peers = peers
+                box.unobserve(self._changed, list(ANGLES))
+        self.boxes = ()
+
+    def _others(self, box: Viewpoint) -> list[str]:
+        return [other._id for other in self.boxes if other is not box]
+
+    def _changed(self, change: Any) -> None:
+        if not self._copying:
+            self._copy(change.owner, (change.name,), quietly=change.owner._from_page(change.name))
+
+    def _copy(self, leader: Viewpoint, names: tuple[str, ...], quietly: bool) -> None:
+        self._copying = True
+        try:
+            for box in self.boxes:
+                if box is leader or box.comm is None:
+                    continue
+                for name in names:
+                    value = getattr(leader, name)
+                    value = min(value, MAX_FOV[box.projection]) if name == "fov" else value
+                    set_quietly(box, **{name: value}) if quietly else setattr(box, name, value)
+        finally:
+            self._copying = False
+
+
+def link_cameras(*boxes: Viewpoint) -> CameraLink:
+    """Keep the yaw, pitch, roll and fov of several skyboxes equal, starting from the first one's."""
+    unique = tuple(dict.fromkeys(box for box in boxes if isinstance(box, Viewpoint) and box.comm is not None))
+    if len(unique) != len(boxes) or len(boxes) < 2:
+        raise TypeError("link_cameras takes two or more different, open skyboxes: link_cameras(a, b).")
+    return CameraLink(unique)
