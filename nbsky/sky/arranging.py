@@ -21,7 +21,9 @@ _FITS = 6.0
 _PERFECT = 3.0
 _MARGIN = 0.8  # by which a layout that fits must beat the default
 _WIDE_MARGIN = 2.5  # by which one that does not fit must
-_CUSTOM_MARGIN = 1.5  # by which an arrangement outside the table must beat those in it
+_CUSTOM_MARGIN = (
+    1.5  # by which an arrangement outside the table must beat those in it; twice that if imperfect
+)
 _MIN_TILE = 12  # smaller tiles meet by chance
 
 _log = logging.getLogger("nbsky")
@@ -35,10 +37,10 @@ def fits(size: tuple[int, int], shape: tuple[int, int]) -> bool:
 
 
 def arrange(
-    name: str, tiles: Sequence[np.ndarray], options: dict[str, Arrangement]
+    name: str, tiles: Sequence[np.ndarray], options: dict[str, Arrangement], rim: int = 0
 ) -> tuple[str, Arrangement]:
     """The first option unless the edges clearly favour another, or an arrangement of their own."""
-    edges = Edges(tiles)
+    edges = Edges(tiles, rim)
     scores = {layout: float(edges.misfit(option)) for layout, option in options.items()}
     default, best = next(iter(options)), min(scores, key=scores.__getitem__)
     margin = _MARGIN if scores[best] < _FITS else _WIDE_MARGIN
@@ -47,8 +49,9 @@ def arrange(
         return layout, options[layout]
 
     upright = edges.best_upright(options[layout])
-    is_custom = edges.misfit(upright) < min(scores[layout] - _CUSTOM_MARGIN, _FITS)
-    score = float(edges.misfit(upright)) if is_custom else scores[layout]
+    score = float(edges.misfit(upright))
+    is_custom = score < _FITS and score < scores[layout] - _CUSTOM_MARGIN * (1 if score < _PERFECT else 2)
+    score = score if is_custom else scores[layout]
     if score > _PERFECT and edges.least_misfit() < min(score - _WIDE_MARGIN, _PERFECT):
         raise SkyError(
             f"The faces of {name} fit together only with some sides turned over or on end, so which way is "
@@ -94,7 +97,11 @@ def listed_faces(
     if score > _PERFECT and min(map(len, tiles)) >= _MIN_TILE:
         better = edges.best_upright(given)
         if edges.misfit(better) < min(score - _WIDE_MARGIN, _PERFECT):
-            known = [other.name for other in LAYOUTS.values() if other.names and other.places == better]
+            known = [
+                other.name
+                for other in LAYOUTS.values()
+                if other.names and edges.misfit(other.places) < _PERFECT
+            ]
             advice = f"Pass layout={known[0]!r}." if known else f"The order is {', '.join(WORDS)}."
             _log.warning("These faces are used as given, but would fit together another way. %s", advice)
     return _atlas(rasters, "faces", given)

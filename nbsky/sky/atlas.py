@@ -31,10 +31,13 @@ def whole(raster: Raster, index: int = 0, turns: int = 0) -> Tile:
 def cut(pixels: np.ndarray, tile: Tile, size: tuple[int, int]) -> np.ndarray:
     """A view of the tile in `pixels`, which may be a reduction of the picture of `size` it refers to."""
 
+    margin = 0.5 if size[0] % pixels.shape[1] or size[1] % pixels.shape[0] else 0
+
     def inside(start: int, length: int, full: int, reduced: int) -> slice:
-        # Rounded inwards, as a reduced pixel on a border mixes two tiles.
-        first = min(-(-start * reduced // full), reduced - 1)
-        return slice(first, max(first + 1, (start + length) * reduced // full))
+        # Rounded inwards, as a reduced pixel near a border mixes two tiles.
+        first = min(math.ceil(start * reduced / full + margin), reduced - 1) if start else 0
+        last = math.floor((start + length) * reduced / full - margin) if start + length < full else reduced
+        return slice(first, max(first + 1, last))
 
     x, y, width, height = tile.box
     rows, columns = inside(y, height, size[1], pixels.shape[0]), inside(x, width, size[0], pixels.shape[1])

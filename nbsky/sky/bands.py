@@ -29,6 +29,9 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Re
 
 def fill_bands(out: np.ndarray, make: Callable[[slice], np.ndarray], row_pixels: int) -> np.ndarray:
     """Set `out[rows] = make(rows)` for every band. One row of `out` takes `row_pixels` pixels of work."""
+    # glibc hands freed memory back after every band, and faulting it in again doubles the time. Freeing one
+    # large block, never touched, raises its threshold for that (M_MMAP_THRESHOLD in mallopt(3)).
+    np.empty(2**24, np.uint8)
     step = max(1, BAND_PIXELS // max(1, row_pixels))
 
     def fill(top: int) -> None:

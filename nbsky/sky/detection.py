@@ -26,8 +26,13 @@ def sheet_shape(size: tuple[int, int]) -> tuple[int, int] | None:
     return next((layout.shape for layout in _SHEETS if fits(size, layout.shape)), None)
 
 
+def is_two_to_one(size: tuple[int, int]) -> bool:
+    # The widest common photo or video frame short of 2:1 is 1.9:1.
+    return 1.93 < size[0] / size[1] <= 2 or fits(size, (2, 1))
+
+
 def is_panorama_shaped(size: tuple[int, int]) -> bool:
-    return size[0] > 2 * size[1] or fits(size, (2, 1))
+    return size[0] > 2 * size[1] or is_two_to_one(size)
 
 
 def detect(raster: Raster, layout: Layout | None) -> Atlas:
@@ -35,12 +40,16 @@ def detect(raster: Raster, layout: Layout | None) -> Atlas:
     if layout or raster.declared:
         return _read_as(raster, layout or LAYOUTS[raster.declared])
     span = read_span(raster.xmp, raster.size)
-    if span:
-        return _read_as(raster, LAYOUTS["equirect" if span == FULL_SPAN else "photosphere"])
+    if span and span != FULL_SPAN:
+        return _read_as(raster, LAYOUTS["photosphere"])
+    # Tagging tools call any picture a whole sphere, so that claim only decides where shape cannot.
+    if span and not is_panorama_shaped(raster.size):
+        is_stereo = fits(raster.size, (1, 1)) and _is_stereo(raster)
+        return _read_as(raster, LAYOUTS["stereo" if is_stereo else "equirect"])
     if (shape := sheet_shape(raster.size)) and (atlas := _sheet(raster, shape)):
         return atlas
     if is_panorama_shaped(raster.size):
-        return _read_as(raster, LAYOUTS["equirect" if fits(raster.size, (2, 1)) else "band"])
+        return _read_as(raster, LAYOUTS["equirect" if is_two_to_one(raster.size) else "band"])
     if fits(raster.size, (1, 1)):
         if _is_stereo(raster):
             return _read_as(raster, LAYOUTS["stereo"])
@@ -131,21 +140,16 @@ def _sheet(raster: Raster, shape: tuple[int, int]) -> Atlas | None:
         if not layouts:
             return None
     used = _used(layouts[0])
-    tiles = [_trimmed(cells[cell], raster.size, shape) for cell in used]
+    tiles = [cells[cell] for cell in used]
     options = {layout.name: ranked(layout) for layout in layouts if _used(layout) == used}
     # Nothing else is six times as tall as wide, but photos are 3:2 and panoramas can be 6:1.
     could_be_scene = shape == (3, 2) or (shape == (6, 1) and _runs_on(cells))
     if could_be_scene and not _is_tiled(cells, shape, list(options.values())):
         return None
-    name, arrangement = arrange(raster.name, tiles, options)
+    is_exact = raster.size[0] * shape[1] == raster.size[1] * shape[0]
+    rim = min(1, len(tiles[0]) // 100) if is_exact else min(3, len(tiles[0]) // 16)
+    name, arrangement = arrange(raster.name, tiles, options, rim)
     return _cube(raster, shape, name, [(used[tile], turns) for tile, turns in arrangement])
-
-
-def _trimmed(cell: np.ndarray, size: tuple[int, int], shape: tuple[int, int]) -> np.ndarray:
-    """In a sheet that is off its ratio, a cell's rim may belong to its neighbour."""
-    off = size[0] * shape[1] != size[1] * shape[0]
-    rim = min(3, len(cell) // 16) if off else 0
-    return cell[rim : cell.shape[0] - rim, rim : cell.shape[1] - rim]
 
 
 def _used(layout: Layout) -> list[int]:
@@ -178,7 +182,9 @@ def _with_blank_cells(layouts: list[Layout], cells: Sequence[np.ndarray]) -> lis
 
 
 def _meets(tiles: Sequence[np.ndarray], arrangement: Arrangement) -> bool:
-    """Whether the edges meet, and far better than any two edges would."""
+    """Whether the edges meet, far better than any two edges would, and not just because they are blank."""
+    if sum(np.ptp(tile, axis=(0, 1)).max() > 2 for tile in tiles) < 5:
+        return False
     edges = Edges(tiles)
     return bool(edges.misfit(arrangement) < 3 and edges.step(arrangement) < 0.15 * edges.steps.mean())
 

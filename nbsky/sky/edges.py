@@ -36,10 +36,12 @@ def line(pixels: np.ndarray) -> np.ndarray:
 class Edges:
     """Scores arrangements from 0, where every edge is invisible, to 12, where none meets."""
 
-    def __init__(self, tiles: Sequence[np.ndarray]) -> None:
+    def __init__(self, tiles: Sequence[np.ndarray], rim: int = 0) -> None:
+        """`rim` is how many of a tile's outer pixels may have been mixed with its neighbour in a sheet."""
+        tiles = [tile[rim : tile.shape[0] - rim, rim : tile.shape[1] - rim] for tile in tiles]
         turned = [np.rot90(tile, edge) for tile in tiles for edge in range(4)]
         outer = np.array([line(tile[0]) for tile in turned])
-        inner = np.array([line(tile[min(1, len(tile) - 1)]) for tile in turned])
+        inner = np.array([line(tile[min(1 + 2 * rim, len(tile) - 1)]) for tile in turned])
         # Two edges that meet both run clockwise, so in opposite directions.
         self.steps = np.abs(outer[:, None] - outer[None, :, ::-1]).mean(axis=(2, 3))
         # A step counts against the change from one row to the next within the tiles. Flat colours then

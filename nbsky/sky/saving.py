@@ -129,7 +129,7 @@ def _side(size: Any, layout: Layout) -> int | None:
 def _pictures(sky: Sky, layout: Layout, size: int | None) -> tuple[list[np.ndarray], Span | None]:
     """The pixels of each file, and the span to state in a panorama's metadata."""
     if not layout.is_cube:
-        panorama = sky.equirect(size)
+        panorama = sky._panorama(size)
         if layout.name == "stereo":
             return [np.concatenate([panorama, panorama])], None
         if layout.name == "equirect":

@@ -133,6 +133,11 @@ class Sky:
 
     def equirect(self, width: int | None = None) -> np.ndarray:
         """The whole sphere as a 2:1 panorama; by default at the sky's own detail."""
+        pixels = self._panorama(width)
+        return pixels.copy() if pixels is self._surface().pixels else pixels
+
+    def _panorama(self, width: int | None) -> np.ndarray:
+        """`equirect`, but it may be the sky's own pixels, which spares `save` a copy."""
         width = _round(self._atlas) if width is None else _count("width", width)
         check_pixels("The panorama", (width, max(1, width // 2)))
         return _equirect(self._surface(), self._turn, width)
@@ -272,6 +277,8 @@ def _equirect(surface: Surface, turn: np.ndarray, width: int) -> np.ndarray:
         and surface.span == FULL_SPAN
         and surface.pixels.shape[:2] == (height, width)
     ):
+        if np.array_equal(turn, _UNTURNED):
+            return surface.pixels
         # Mirroring, and turning by whole pixels, only reorder the columns.
         shift = math.atan2(-turn[0, 2], turn[2, 2]) / math.tau * width
         if abs(turn[1, 1] - 1) < 1e-12 and abs(shift - round(shift)) < 1e-6:

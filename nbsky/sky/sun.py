@@ -46,7 +46,7 @@ class Texels(NamedTuple):
 def find_sun(texels: Texels) -> Spot | None:
     """In an HDR sky: a small light, far brighter than what is around it, that outshines all others."""
     bright = np.flatnonzero(texels.brightness > 4 * np.median(texels.brightness))
-    lights = []
+    lights: list[tuple[float, Spot]] = []
     for _ in range(6):
         if not len(bright):
             break
@@ -69,7 +69,7 @@ def find_sun(texels: Texels) -> Spot | None:
 
 
 def find_clipped_sun(texels: Texels) -> Spot | None:
-    """In an 8-bit sky, where clouds are as white as the sun: a lone disc, or a patch with a glow around it."""
+    """In an 8-bit sky, where clouds are as white as the sun: a lone disc, or a patch with a glow."""
     peak = texels.brightness.max()
     above = texels.brightness[texels.directions[:, 1] > 0]
     if peak < 0.7 or not len(above) or np.median(above) < _NIGHT:
@@ -81,7 +81,7 @@ def find_clipped_sun(texels: Texels) -> Spot | None:
 def _white_sun(texels: Texels, peak: float, bar: float) -> Spot | None:
     white = np.flatnonzero(texels.brightness > bar * peak)
     all_white = texels.areas[white].sum()
-    blobs = []
+    blobs: list[np.ndarray] = []
     while len(white) and len(blobs) < 24:
         blobs.append(_blob(texels, white, white[texels.brightness[white].argmax()]))
         white = np.setdiff1d(white, blobs[-1], assume_unique=True)

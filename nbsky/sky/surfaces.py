@@ -12,6 +12,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from .bilinear import bilinear
 from .directions import direction, rotation
 from .lazy import Once
 from .resizing import resize, shrink
@@ -70,7 +71,10 @@ class Panorama(Surface):
 
     def __init__(self, pixels: np.ndarray, span: Span = FULL_SPAN) -> None:
         super().__init__()
+        if min(pixels.shape[:2]) < 2:
+            pixels = pixels.repeat(2, axis=0).repeat(2, axis=1)
         self.pixels = np.ascontiguousarray(pixels)
+        self._seam = self.pixels.take([-1, 0], axis=1)
         self.span = span
         left, right, top, bottom = map(math.radians, span)
         self.density = max(pixels.shape[1] / (right - left), pixels.shape[0] / (top - bottom))
@@ -90,15 +94,11 @@ class Panorama(Surface):
         u = yaw * (width / (right - left)) - 0.5
         v = (top - pitch) * (height / (top - bottom)) - 0.5
 
-        column, across = _split(u if closed else np.clip(u, 0, width - 1))
-        following = column + 1
-        column[column < 0] = width - 1
-        following[following >= width] = 0 if closed else width - 1
-        row, down = _split(np.clip(v, 0, height - 1))
-        upper, lower = row * width, np.minimum(row + 1, height - 1) * width
-        colors = _blend(
-            self.pixels, (upper + column, upper + following, lower + column, lower + following), across, down
-        )
+        rows = np.clip(v, 0, height - 1)
+        colors = bilinear(self.pixels, np.clip(u, 0, width - 1), rows)
+        if closed and (u.min() < 0 or u.max() > width - 1):
+            near = np.flatnonzero((u < 0) | (u > width - 1))
+            colors[:, near] = bilinear(self._seam, (u[near] + 1) % width, rows[near])
 
         # Every column meets at a pole, so the last half texel fades to their mean.
         for pole, reached, past in zip(self._poles, (top, -bottom), (-v, v - (height - 1)), strict=True):
@@ -158,11 +158,9 @@ class Cube(Surface):
         face = np.where(cap, 4.5 - sign / 2, (1 - sign) + sideways)
         scale = (self.size / 2) / np.maximum(level, tall)
         middle = self.size / 2 + 0.5
-        column, across = _split(np.where(cap, x, np.where(sideways, z, x) * sign) * scale + middle)
-        row, down = _split(middle - np.where(cap, z * sign, y) * scale)
-        stride = self.size + 2
-        first = (face.astype(np.intp) * stride + row) * stride + column
-        return _blend(self.pixels, (first, first + 1, first + stride, first + stride + 1), across, down)
+        u = np.where(cap, x, np.where(sideways, z, x) * sign) * scale + middle
+        v = middle - np.where(cap, z * sign, y) * scale
+        return bilinear(self.pixels, u, v, face.astype(np.int32))
 
     def texels(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         x, y = np.meshgrid(centres(self.size), -centres(self.size))
@@ -208,31 +206,3 @@ def _twice_arctan(t: np.ndarray) -> np.ndarray:
     total *= t
     total *= 360 / math.pi
     return total
-
-
-def _split(position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    whole = np.floor(position)
-    return whole.astype(np.int32), position - whole
-
-
-def _blend(
-    pixels: np.ndarray, corners: tuple[np.ndarray, ...], across: np.ndarray, down: np.ndarray
-) -> np.ndarray:
-    """Mix four texels, given by their flat indices: top left, top right, bottom left, bottom right."""
-    values = pixels.reshape(-1)
-    offsets = [np.multiply(corner, 3, dtype=np.intp) for corner in corners]
-    colors = np.empty((3, len(across)), np.float32)
-    for channel in range(3):
-        a, b, c, d = (
-            values[channel:].take(offset, mode="clip").astype(np.float32, copy=False) for offset in offsets
-        )
-        np.copyto(colors[channel], _mix(_mix(a, b, across), _mix(c, d, across), down))
-    return colors
-
-
-def _mix(start: np.ndarray, end: np.ndarray, share: np.ndarray) -> np.ndarray:
-    """Linear interpolation that overwrites `end`, as allocating would cost as much as the sums."""
-    end -= start
-    end *= share
-    end += start
-    return end

@@ -73,7 +73,8 @@ def write_16k(path):
 
 
 def in_new_process(function, *arguments):
-    code = f"import json, tests.benchmarks.convert as c; print(json.dumps(c.{function.__name__}(*{arguments!r})))"
+    call = f"convert.{function.__name__}(*{arguments!r})"
+    code = f"import json; from tests.benchmarks import convert; print(json.dumps({call}))"
     root = Path(__file__).parents[2]
     return json.loads(
         subprocess.run([sys.executable, "-c", code], cwd=root, check=True, stdout=subprocess.PIPE).stdout

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from ..detection import detect, fits, is_panorama_shaped, sheet_shape
+from ..detection import detect, fits, is_panorama_shaped, is_two_to_one, sheet_shape
 from ..errors import SkyError
 from ..formats.decoding import sky_rasters
 from ..formats.signatures import READABLE
@@ -13,9 +14,7 @@ from ..layouts import NUMBERS, Layout
 from .entries import Entry
 from .names import FaceSet, Names, face_sets
 
-_PREVIEW = re.compile(
-    r"preview|thumb|screenshot|(?<![a-z])(icon|logo|cover|banner|pack|readme)(?![a-z])", re.I
-)
+_PREVIEW = re.compile(r"preview|thumb|screenshot|(?<![a-z])(icon|logo|banner)s?(?![a-z])", re.IGNORECASE)
 _MAX_LISTED = 20
 _MAX_TRIED = 8
 
@@ -29,20 +28,24 @@ def choose_from(place: str, entries: list[Entry], layout: Layout | None) -> Choi
     """The only sky in a folder or zip."""
     if not entries:
         raise SkyError(f"There are no pictures in {place}. The supported formats are {READABLE}.")
-    entries = [entry for entry in entries if not _PREVIEW.search(str(entry.path))] or entries
+    if len(entries) == 1 and not (layout and layout.names):
+        return Choice(entries)
     by_path = {entry.path: entry for entry in entries}
     wants_sheet = layout is not None and not layout.names
     sets = [] if wants_sheet else face_sets(by_path)
     sets = [found for found in sets if _is_cube(found, [by_path[path] for path in found.paths.values()])]
-    whole = [Choice([by_path[s.paths[name]] for name in s.names], s.names) for s in sets if not s.missing]
     in_sets = {path for found in sets for path in found.members}
+    sets = [found for found in sets if not _is_preview(min(found.members))] or sets
+    whole = [Choice([by_path[s.paths[name]] for name in s.names], s.names) for s in sets if not s.missing]
     loose = [] if layout and layout.names else [entry for entry in entries if entry.path not in in_sets]
-    if len(entries) == 1 and loose:
-        return Choice(loose)
+    proper = [entry for entry in loose if not _is_preview(entry.path)]
 
     sizes = (by_path[next(iter(found.paths.values()))].picture_size() for found in sets)
     face_width = max((size[0] for size in sizes if size), default=0)
-    skies = whole + [Choice([entry]) for entry in _likely_skies(loose, face_width, layout)]
+    singles = _likely_skies(proper, face_width, layout)
+    if not (singles or sets):
+        singles = _likely_skies(loose, 0, layout)
+    skies = whole + [Choice([entry]) for entry in singles]
     if len(skies) > 1:
         lines = [f"  {sky.entries[0].name}{' (six faces)' if sky.names else ''}" for sky in skies]
         more = [f"  and {len(lines) - _MAX_LISTED} more"] if len(lines) > _MAX_LISTED else []
@@ -66,8 +69,6 @@ def choose_around(entry: Entry, others: list[Entry], layout: Layout | None) -> C
         if entry.path not in found.members:
             continue
         if layout or _is_cube(found, [entry]):
-            if found.missing and not layout and _opens(entry):
-                break  # one of several stereo panoramas or DDS cubes
             if found.missing:
                 raise _incomplete(entry.name.removesuffix(entry.path.name) or "this folder", found)
             return Choice([by_path[found.paths[name]] for name in found.names], found.names)
@@ -80,7 +81,12 @@ def _is_cube(found: FaceSet, entries: list[Entry]) -> bool:
         return True
     if len(found.paths) < 3 and found.names is NUMBERS:
         return False
-    return all(map(_is_square, entries))
+    is_stereo = bool(found.missing) and _is_square(entries[0]) and _opens(entries[0])
+    return not is_stereo and all(map(_is_square, entries))
+
+
+def _is_preview(path: PurePosixPath) -> bool:
+    return bool(_PREVIEW.search(str(path)))
 
 
 def _is_square(entry: Entry) -> bool:
@@ -96,7 +102,7 @@ def _likely_skies(entries: list[Entry], face_width: int, layout: Layout | None) 
         return [entry for entry, size in sized.items() if fits(size, layout.shape)]
     # A picture no larger than a face, beside those faces, is a preview whatever it is called.
     sized = {entry: size for entry, size in sized.items() if max(size) > face_width}
-    skies = [entry for entry, size in sized.items() if fits(size, (2, 1))]
+    skies = [entry for entry, size in sized.items() if is_two_to_one(size)]
     # Only their pixels tell sheets from photos. In a folder full of those, the largest few will do.
     doubtful = [entry for entry, size in sized.items() if sheet_shape(size) or fits(size, (1, 1))]
     skies += filter(_opens, sorted(doubtful, key=lambda entry: -entry.size)[:_MAX_TRIED])

@@ -84,13 +84,14 @@ def folder_entries(folder: Path) -> list[Entry]:
     return sorted(entries)
 
 
-def neighbours(path: Path) -> list[Entry]:
-    """The pictures beside a file that could be its siblings, as their names are nearly as long."""
-    names = (PurePosixPath(other.name) for other in path.parent.iterdir())
-    near = (name for name in names if abs(len(name.stem) - len(path.stem)) <= 8 and _is_picture(name))
-    return sorted(
-        file_entry(path.parent / name, path.parent) for name in near if (path.parent / name).is_file()
-    )
+def neighbours(path: Path, is_related: Callable[[str], bool]) -> list[Entry]:
+    """The pictures beside a file whose stems pass a test."""
+    try:
+        related = [other for other in path.parent.iterdir() if is_related(other.stem)]
+    except PermissionError:  # a folder may let its files be read without being listed
+        return []
+    pictures = (other for other in related if _is_picture(PurePosixPath(other.name)) and other.is_file())
+    return [file_entry(other, path.parent) for other in sorted(pictures)]
 
 
 def zip_entries(name: str, file: IO[bytes]) -> list[Entry]:

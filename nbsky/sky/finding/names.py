@@ -7,7 +7,7 @@ anything, even `rooftop` or `left_bank`, and needs no separator.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -18,10 +18,8 @@ Names = tuple[str, ...]
 
 
 def _axis(name: str) -> str:
-    sign, symbol = (
-        ("(?:positive|plus|pos|p)", r"\+") if name[0] == "p" else ("(?:negative|minus|neg|n|m)", "-")
-    )
-    return rf"{sign}[-_ .]?{name[1]}|{name[1]}[-_ .]?{sign}|{symbol}{name[1]}|{name[1]}{symbol}"
+    sign = "(?:positive|plus|pos|p)" if name[0] == "p" else "(?:negative|minus|neg|n|m)"
+    return f"{sign}[-_ .]?{name[1]}|{name[1]}[-_ .]?{sign}"
 
 
 # For the names that a layout writes, the spellings that are read. Of two full matches, the first wins.
@@ -39,6 +37,8 @@ _SPELLINGS: list[tuple[Names, list[str]]] = [
         ],
     ),
     (GL_NAMES, [_axis(name) for name in GL_NAMES]),
+    (GL_NAMES, [f"[{sign}]{axis}" for axis in "xyz" for sign in "+-"]),
+    (GL_NAMES, [f"{axis}[{sign}]" for axis in "xyz" for sign in "+-"]),
     (WORDS, ["north", "east", "south", "west", "up|top", "down|bottom"]),
     (WORDS, ["f", "r", "b", "l", "u", "d"]),
     (WORDS, ["n", "e", "s", "w", "u|t|up|top", "d|b|down|bottom"]),
@@ -80,6 +80,17 @@ def face_sets(paths: Iterable[PurePosixPath], prefer: str = "") -> list[FaceSet]
             sets.append(candidate)
             taken |= candidate.members
     return sets
+
+
+def kin_of(stem: str) -> Callable[[str], bool]:
+    """A quick test that every sibling of a file passes, so that a folder of thousands need not be parsed."""
+    frames = {rest for _, _, rest, slot in _readings(stem.lower()) if slot <= 6}
+
+    def is_related(other: str) -> bool:
+        bare = _bare(other.lower())
+        return any(bare.startswith(before) and bare.endswith(after) for before, after in frames)
+
+    return is_related
 
 
 def _readings(stem: str) -> Iterator[tuple[int, bool, tuple[str, str], int]]:

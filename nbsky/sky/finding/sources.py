@@ -19,7 +19,7 @@ from ..formats.signatures import HEAD, identify
 from ..layouts import WORDS, Layout
 from .choosing import Choice, choose_around, choose_from
 from .entries import Entry, file_entry, folder_entries, neighbours, zip_entries
-from .names import Names, face_sets, named_face
+from .names import Names, face_sets, kin_of, named_face
 
 
 class Found(NamedTuple):
@@ -109,13 +109,7 @@ def _find_at(path: Path, layout: Layout | None) -> Found:
         return _load(choose_from(str(path), folder_entries(path), layout))
     alone = layout is not None and not layout.names
     if path.exists() and (entry := file_entry(path, path.parent)).format() != "zip":
-        size = entry.picture_size()
-        # Half-height faces are 2:1, so shape cannot rule out siblings; only an explicit layout can.
-        return _load(
-            Choice([entry])
-            if alone or (size and size[1] > 2 * size[0])
-            else choose_around(entry, neighbours(path), layout)
-        )
+        return _load(choose_around(entry, [] if alone else neighbours(path, kin_of(path.stem)), layout))
     archive, inner = _split_at_zip(path)
     with archive.open("rb") as file:
         entries = zip_entries(str(archive), file)
@@ -123,7 +117,7 @@ def _find_at(path: Path, layout: Layout | None) -> Found:
         if below or not inner.parts:
             return _load(choose_from(str(path), below, layout))
         entry = _member(path, entries, inner)
-        return _load(Choice([entry]) if alone else choose_around(entry, entries, layout))
+        return _load(choose_around(entry, [] if alone else entries, layout))
 
 
 def _split_at_zip(path: Path) -> tuple[Path, PurePosixPath]:

@@ -1,4 +1,4 @@
-"""Prepare a JPEG for the browser without touching its compressed pixels."""
+"""Cut parts out of a JPEG file without touching its compressed pixels."""
 
 from __future__ import annotations
 
@@ -41,3 +41,15 @@ def for_browser(data: bytes, orientation: int) -> bytes | None:
     if len(head) == segment.start() and end + 2 == len(data) and data.startswith(head):
         return data
     return head + data[segment.start() : end + 2]
+
+
+def first_passes(data: bytes, orientation: int) -> bytes:
+    """A progressive JPEG without the scans that only add low bits: half the work, and as good for a draft."""
+    data = for_browser(data, orientation) or data  # without the scans of an EXIF thumbnail
+    if data.endswith(b"\xff\xd9"):  # or else the decoder must get to see that it is truncated
+        for scan in re.finditer(rb"\xff\xda\0([\x08\x0a\x0c\x0e])", data):
+            # The last byte of a scan's header starts with the bit position that earlier scans reached.
+            refines = data[min(scan.start() + 1 + scan[1][0], len(data) - 1)] >> 4
+            if refines and scan.start() > len(data) // 4:
+                return data[: scan.start()] + b"\xff\xd9"
+    return data

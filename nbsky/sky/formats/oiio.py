@@ -32,7 +32,13 @@ def read(name: str, data: bytes, format: str, parts: int, alpha: bool) -> Decode
         settings["oiio:UnassociatedAlpha"] = 1
         file = oiio.ImageInput.open(str(path), settings)
         if file is None:
-            raise damaged(name, oiio.geterror().replace(str(path), "it").splitlines()[0])
+            cause = oiio.geterror().replace(str(path), "it").partition("\n")[0]
+            if format == "dds" and cause.startswith("Unsupported"):
+                raise SkyError(
+                    f"{name} is a DDS in a pixel format that is not supported ({cause}). "
+                    "Convert it to BC1 to BC7 or 8-bit RGBA; `texconv -f BC6H_UF16` keeps HDR."
+                )
+            raise damaged(name, cause)
         try:
             decoded = _read(name, file, parts, alpha)
             if decoded is None:

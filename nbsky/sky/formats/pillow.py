@@ -162,7 +162,9 @@ def file_raster(name: str, data: bytes, format: str, parts: int, alpha: bool) ->
 
 def _jpeg_raster(name: str, data: bytes, header: Image.Image) -> Raster:
     def draft(factor: int) -> np.ndarray:
-        image = open_header(name, io.BytesIO(data), "jpeg")
+        rough = factor >= 4 and header.info.get("progressive")
+        content = jpeg.first_passes(data, _orientation(header)) if rough else data
+        image = open_header(name, io.BytesIO(content), "jpeg")
         scale = min(factor, 8, *image.size)  # libjpeg scales as it decodes, by up to 8
         image.draft(None, (image.width // scale, image.height // scale))
         return shrink(image_pixels(name, image), factor / scale)

@@ -1,0 +1,58 @@
+"""The upload button, feeding a skybox."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.browser.hosts import until
+from tests.sky.specimens import WORDS
+
+CODE = """
+from nbsky.widgets.upload import Upload
+upload, box = Upload(), nbsky.Skybox(np.zeros((4, 8)), height=120, controls=False)
+upload.observe(lambda change: setattr(box, "sky", change.new), "sky")
+ipywidgets.VBox([upload, box])
+"""
+
+
+@pytest.fixture
+def picture(lab):
+    return lab.show(CODE)
+
+
+def choose(lab, *paths):
+    with lab.page.expect_file_chooser() as chooser:
+        lab.page.get_by_role("button", name="Upload a sky").click()
+    chooser.value.set_files(paths)
+
+
+def test_a_file_larger_than_one_message_arrives_whole(lab, picture, tmp_path):
+    pixels = np.random.default_rng(0).integers(0, 4, (1400, 2800, 3), np.uint8) + np.uint8([200, 40, 90])
+    Image.fromarray(pixels).save(tmp_path / "big.bmp")
+    assert (tmp_path / "big.bmp").stat().st_size > 10 * 2**20
+    choose(lab, tmp_path / "big.bmp")
+    lab.page.get_by_text("big.bmp: read as equirect").wait_for()
+    assert np.array_equal(lab.value("upload.sky.equirect()[::7, ::7]"), pixels[::7, ::7])
+    until(lambda: np.abs(picture.at(0.5, 0.5) - np.array([201, 41, 91])).max() <= 3)
+
+
+def test_six_faces_are_told_apart_by_name_and_a_bad_file_changes_nothing(lab, picture, tmp_path):
+    for index, name in enumerate(WORDS):
+        Image.new("RGB", (8, 8), (250 - 40 * index, 0, 0)).save(tmp_path / f"sky_{name}.png")
+    choose(lab, *sorted(tmp_path.iterdir()))
+    until(lambda: tuple(picture.at(0.5, 0.5)) == (250, 0, 0))
+
+    choose(lab, {"name": "<b>notes.png", "mimeType": "image/png", "buffer": b"just some text"})
+    lab.page.get_by_text("<b>notes.png is not a picture").wait_for()
+    assert lab.value("upload.sky.sample([0, 90], 0)[:, 0].tolist()") == [250, 210]
+
+
+def test_an_upload_past_the_limit_is_refused(lab):
+    lab.run("from nbsky.sky import limits; usual, limits.MAX_BYTES = limits.MAX_BYTES, 100")
+    try:
+        lab.show(CODE)
+        choose(lab, {"name": "huge.png", "mimeType": "image/png", "buffer": bytes(101)})
+        lab.page.get_by_text("huge.png is too large").wait_for()
+    finally:
+        lab.run("limits.MAX_BYTES = usual")
+    assert lab.value("upload.sky") is None

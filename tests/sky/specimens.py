@@ -1,0 +1,158 @@
+"""Skies with known right answers, and their files, built without the code under test."""
+
+import io
+import struct
+import zlib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import OpenImageIO as oiio
+import pytest
+from PIL import Image
+
+from nbsky.sky import Sky
+
+SHARED = Path(__file__).parents[3] / "shared" / "skies"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the folder of real skies is absent")
+WORDS = ["front", "right", "back", "left", "up", "down"]
+
+
+def unit(yaw, pitch):
+    yaw, pitch = np.broadcast_arrays(np.radians(yaw), np.radians(pitch))
+    return np.stack([np.sin(yaw) * np.cos(pitch), np.sin(pitch), -np.cos(yaw) * np.cos(pitch)], axis=-1)
+
+
+def scene(directions, seed=0):
+    """Smooth colours from 0 to 1 with no symmetry, so that any wrong order, turn or mirror shows."""
+    random = np.random.default_rng(seed)
+    directions = directions / np.linalg.norm(directions, axis=-1, keepdims=True)
+    waves = np.sin(directions @ random.normal(0, 1.6, (3, 9)) + random.uniform(0, 6, 9))
+    return 0.5 + 0.25 * directions + 0.08 * waves.reshape(*directions.shape, 3).sum(axis=-1)
+
+
+def eight_bit(values):
+    return np.rint(values * 255).astype(np.uint8)
+
+
+def panorama_directions(width):
+    across, down = (np.arange(width) + 0.5) / width, (np.arange(width // 2) + 0.5) / (width // 2)
+    return unit(across * 360 - 180, 90 - down[:, None] * 180)
+
+
+def face_directions(size):
+    steps = (np.arange(size) + 0.5) / size * 2 - 1
+    x, y = np.meshgrid(steps, -steps)
+    one = np.ones_like(x)
+    axes = [(x, y, -one), (one, y, x), (-x, y, one), (-one, y, -x), (x, one, y), (x, -one, -y)]
+    return {name: np.stack(axis, axis=-1) for name, axis in zip(WORDS, axes, strict=True)}
+
+
+@cache
+def panorama(width=256, seed=0):
+    pixels = eight_bit(scene(panorama_directions(width), seed))
+    pixels.flags.writeable = False
+    return pixels
+
+
+def faces(size=48, seed=0):
+    return {name: eight_bit(scene(rays, seed)) for name, rays in face_directions(size).items()}
+
+
+def tiles(letters, cube=None):
+    """Stored tiles for text such as "F R U@180 .", where a dot is black."""
+    cube = {name[0].upper(): face for name, face in (cube or faces()).items()}
+    cube["."] = np.zeros_like(cube["F"])
+    return [np.rot90(cube[cell[0]], -int(cell[2:] or 0) // 90) for cell in letters.split()]
+
+
+def sheet(rows, cube=None):
+    return np.vstack([np.hstack(tiles(row, cube)) for row in rows.split("/")])
+
+
+def photo(size, seed=0):
+    """An ordinary photo: a narrow view with grain."""
+    x, y = np.meshgrid(np.linspace(-1, 1, size[0]), np.linspace(1, -1, size[1]) * size[1] / size[0])
+    grain = np.random.default_rng(seed).normal(0, 0.01, (*x.shape, 3))
+    return eight_bit(np.clip(scene(np.stack([x, y, -np.ones_like(x)], axis=-1), seed) + grain, 0, 1))
+
+
+def encoded(picture, format="png", **options):
+    file = io.BytesIO()
+    image = picture if isinstance(picture, Image.Image) else Image.fromarray(picture)
+    image.save(file, format, **options)
+    return file.getvalue()
+
+
+def write_faces(folder, names, letters="F R B L U D", cube=None):
+    paths = [folder / name for name in names]
+    for path, tile in zip(paths, tiles(letters, cube), strict=True):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(tile).save(path)
+    return paths
+
+
+def write_deep(path, array, kind, channels=None, **attributes):
+    spec = oiio.ImageSpec(array.shape[1], array.shape[0], array.shape[2], kind)
+    if channels:
+        spec.channelnames = channels
+    for name, value in attributes.items():
+        spec[name] = value
+    file = oiio.ImageOutput.create(str(path))
+    assert file.open(str(path), spec) and file.write_image(np.ascontiguousarray(array)) and file.close()
+    return path
+
+
+def png_header(width, height):
+    """A PNG that claims a size and holds no pixels."""
+
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT" + zlib.compress(bytes(9))) + chunk(b"IEND")
+
+
+def gpano(full, crop, element=False):
+    names = ["FullPanoWidth", "FullPanoHeight", "CroppedAreaLeft", "CroppedAreaTop"]
+    fields = zip([*names, "CroppedAreaImageWidth", "CroppedAreaImageHeight"], (*full, *crop), strict=True)
+    form = "<GPano:{0}Pixels>{1}</GPano:{0}Pixels>" if element else 'GPano:{0}Pixels="{1}"'
+    body = " ".join(form.format(*field) for field in fields)
+    return (
+        f"<rdf:Description>{body}</rdf:Description>" if element else f"<rdf:Description {body}/>"
+    ).encode()
+
+
+def difference(a, b):
+    assert np.shape(a) == np.shape(b)
+    return np.abs(np.asarray(a, float) - np.asarray(b, float))
+
+
+def assert_shows_scene(sky: Sky, tolerance=2.0, seed=0):
+    """No region of the sphere is more than a few levels from the scene."""
+    error = difference(sky.equirect(128), panorama(128, seed))
+    assert error.reshape(8, 8, 16, 8, 3).mean(axis=(1, 3, 4)).max() < tolerance
+
+
+def unpacked(packed):
+    """The sky as a browser would rebuild it from the wire."""
+    from PIL import ImageOps
+
+    def pixels(picture):
+        if picture.format in ("rgb8", "rgb16f"):
+            values = np.frombuffer(picture.data, np.uint8 if picture.format == "rgb8" else "<f2")
+            values = values.reshape(picture.height, picture.width, 3)
+            return values if picture.format == "rgb8" else values.astype(np.float32) * picture.gain
+        image = ImageOps.exif_transpose(Image.open(io.BytesIO(picture.data), formats=[picture.format]))
+        assert image.size == (picture.width, picture.height)
+        return np.asarray(image.convert("RGB"))
+
+    parts = []
+    for tile in packed.tiles:
+        x, y, width, height = tile.box
+        parts.append(
+            np.rot90(pixels(packed.pictures[tile.picture])[y : y + height, x : x + width], tile.turns)
+        )
+    if len(parts) == 6:
+        return Sky.open(parts, "faces", packed.hdr)
+    return Sky.open(parts[0], "equirect", packed.hdr)

@@ -1,0 +1,52 @@
+"""Files from the wild."""
+
+import numpy as np
+import pytest
+
+from nbsky.sky import Sky
+from nbsky.sky.layouts import LAYOUTS
+from tests.sky.specimens import SHARED, difference, needs_shared
+
+pytestmark = needs_shared
+
+
+@pytest.mark.parametrize(
+    ("source", "layout", "sun"),
+    [
+        ("openexr_envmaps/OrientationCube.exr", "openexr", None),
+        ("pannellum/examplepano.jpg", "equirect", None),
+        ("pannellum/examplepanocube4.jpg", "numbered", None),
+        ("polyhaven_bridge_jpg", "equirect", (32, 20)),
+        ("polyhaven_hdr", "equirect", (36.0, 3.3)),  # these two are the brightest pixels
+        ("polyhaven_sunrise_hdr", "equirect", (35.7, 7.9)),
+        ("powerlines_quake", "quake", None),
+        ("psv_strip_net/cubemap-net.png", "cross", None),
+        ("ryfjallet_strip", "gl-column", None),
+        ("tropical_named", "unity", None),
+        ("yokohama_posx", "gl", None),
+    ],
+)
+def test_layout_and_sun(source, layout, sun):
+    sky = Sky.open(SHARED / source)
+    assert sky.layout == layout
+    assert sky.sun() is None if sun is None else sky.sun()[:2] == pytest.approx(sun, abs=0.7)
+
+
+def test_openexrs_cube_and_panorama_agree():
+    cube, flat = (Sky.open(SHARED / f"openexr_envmaps/Orientation{kind}.exr") for kind in ("Cube", "LatLong"))
+    error = difference(cube.equirect(256), flat.equirect(256)).mean()
+    assert error < difference(cube.mirrored().equirect(256), flat.equirect(256)).mean() / 2
+
+
+def test_the_labelled_strip_with_its_layout_matches_the_cross():
+    strip = Sky.open(SHARED / "psv_strip_net/cubemap-stripe.png", "psv-strip").faces()
+    for name, face in Sky.open(SHARED / "psv_strip_net/cubemap-net.png").faces().items():
+        assert difference(np.median(face, axis=(0, 1)), np.median(strip[name], axis=(0, 1))).max() <= 2
+
+
+@pytest.mark.parametrize("source", ["tropical_named", "powerlines_quake"])
+def test_smooth_and_dark_photographs_are_detected_in_every_layout(tmp_path, source):
+    sky = Sky.open(SHARED / source).preview()
+    for name, layout in LAYOUTS.items():
+        if layout.is_cube and not layout.suffix:
+            assert Sky.open(sky.save(tmp_path / name / "a.jpg", name, 100)[0]).layout == name
