@@ -1,0 +1,7 @@
+"""Exercises that mark themselves, and the figures of the shader course."""
+
+from nbsky.teaching.anatomy import SkyboxAnatomy
+from nbsky.teaching.shadows import ShadowMap
+from nbsky.teaching.stages import RevealStages
+
+__all__ = ["RevealStages", "ShadowMap", "SkyboxAnatomy"]

@@ -1,0 +1,57 @@
+"""The figure that takes a skybox apart."""
+
+from typing import Any, ClassVar
+
+from traitlets import Bool, Unicode, validate
+
+from nbsky.sky import Sky
+from nbsky.teaching.figure import Figure, drawn
+from nbsky.widgets.traits import Choice, Number, Pixels, Source
+
+
+class SkyboxAnatomy(Figure):
+    """A skybox seen from outside, beside the view of the camera inside it.
+
+    `sky` is a Sky, anything that `Sky.open` takes, or None for daylight. The defaults draw it correctly.
+    """
+
+    sky = Source(None)
+    yaw = drawn(Number(15, -180, 180, help="Degrees that the camera looks to the right."))
+    pitch = drawn(Number(12, -90, 90, help="Degrees that it looks up."))
+    fov = drawn(Number(65, 10, 120, help="Its vertical field of view, in degrees."))
+    walk = drawn(Number(0, 0, 18, help="How far it has gone along the jetty."))
+    method = drawn(Choice("six quads", "one cube", help="Six flat textures, or one cube texture."))
+    follow_camera = drawn(Bool(True, help="Keep the box centred on the camera."))
+    depth_test = drawn(Bool(False, help="Give the box a depth, like any other object."))
+    scale = drawn(Choice("halfway", "near", "far", help="Where the walls are, between the clipping planes."))
+    sampling = drawn(Choice("wrap", "clamp", help="What a quad reads beyond the edge of its texture."))
+    inset = drawn(Bool(True, help="Pull each quad's UVs in by 1 / (1.5 x texture size)."))
+    texture_size = drawn(Pixels(256, 8, 1024, help="The side of one face, in texels."))
+
+    _module = "teaching/figures/anatomy.js"
+    _controls: ClassVar = {
+        "yaw": (-180, 180, 1),
+        "pitch": (-90, 90, 1),
+        "fov": (10, 120, 1),
+        "walk": (0, 18, 0.1),
+        **dict.fromkeys(["method", "scale", "follow_camera", "depth_test", "sampling", "inset"]),
+        "texture_size": (16, 512, 16),
+    }
+    _sky = drawn(Unicode())
+    _orbit_yaw = drawn(Number(-32))
+    _orbit_pitch = drawn(Number(24))
+
+    def __init__(self, sky: Any = None, **traits: Any) -> None:
+        super().__init__(**traits, sky=sky)
+
+    @validate("sky")
+    def _open_sky(self, proposal: Any) -> Sky:
+        return Sky.daylight() if proposal.value is None else Sky.open(proposal.value)
+
+    def _build(self) -> None:
+        super()._build()
+        self._send_sky()
+        self.observe(self._send_sky, "sky")
+
+    def _send_sky(self, change: Any = None) -> None:
+        self._sky = self._hold("sky", self.sky)

@@ -1,0 +1,58 @@
+"""The figure that builds the reveal one refinement at a time."""
+
+from typing import Any, ClassVar
+
+from traitlets import Bool
+
+from nbsky.teaching.figure import Figure, drawn
+from nbsky.widgets.stage import MAX_SIDE
+from nbsky.widgets.traits import Number, Pixels, finite
+
+#: Frames for one command. They all run before the page next draws.
+MAX_FRAMES = 1200
+
+
+class RevealStages(Figure):
+    """The reveal beside its trail texture, with a switch for each refinement.
+
+    A pointer draws by itself until yours comes over the canvas. The defaults have every refinement on.
+    """
+
+    height = Pixels(260, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
+    segments = drawn(Bool(True, help="Join each position to the last, instead of stamping dots."))
+    snap = drawn(Bool(True, help="Start afresh where the pointer comes in."))
+    round_brush = drawn(Bool(True, help="Correct distances for the canvas's aspect ratio."))
+    halo = drawn(Bool(True, help="Darken the edge of a stroke."))
+    grain = drawn(Number(0.5, 0, 1, help="How strong the film grain is."))
+    mask_grain = drawn(Bool(True, help="Add grain only where the picture is revealed."))
+    float_trail = drawn(Bool(True, help="Keep the trail in floats, instead of 8 bits."))
+    per_second = drawn(Bool(True, help="Fade by the time that has passed, instead of once a frame."))
+    frame_rate = drawn(Pixels(60, 10, 240, help="The frames a second of the screen to imitate."))
+    decay = drawn(Number(0.98, 0, 1, help="The share of the trail left after 1/60 s."))
+    demo = Bool(True, help="Let a pointer draw by itself.").tag(sync=True)
+    paused = Bool(False, help="Stop the clock.").tag(sync=True)
+
+    _module = "teaching/figures/stages.js"
+    _controls: ClassVar = {
+        **dict.fromkeys(
+            ["segments", "snap", "round_brush", "halo", "mask_grain", "float_trail", "per_second"]
+        ),
+        "grain": (0, 1, 0.05),
+        "frame_rate": (15, 240, 15),
+        "demo": None,
+        "paused": None,
+    }
+
+    def stroke(self, points: Any) -> None:
+        """Bring a pointer in, move it to one (x, y) a frame, from 0 to 1 from the top left, and take it away."""
+        path = [[finite("x", x), finite("y", y)] for x, y in points]
+        finite("The number of points", len(path), 0, MAX_FRAMES)
+        self._command("stroke", points=path, state=self._pinned())
+
+    def step(self, frames: int = 1) -> None:
+        """Let the trail fade for some frames."""
+        self._command("step", frames=round(finite("frames", frames, 0, MAX_FRAMES)), state=self._pinned())
+
+    def clear(self) -> None:
+        """Wipe the trail."""
+        self._command("clear")
