@@ -28,9 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="nbsky", description="Inspect and convert skies, or try the notebooks."
-    )
+    parser = argparse.ArgumentParser(prog="nbsky", description="Inspect and convert skies, or try the notebooks.")
     parser.add_argument("--version", action="version", version=f"nbsky {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -44,16 +42,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     convert.set_defaults(run=_convert)
     for command, name in ((info, "FILE"), (convert, "SRC")):
-        command.add_argument(
-            "sources", nargs="+", metavar=name, help="a file, one face, a folder, a zip or a URL"
-        )
+        command.add_argument("sources", nargs="+", metavar=name, help="a file, one face, a folder, a zip or a URL")
         command.add_argument(
             "--from-layout", default="auto", metavar="NAME", help="the layout to read (default: detect it)"
         )
     convert.add_argument("dest", metavar="DEST", help="a file, or a folder for several skies or six faces")
-    convert.add_argument(
-        "--layout", default="equirect", metavar="NAME", help="the layout to write (default: equirect)"
-    )
+    convert.add_argument("--layout", default="equirect", metavar="NAME", help="the layout to write (default: equirect)")
     convert.add_argument("--size", type=_size, metavar="PIXELS", help="a panorama's width or a face's side")
     convert.add_argument(
         "--format",

@@ -21,9 +21,7 @@ _FITS = 6.0
 _PERFECT = 3.0
 _MARGIN = 0.8  # by which a layout that fits must beat the default
 _WIDE_MARGIN = 2.5  # by which one that does not fit must
-_CUSTOM_MARGIN = (
-    1.5  # by which an arrangement outside the table must beat those in it; twice that if imperfect
-)
+_CUSTOM_MARGIN = 1.5  # by which an arrangement outside the table must beat those in it; twice that if imperfect
 _MIN_TILE = 12  # smaller tiles meet by chance
 
 _log = logging.getLogger("nbsky")
@@ -57,7 +55,9 @@ def arrange(
             f"The faces of {name} fit together only with some sides turned over or on end, so which way is "
             f"up is unknown. Pass a dict of upright faces, or layout={layout!r} to take them as they are."
         )
-    if score > _FITS and len(options) > 1 and layout == default:
+    # Options that agree on the front differ in details; the others would scramble the sky.
+    is_guess = layout == default and any(option[0] != options[default][0] for option in options.values())
+    if score > _FITS and is_guess:
         others = " or ".join(f"layout={other!r}" for other in options if other != layout)
         _log.warning(
             "The edges of %s do not show its layout, so it is read as %r. If that looks wrong, pass %s.",
@@ -97,11 +97,7 @@ def listed_faces(
     if score > _PERFECT and min(map(len, tiles)) >= _MIN_TILE:
         better = edges.best_upright(given)
         if edges.misfit(better) < min(score - _WIDE_MARGIN, _PERFECT):
-            known = [
-                other.name
-                for other in LAYOUTS.values()
-                if other.names and edges.misfit(other.places) < _PERFECT
-            ]
+            known = [other.name for other in LAYOUTS.values() if other.names and edges.misfit(other.places) < _PERFECT]
             advice = f"Pass layout={known[0]!r}." if known else f"The order is {', '.join(WORDS)}."
             _log.warning("These faces are used as given, but would fit together another way. %s", advice)
     return _atlas(rasters, "faces", given)
@@ -113,12 +109,8 @@ def _places(layout: Layout, names: tuple[str, ...]) -> Arrangement:
         or (layout.names and names not in (layout.names, NUMBERS))
         or (not layout.names and names != NUMBERS)
     ):
-        suitable = [
-            other.name for other in LAYOUTS.values() if other.names and names in (other.names, NUMBERS)
-        ]
-        raise SkyError(
-            f"layout={layout.name!r} does not suit these six faces. Choose from {', '.join(suitable)}."
-        )
+        suitable = [other.name for other in LAYOUTS.values() if other.names and names in (other.names, NUMBERS)]
+        raise SkyError(f"layout={layout.name!r} does not suit these six faces. Choose from {', '.join(suitable)}.")
     return ranked(layout)
 
 
@@ -129,9 +121,7 @@ def ranked(layout: Layout) -> Arrangement:
 
 
 def _atlas(rasters: list[Raster], layout: str, arrangement: Arrangement) -> Atlas:
-    return Atlas(
-        tuple(rasters), tuple(whole(rasters[index], index, turns) for index, turns in arrangement), layout
-    )
+    return Atlas(tuple(rasters), tuple(whole(rasters[index], index, turns) for index, turns in arrangement), layout)
 
 
 def _thumbnails(rasters: list[Raster]) -> list[np.ndarray]:
@@ -147,8 +137,6 @@ def _squared(rasters: list[Raster], names: tuple[str, ...]) -> list[Raster]:
             pixels = np.pad(raster.pixels(), ((0, height), (0, 0), (0, 0)), mode="edge")
             raster = Raster.holding(raster.name, pixels)
         elif not fits(raster.size, (1, 1)):
-            raise SkyError(
-                f"{raster} is not square, so it cannot be a face of a cube. Check the six pictures."
-            )
+            raise SkyError(f"{raster} is not square, so it cannot be a face of a cube. Check the six pictures.")
         squared.append(raster)
     return squared

@@ -79,9 +79,7 @@ def _read_as(raster: Raster, layout: Layout) -> Atlas:
         atlas = _cube(raster, layout.shape, layout.name, layout.places)
         if not layout.on_edges:
             return atlas
-        return Atlas.of(
-            [Raster.holding(raster.name, stretch_edges(p, False)) for p in atlas.parts()], layout.name
-        )
+        return Atlas.of([Raster.holding(raster.name, stretch_edges(p, False)) for p in atlas.parts()], layout.name)
     if layout.name == "stereo":
         return Atlas((raster,), (Tile(0, (0, 0, width, max(1, height // 2))),), layout.name)
     span = FULL_SPAN
@@ -90,21 +88,16 @@ def _read_as(raster: Raster, layout: Layout) -> Atlas:
         span = (-180, 180, pitch, -pitch)
     elif layout.name == "photosphere":
         if (stated := read_span(raster.xmp, raster.size)) is None:
-            raise SkyError(
-                f"{raster} has no GPano metadata that suits its shape. Try layout='equirect' or 'band'."
-            )
+            raise SkyError(f"{raster} has no GPano metadata that suits its shape. Try layout='equirect' or 'band'.")
         span = stated
     return Atlas.of([raster], layout.name, span)
 
 
 def _cells(area: Box, shape: tuple[int, int]) -> list[Box]:
     xs, ys = (
-        [area[axis] + round(area[axis + 2] * i / count) for i in range(count + 1)]
-        for axis, count in enumerate(shape)
+        [area[axis] + round(area[axis + 2] * i / count) for i in range(count + 1)] for axis, count in enumerate(shape)
     )
-    return [
-        (xs[x], ys[y], xs[x + 1] - xs[x], ys[y + 1] - ys[y]) for y in range(shape[1]) for x in range(shape[0])
-    ]
+    return [(xs[x], ys[y], xs[x + 1] - xs[x], ys[y + 1] - ys[y]) for y in range(shape[1]) for x in range(shape[0])]
 
 
 def _cube(raster: Raster, shape: tuple[int, int], layout: str, places: Arrangement) -> Atlas:
@@ -122,9 +115,7 @@ def _cube(raster: Raster, shape: tuple[int, int], layout: str, places: Arrangeme
         margins = [within((spare_x * half // 2, spare_y * half // 2, *exact)) for half in range(3)]
         tiles = min(
             [tiles, *margins],
-            key=lambda option: Edges([cut(pixels, tile, raster.size) for tile in option]).step(
-                LAYOUTS["faces"].places
-            ),
+            key=lambda option: Edges([cut(pixels, tile, raster.size) for tile in option]).step(LAYOUTS["faces"].places),
         )
     return Atlas((raster,), tiles, layout)
 
@@ -170,9 +161,7 @@ def _with_blank_cells(layouts: list[Layout], cells: Sequence[np.ndarray]) -> lis
         contrast = marked[used].mean() - marked[unused].mean()
         # Faces of outer space are nearly as black as the background; unused cells may carry a caption.
         spotless = not marked[unused].any() and np.count_nonzero(marked[used]) >= 4
-        if spotless or (
-            contrast > 0.5 and np.median(marked[unused]) < 0.15 and np.sort(marked[used])[1] > 0.4
-        ):
+        if spotless or (contrast > 0.5 and np.median(marked[unused]) < 0.15 and np.sort(marked[used])[1] > 0.4):
             return 1 + contrast
         # Some tools fill the unused cells. Then the edges that are apart in the sheet must meet.
         return float(_meets([cells[index] for index in used], ranked(layout)))
@@ -192,9 +181,7 @@ def _meets(tiles: Sequence[np.ndarray], arrangement: Arrangement) -> bool:
 def _is_tiled(cells: Sequence[np.ndarray], shape: tuple[int, int], options: list[Arrangement]) -> bool:
     """Whether a picture is six separate tiles rather than one scene."""
     columns = shape[0]
-    upright = sum(
-        _is_cut(cells[i].swapaxes(0, 1), cells[i + 1].swapaxes(0, 1)) for i in range(5) if (i + 1) % columns
-    )
+    upright = sum(_is_cut(cells[i].swapaxes(0, 1), cells[i + 1].swapaxes(0, 1)) for i in range(5) if (i + 1) % columns)
     level = sum(_is_cut(cells[i], cells[i + columns]) for i in range(6 - columns))
     # A horizon can make a level cut right across a photo, and a wall one upright cut.
     if upright and upright + min(level, 1) >= 2:

@@ -48,9 +48,7 @@ def grid_atlas() -> Atlas:
 
     size = (grid.SIZE, grid.SIZE)
     rasters = [
-        Raster(
-            "grid", size, False, partial(draw, face, 1), partial(digest, "grid", face), partial(draw, face)
-        )
+        Raster("grid", size, False, partial(draw, face, 1), partial(digest, "grid", face), partial(draw, face))
         for face in FACES
     ]
     return Atlas.of(rasters, "faces")._replace(preview_round=_PREVIEW_ROUND)

@@ -67,9 +67,7 @@ class Edges:
 
     def best_upright(self, like: Arrangement) -> Arrangement:
         """The best arrangement whose four sides are upright; among equals, the closest to `like`."""
-        options = _combine(
-            list(permutations(range(6))), [(0, 0, 0, 0, *caps) for caps in product(range(4), repeat=2)]
-        )
+        options = _combine(list(permutations(range(6))), [(0, 0, 0, 0, *caps) for caps in product(range(4), repeat=2)])
         moved = (options != np.asarray(like)).any(axis=2)
         # Edges cannot tell which side is the front, so keep that above all.
         scores = self.misfit(options) + 0.1 * moved.sum(axis=1) + 0.6 * moved[:, 0]
@@ -78,9 +76,7 @@ class Edges:
     def least_misfit(self) -> float:
         """The best score with any tile on any side. One stays put, as turning the cube changes nothing."""
         orders = [(0, *rest) for rest in permutations(range(1, 6))]
-        return float(
-            self.misfit(_combine(orders, [(0, *rest) for rest in product(range(4), repeat=5)])).min()
-        )
+        return float(self.misfit(_combine(orders, [(0, *rest) for rest in product(range(4), repeat=5)])).min())
 
 
 def _combine(orders: Sequence[Sequence[int]], turns: Sequence[Sequence[int]]) -> np.ndarray:

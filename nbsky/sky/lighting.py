@@ -87,14 +87,7 @@ def measure(surface: Surface, turn: np.ndarray, known: Sun | None, search: bool)
         glow = light[spot.ring(1, 1.6)].mean(axis=0)
         tint = np.minimum.accumulate(glow / max(glow[0], 1e-6))  # a blue glow is the sky's, not the sun's
         sky = np.average(texels.brightness, weights=areas * np.maximum(directions[:, 1], 1e-9))
-        flux = (
-            np.maximum(tint, 0.05)
-            * math.pi
-            * max(sky, 0.1)
-            * (1 + 2 * math.sqrt(max(spot.centre[1], 0)))
-            * 2
-            / 3
-        )
+        flux = np.maximum(tint, 0.05) * math.pi * max(sky, 0.1) * (1 + 2 * math.sqrt(max(spot.centre[1], 0))) * 2 / 3
     if known:
         flux = np.array(known.color) * known.irradiance
     if flux.max() <= 0:

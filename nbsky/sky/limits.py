@@ -31,6 +31,4 @@ def check_bytes(name: str, count: int) -> None:
 
 def check_entries(name: str, count: int) -> None:
     if count > MAX_ENTRIES:
-        raise SkyError(
-            f"{name} holds more than the limit of {MAX_ENTRIES:,} files. Pass the sky's own file or folder."
-        )
+        raise SkyError(f"{name} holds more than the limit of {MAX_ENTRIES:,} files. Pass the sky's own file or folder.")

@@ -21,9 +21,7 @@ def check_lens(fov: float, projection: str) -> None:
     if projection not in PROJECTIONS:
         raise ValueError(f"Unknown projection {projection!r}. Choose from {', '.join(PROJECTIONS)}.")
     if not 0 < fov <= MAX_FOV[projection]:
-        raise ValueError(
-            f"fov must be above 0 and at most {MAX_FOV[projection]} for {projection}, not {fov}."
-        )
+        raise ValueError(f"fov must be above 0 and at most {MAX_FOV[projection]} for {projection}, not {fov}.")
 
 
 def rays(x: ArrayLike, y: ArrayLike, fov: float, projection: str) -> np.ndarray:

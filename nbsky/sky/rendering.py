@@ -50,13 +50,16 @@ def render(surface: Surface, through: Lens, size: tuple[int, int]) -> np.ndarray
     """The picture, in the surface's dtype.
 
     Where it shrinks the surface, each pixel is the mean of 2 x 2 lookups, in the finest level whose
-    texels those lookups do not skip.
+    texels those lookups do not skip; or one lookup, if a level's texels happen to match the pixels.
     """
     width, height = size
     out = np.empty((height, width, 3), surface.pixels.dtype)
     footprints = _pixel_angles(through, size) * surface.density
-    fine = 1 if footprints.max() <= _ONE_LOOKUP else 2
-    levels = np.ceil(np.log2(np.maximum(footprints / 2, 1)) - 0.1).astype(int)
+    match = _matching_level(footprints, out.dtype)
+    if match is None:
+        fine, levels = 2, np.ceil(np.log2(np.maximum(footprints / 2, 1)) - 0.1).astype(int)
+    else:
+        fine, levels = 1, np.full(footprints.shape, match)
     x, y = centres(width * fine), -centres(height * fine)
     probe_x, probe_y = (((axis + 1) / 2 * _PROBES).astype(int) for axis in (x, y))
 
@@ -79,6 +82,16 @@ def render(surface: Surface, through: Lens, size: tuple[int, int]) -> np.ndarray
         return _interleave(colors, out.dtype)
 
     return fill_bands(out, band, width * fine * fine)
+
+
+def _matching_level(footprints: np.ndarray, dtype: np.dtype) -> int | None:
+    """The level in which one lookup a pixel neither aliases nor blurs, if there is one."""
+    level = max(0, math.floor(math.log2(footprints.max() + 0.01)))
+    if footprints.max() > _ONE_LOOKUP * 2**level:
+        return None
+    # Single lookups weigh texels unevenly, which only an HDR sun makes visible.
+    is_even = dtype == np.uint8 and footprints.max() < 2.2 * footprints.min()
+    return level if level == 0 or is_even else None
 
 
 def sample(surface: Surface, directions: np.ndarray) -> np.ndarray:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import struct
 import tempfile
 import zipfile
@@ -47,7 +48,8 @@ def default_suffix(sky: Sky, layout: Layout) -> str:
     return layout.suffix or (".exr" if sky.is_hdr else ".png")
 
 
-def save(sky: Sky, path: Path, layout_name: str, size: Any, overwrite: bool) -> list[Path]:
+def save(sky: Sky, destination: str | os.PathLike[str], layout_name: str, size: Any, overwrite: bool) -> list[Path]:
+    path = Path(destination).expanduser()
     layout = find_layout(layout_name)
     in_zip = bool(layout.names) and path.suffix.lower() == ".zip"
     if not layout.names:
@@ -82,9 +84,7 @@ def save(sky: Sky, path: Path, layout_name: str, size: Any, overwrite: bool) -> 
     except SkyError:
         raise
     except OSError as error:
-        raise SkyError(
-            f"{path} cannot be written: {error.strerror or error}. Choose another place."
-        ) from error
+        raise SkyError(f"{path} cannot be written: {error.strerror or error}. Choose another place.") from error
     return targets
 
 
@@ -95,8 +95,7 @@ def _check_format(file: Path, layout: Layout) -> None:
     if file.suffix.lower() not in allowed:
         hint = ", or pass layout='dds'" if file.suffix.lower() == ".dds" else ""
         raise SkyError(
-            f"The {layout.name} layout cannot be saved as {file.name!r}. "
-            f"End the name in {', '.join(allowed)}{hint}."
+            f"The {layout.name} layout cannot be saved as {file.name!r}. End the name in {', '.join(allowed)}{hint}."
         )
 
 
@@ -113,16 +112,10 @@ def _side(size: Any, layout: Layout) -> int | None:
     if np.shape(size) != (2,):
         return size
     columns, rows = (
-        (1, 1)
-        if layout.names or layout.name in ("stereo", "dds")
-        else layout.shape
-        if layout.is_cube
-        else (2, 1)
+        (1, 1) if layout.names or layout.name in ("stereo", "dds") else layout.shape if layout.is_cube else (2, 1)
     )
     if size[0] * rows != size[1] * columns:
-        raise SkyError(
-            f"The {layout.name} layout is {columns}:{rows}, which size={size!r} is not. Pass one number."
-        )
+        raise SkyError(f"The {layout.name} layout is {columns}:{rows}, which size={size!r} is not. Pass one number.")
     return size[0] // columns if layout.is_cube else size[0]
 
 
@@ -175,9 +168,7 @@ def _write(path: Path, pixels: np.ndarray, layout: Layout, span: Span | None) ->
     suffix = path.suffix.lower()
     size = pixels.shape[1], pixels.shape[0]
     if max(size) > _MAX_SIDE.get(suffix, max(size)):
-        raise SkyError(
-            f"{suffix} holds at most {_MAX_SIDE[suffix]:,} pixels each way. Use .png or a smaller size."
-        )
+        raise SkyError(f"{suffix} holds at most {_MAX_SIDE[suffix]:,} pixels each way. Use .png or a smaller size.")
     if suffix in _FLOAT:
         from .formats import oiio
 

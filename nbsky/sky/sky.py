@@ -3,34 +3,33 @@
 from __future__ import annotations
 
 import io
-import math
-import numbers
 import os
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image
 
 from . import rendering
+from .arguments import count, number, orientation
 from .atlas import Atlas
+from .conversions import UNTURNED, natural_width, pack_turned, to_equirect, to_faces
 from .directions import direction, rotation
 from .lazy import Once
 from .lighting import LIGHTING_ROUND, Lighting, Sun, measure
 from .limits import check_pixels
 from .packing import Packed
 from .projections import camera_rotation, check_lens
-from .raster import Raster, digest
-from .surfaces import FACE_CAMERAS, FACES, FULL_SPAN, Cube, Panorama, Surface
+from .raster import digest
+from .surfaces import FACES, FULL_SPAN, Surface
 from .tone import tonemap
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from numpy.typing import ArrayLike
 
-_UNTURNED = np.eye(3)
 _QUICK_PIXELS = 1500 * 750  # these pack in a few tens of milliseconds
-_MAX_DEFAULT_ROUND = 32_768
 
 
 class Sky:
@@ -43,7 +42,7 @@ class Sky:
     def __init__(
         self,
         atlas: Atlas,
-        turn: np.ndarray = _UNTURNED,
+        turn: np.ndarray = UNTURNED,
         surface: Once[Surface] | None = None,
         known_sun: tuple[Sun | None] | None = None,
     ) -> None:
@@ -52,7 +51,7 @@ class Sky:
             raise TypeError("Open a sky with Sky.open(source).")
         self._atlas = atlas
         self._turn = turn
-        self._is_turned = not np.allclose(turn, _UNTURNED, rtol=0, atol=1e-9)
+        self._is_turned = not np.allclose(turn, UNTURNED, rtol=0, atol=1e-9)
         self._known_sun = known_sun
         # None of these refers back to self, so a sky's memory goes with its last reference.
         self._surface = surface = surface or Once(atlas.surface)
@@ -65,7 +64,7 @@ class Sky:
                 search=known_sun is None,
             )
         )
-        self._packed = Once(partial(_pack_turned, atlas, turn, surface) if self._is_turned else atlas.pack)
+        self._packed = Once(partial(pack_turned, atlas, turn, surface) if self._is_turned else atlas.pack)
 
     @classmethod
     def open(cls, source: Any, layout: str = "auto", hdr: bool | None = None) -> Sky:
@@ -87,18 +86,18 @@ class Sky:
     @staticmethod
     def daylight(sun_yaw: float = 30, sun_pitch: float = 25, turbidity: float = 3, hdr: bool = False) -> Sky:
         """A daytime sky. `turbidity` runs from 1, very clear, to 10, hazy."""
-        sun_yaw = (_number("sun_yaw", sun_yaw) + 180) % 360 - 180
+        sun_yaw = (number("sun_yaw", sun_yaw) + 180) % 360 - 180
         return _daylight(
             sun_yaw,
-            _number("sun_pitch", sun_pitch, -90, 90),
-            _number("turbidity", turbidity, 1, 10),
+            number("sun_pitch", sun_pitch, -90, 90),
+            number("turbidity", turbidity, 1, 10),
             bool(hdr),
         )
 
     @staticmethod
     def nebula(seed: int = 0) -> Sky:
         """Stars and glowing gas. Each seed gives another."""
-        return _nebula(_count("seed", seed, least=0))
+        return _nebula(count("seed", seed, least=0))
 
     @staticmethod
     def grid() -> Sky:
@@ -127,9 +126,9 @@ class Sky:
 
     def faces(self, size: int | None = None) -> dict[str, np.ndarray]:
         """Front, right, back, left, up and down, as seen from inside; by default at the sky's own detail."""
-        size = max(1, _round(self._atlas) // 4) if size is None else _count("size", size)
+        size = max(1, natural_width(self._atlas) // 4) if size is None else count("size", size)
         check_pixels("Each face", (size, size), parts=6)
-        return dict(zip(FACES, _faces(self._surface(), self._turn, size), strict=True))
+        return dict(zip(FACES, to_faces(self._surface(), self._turn, size), strict=True))
 
     def equirect(self, width: int | None = None) -> np.ndarray:
         """The whole sphere as a 2:1 panorama; by default at the sky's own detail."""
@@ -138,9 +137,9 @@ class Sky:
 
     def _panorama(self, width: int | None) -> np.ndarray:
         """`equirect`, but it may be the sky's own pixels, which spares `save` a copy."""
-        width = _round(self._atlas) if width is None else _count("width", width)
+        width = natural_width(self._atlas) if width is None else count("width", width)
         check_pixels("The panorama", (width, max(1, width // 2)))
-        return _equirect(self._surface(), self._turn, width)
+        return to_equirect(self._surface(), self._turn, width)
 
     def view(
         self,
@@ -152,12 +151,12 @@ class Sky:
         projection: str = "perspective",
     ) -> np.ndarray:
         """What a camera sees. `fov` is vertical, and +roll turns the picture anticlockwise."""
-        check_lens(_number("fov", fov), projection)
+        check_lens(number("fov", fov), projection)
         if np.shape(size) != (2,):
             raise ValueError(f"size must be (width, height), not {size!r}.")
-        width, height = _count("The width", size[0]), _count("The height", size[1])
+        width, height = count("The width", size[0]), count("The height", size[1])
         check_pixels("The view", (width, height))
-        camera = self._turn @ camera_rotation(*_orientation(yaw, pitch, roll), projection)
+        camera = self._turn @ camera_rotation(*orientation(yaw, pitch, roll), projection)
         lens = rendering.lens(camera, float(fov), width / height, projection)
         return rendering.render(self._surface(), lens, (width, height))
 
@@ -169,7 +168,7 @@ class Sky:
 
     def rotated(self, yaw: float = 0, pitch: float = 0, roll: float = 0) -> Sky:
         """The sky whose default view is this one's `view(yaw, pitch, roll=roll)`."""
-        return self._turned(rotation(*_orientation(yaw, pitch, roll)))
+        return self._turned(rotation(*orientation(yaw, pitch, roll)))
 
     def mirrored(self) -> Sky:
         """The sky with left and right exchanged: yaw becomes -yaw."""
@@ -180,7 +179,7 @@ class Sky:
 
     def tonemapped(self, exposure: float = 0) -> Sky:
         """The 8-bit sky that the screen shows at this exposure, in stops."""
-        exposure = _number("exposure", exposure)
+        exposure = number("exposure", exposure)
         if not self.is_hdr and exposure == 0:
             return self
         tone = partial(tonemap, exposure=exposure)
@@ -201,7 +200,7 @@ class Sky:
         """
         from .saving import save
 
-        return save(self, Path(path).expanduser(), layout, size, overwrite)
+        return save(self, path, layout, size, overwrite)
 
     def sun(self) -> Sun | None:
         """The sun's yaw, pitch, color and irradiance; None for a sky without one."""
@@ -228,7 +227,7 @@ class Sky:
         """Whether `pack` returns without noticeable work."""
         if self._packed.done or (self._atlas.has_own_files and not self._is_turned):
             return True
-        return _round(self._atlas) ** 2 / 2 <= _QUICK_PIXELS
+        return natural_width(self._atlas) ** 2 / 2 <= _QUICK_PIXELS
 
     @property
     def fingerprint(self) -> str:
@@ -255,45 +254,6 @@ class Sky:
         return Sky.open, (self.equirect(), "equirect", self.is_hdr)
 
 
-def _round(atlas: Atlas) -> int:
-    return min(atlas.round, _MAX_DEFAULT_ROUND)
-
-
-def _faces(surface: Surface, turn: np.ndarray, size: int) -> list[np.ndarray]:
-    def face(camera: np.ndarray) -> np.ndarray:
-        if isinstance(surface, Cube) and surface.size == size:
-            for stored, stored_camera in zip(surface.faces, FACE_CAMERAS, strict=True):
-                if np.allclose(camera, stored_camera, rtol=0, atol=1e-9):
-                    return stored.copy()
-        return rendering.render(surface, rendering.lens(camera, 90, 1, "perspective"), (size, size))
-
-    return [face(turn @ camera) for camera in FACE_CAMERAS]
-
-
-def _equirect(surface: Surface, turn: np.ndarray, width: int) -> np.ndarray:
-    height = max(1, width // 2)
-    if (
-        isinstance(surface, Panorama)
-        and surface.span == FULL_SPAN
-        and surface.pixels.shape[:2] == (height, width)
-    ):
-        if np.array_equal(turn, _UNTURNED):
-            return surface.pixels
-        # Mirroring, and turning by whole pixels, only reorder the columns.
-        shift = math.atan2(-turn[0, 2], turn[2, 2]) / math.tau * width
-        if abs(turn[1, 1] - 1) < 1e-12 and abs(shift - round(shift)) < 1e-6:
-            columns = np.arange(width)[:: round(np.linalg.det(turn))] + round(shift)
-            return surface.pixels.take(columns % width, axis=1)
-    return rendering.render(surface, rendering.lens(turn, 180, 2, "equirect"), (width, height))
-
-
-def _pack_turned(atlas: Atlas, turn: np.ndarray, surface: Once[Surface]) -> Packed:
-    width = _round(atlas)
-    parts = _faces(surface(), turn, width // 4) if atlas.is_cube else [_equirect(surface(), turn, width)]
-    turned = Atlas.of([Raster.holding("turned", part) for part in parts], atlas.layout)
-    return turned._replace(encode=atlas.encode).pack()
-
-
 def _preview(atlas: Atlas, turn: np.ndarray, known_sun: tuple[Sun | None] | None) -> Sky | None:
     small = atlas.preview()
     return None if small is atlas else Sky(small, turn, known_sun=known_sun)
@@ -306,9 +266,7 @@ def _daylight(sun_yaw: float, sun_pitch: float, turbidity: float, hdr: bool) -> 
 
     (red, green, blue), irradiance = daylight.sun(sun_pitch, turbidity, hdr)
     sun = Sun(sun_yaw, sun_pitch, (float(red), float(green), float(blue)), float(irradiance))
-    return Sky(
-        daylight_atlas(sun_yaw, sun_pitch, turbidity, hdr), known_sun=(sun if sun_pitch >= 0 else None,)
-    )
+    return Sky(daylight_atlas(sun_yaw, sun_pitch, turbidity, hdr), known_sun=(sun if sun_pitch >= 0 else None,))
 
 
 @lru_cache(maxsize=2)
@@ -323,21 +281,3 @@ def _grid() -> Sky:
     from .drawn import grid_atlas
 
     return Sky(grid_atlas(), known_sun=(None,))
-
-
-def _number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
-    if not isinstance(value, numbers.Real) or not math.isfinite(value):
-        raise ValueError(f"{name} must be a finite number, not {value!r}.")
-    if not low <= float(value) <= high:
-        raise ValueError(f"{name} must be from {low} to {high}, not {value}.")
-    return float(value)
-
-
-def _count(name: str, value: Any, least: int = 1) -> int:
-    if _number(name, value) < least or value != int(value):
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
-    return int(value)
-
-
-def _orientation(yaw: float, pitch: float, roll: float) -> tuple[float, float, float]:
-    return _number("yaw", yaw), _number("pitch", pitch), _number("roll", roll)

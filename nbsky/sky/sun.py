@@ -21,9 +21,7 @@ class Spot(NamedTuple):
 
     def ring(self, inner: float, outer: float) -> np.ndarray:
         """The texels between two multiples of the radius, as indices; the nearest if there are none."""
-        found = np.flatnonzero(
-            (self.distances >= inner * self.radius) & (self.distances < outer * self.radius)
-        )
+        found = np.flatnonzero((self.distances >= inner * self.radius) & (self.distances < outer * self.radius))
         return found if len(found) else np.abs(self.distances - outer * self.radius).argmin(keepdims=True)
 
 
@@ -133,7 +131,5 @@ def _glow(texels: Texels, spot: Spot, peak: float) -> float:
     sums = np.bincount(cells, texels.brightness[near], 4 * _SECTORS).reshape(-1, 4)
     seen = counts.all(axis=1)
     rings = sums[seen] / counts[seen]
-    fades = (
-        (np.diff(rings) < 0).all(axis=1) & (rings[:, -1] < 0.85 * rings[:, 0]) & (rings[:, 0] > 0.4 * peak)
-    )
+    fades = (np.diff(rings) < 0).all(axis=1) & (rings[:, -1] < 0.85 * rings[:, 0]) & (rings[:, 0] > 0.4 * peak)
     return float(fades.mean()) if len(fades) >= 3 else 0

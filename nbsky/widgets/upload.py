@@ -16,9 +16,7 @@ from nbsky.sky import Sky, SkyError, limits
 class _Picker(anywidget.AnyWidget):
     """Only sends: an anywidget model that is slow to start misses messages from Python."""
 
-    _esm = Unicode((Path(__file__).parent.parent / "frontend" / "upload.js").read_text("utf-8")).tag(
-        sync=True
-    )
+    _esm = Unicode((Path(__file__).parent.parent / "frontend" / "upload.js").read_text("utf-8")).tag(sync=True)
     limit = Int().tag(sync=True)
 
 
@@ -54,9 +52,7 @@ class Upload(HBox):
         try:
             limits.check_bytes(label, total)
             if message.get("unreadable"):
-                raise SkyError(
-                    f"The browser cannot read {label}. For a folder, choose its files or a zip of it."
-                )
+                raise SkyError(f"The browser cannot read {label}. For a folder, choose its files or a zip of it.")
             if message["offset"] != self._received.tell():
                 raise SkyError(f"Part of {label} was lost on the way. Upload it again.")
             self._received.writelines(buffers)

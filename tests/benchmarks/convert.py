@@ -63,9 +63,7 @@ def peak_megabytes(path):
     sky = Sky.open(path)
     sky.view()
     sky.faces()
-    return (
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    )
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def write_16k(path):
@@ -76,9 +74,7 @@ def in_new_process(function, *arguments):
     call = f"convert.{function.__name__}(*{arguments!r})"
     code = f"import json; from tests.benchmarks import convert; print(json.dumps({call}))"
     root = Path(__file__).parents[2]
-    return json.loads(
-        subprocess.run([sys.executable, "-c", code], cwd=root, check=True, stdout=subprocess.PIPE).stdout
-    )
+    return json.loads(subprocess.run([sys.executable, "-c", code], cwd=root, check=True, stdout=subprocess.PIPE).stdout)
 
 
 def race(name, task, rounds, target):
@@ -95,9 +91,7 @@ def measure() -> list[Row]:
     return [
         race("First 4096 x 2048 panorama to 1024 faces", "cube", ROUNDS, 1 / 1.5),
         race("100 views at 1280 x 720", "views", 1, 1 / 2),
-        Row(
-            "Peak memory, 16k JPEG to a view and faces", peak, 16384 * 8192 * 3 / 1e6, "MB", "decoded size", 3
-        ),
+        Row("Peak memory, 16k JPEG to a view and faces", peak, 16384 * 8192 * 3 / 1e6, "MB", "decoded size", 3),
     ]
 
 

@@ -118,9 +118,7 @@ def gpano(full, crop, element=False):
     fields = zip([*names, "CroppedAreaImageWidth", "CroppedAreaImageHeight"], (*full, *crop), strict=True)
     form = "<GPano:{0}Pixels>{1}</GPano:{0}Pixels>" if element else 'GPano:{0}Pixels="{1}"'
     body = " ".join(form.format(*field) for field in fields)
-    return (
-        f"<rdf:Description>{body}</rdf:Description>" if element else f"<rdf:Description {body}/>"
-    ).encode()
+    return (f"<rdf:Description>{body}</rdf:Description>" if element else f"<rdf:Description {body}/>").encode()
 
 
 def difference(a, b):
@@ -150,9 +148,7 @@ def unpacked(packed):
     parts = []
     for tile in packed.tiles:
         x, y, width, height = tile.box
-        parts.append(
-            np.rot90(pixels(packed.pictures[tile.picture])[y : y + height, x : x + width], tile.turns)
-        )
+        parts.append(np.rot90(pixels(packed.pictures[tile.picture])[y : y + height, x : x + width], tile.turns))
     if len(parts) == 6:
         return Sky.open(parts, "faces", packed.hdr)
     return Sky.open(parts[0], "equirect", packed.hdr)

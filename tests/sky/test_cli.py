@@ -45,12 +45,7 @@ def test_a_shell_pattern_that_matches_six_faces_is_one_sky(tmp_path, dest):
 
 
 def test_convert_many_carries_on_and_keeps_namesakes_apart(capsys):
-    assert (
-        main(
-            ["convert", "a.png", "photo.png", "a.bmp", "cube", "out", "--layout", "quake", "--format", "TGA"]
-        )
-        == 1
-    )
+    assert main(["convert", "a.png", "photo.png", "a.bmp", "cube", "out", "--layout", "quake", "--format", "TGA"]) == 1
     err = capsys.readouterr().err
     assert "4/4" in err
     assert "ordinary photo" in err

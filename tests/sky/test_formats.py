@@ -32,9 +32,7 @@ def swapped_profile():
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_formats_are_known_by_content_not_name(tmp_path, format):
-    (tmp_path / "sky.dat").write_bytes(
-        encoded(panorama(), format, **{} if format == "tiff" else {"quality": 95})
-    )
+    (tmp_path / "sky.dat").write_bytes(encoded(panorama(), format, **{} if format == "tiff" else {"quality": 95}))
     sky = Sky.open(tmp_path / "sky.dat")
     assert not sky.is_hdr
     assert_shows_scene(sky, tolerance=8 if format == "gif" else 2)
@@ -85,9 +83,7 @@ def test_every_exif_orientation(format, orientation):
     image.info["exif"] = exif.tobytes()
     stored = np.asarray(ImageOps.exif_transpose(image))
     exif[0x0112] = orientation
-    sky = Sky.open(
-        encoded(stored, format, exif=exif, **{} if format == "tiff" else {"quality": 95, "speed": 10})
-    )
+    sky = Sky.open(encoded(stored, format, exif=exif, **{} if format == "tiff" else {"quality": 95, "speed": 10}))
     assert_shows_scene(sky)
     assert_shows_scene(unpacked(sky.pack()))
 
@@ -174,9 +170,7 @@ def test_which_arrays_are_hdr():
     assert Sky.open(half, hdr=True).sample(0, 0)[0] == 0.5
     assert Sky.open(half * 4).sample(0, 0)[0] == 2
     assert Sky.open(half * 4, hdr=False).sample(0, 0)[0] == 255
-    assert Sky.open(np.full((8, 16), 128, np.uint8), hdr=True).sample(0, 0)[0] == pytest.approx(
-        0.21586, abs=1e-5
-    )
+    assert Sky.open(np.full((8, 16), 128, np.uint8), hdr=True).sample(0, 0)[0] == pytest.approx(0.21586, abs=1e-5)
     assert Sky.open([half[:, :8]] * 5 + [half[:, :8] * 4]).sample(0, 0)[0] == 0.5
 
 
@@ -194,9 +188,7 @@ def test_dds_cubes_with_mipmaps():
 
     dxt1 = struct.pack("<II4s5I", 32, 4, b"DXT1", 0, 0, 0, 0, 0)
     blocks = b"".join(struct.pack("<HHI", color, 0, 0) * 7 for color in (0xF800, 0, 0x07E0, 0, 0x001F, 0))
-    assert (
-        Sky.open(dds_cube(dxt1, blocks)).sample([90, 0, 0], [0, 90, 0]).tolist() == (np.eye(3) * 255).tolist()
-    )
+    assert Sky.open(dds_cube(dxt1, blocks)).sample([90, 0, 0], [0, 90, 0]).tolist() == (np.eye(3) * 255).tolist()
 
 
 @pytest.mark.parametrize(

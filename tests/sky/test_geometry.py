@@ -35,9 +35,7 @@ def sky(request):
 
 
 def test_the_convention():
-    np.testing.assert_allclose(
-        direction([0, 90, 0], [0, 0, 90]), [[0, 0, -1], [1, 0, 0], [0, 1, 0]], atol=1e-12
-    )
+    np.testing.assert_allclose(direction([0, 90, 0], [0, 0, 90]), [[0, 0, -1], [1, 0, 0], [0, 1, 0]], atol=1e-12)
     np.testing.assert_allclose(angles(5 * direction(-130, 20)), (-130, 20))
     np.testing.assert_allclose(rotation(40, 25, 70) @ [0, 0, -1], unit(40, 25))
 

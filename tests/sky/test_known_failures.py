@@ -109,6 +109,7 @@ def test_a_sun_past_the_range_of_halves():
 def test_infinite_nan_and_negative_light():
     light = np.full((64, 128, 3), 0.5, np.float32)
     light[10, 10], light[20, 20], light[30, 30], light[40, 40] = np.inf, np.nan, -3, -np.inf
+    light.view(np.uint32)[50, 50] = 0x7F800001  # a signalling NaN
     with warnings.catch_warnings(action="error"):
         sky = Sky.open(light)
         for values in (sky.view(), sky.faces(4)["up"], unpacked(sky.pack()).equirect()):
@@ -119,9 +120,7 @@ def test_infinite_nan_and_negative_light():
 
 
 def test_a_photo_sphere_resized_after_its_metadata_was_written():
-    sky = Sky.open(
-        encoded(panorama()[32:112], "jpeg", quality=95, xmp=gpano((8192, 4096), (0, 1024, 8192, 2560)))
-    )
+    sky = Sky.open(encoded(panorama()[32:112], "jpeg", quality=95, xmp=gpano((8192, 4096), (0, 1024, 8192, 2560))))
     assert sky.span == (-180, 180, 45, -67.5)
     assert difference(sky.equirect()[32:112], panorama()[32:112]).mean() < 1
     assert difference(sky.sample(179.999, 0), sky.sample(-179.999, 0)).max() <= 1

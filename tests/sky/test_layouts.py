@@ -50,9 +50,7 @@ SETS = {
 def labelled(same_background):
     cube = {}
     for index, name in enumerate(WORDS):
-        image = Image.new(
-            "RGB", (64, 64), (40, 40, 90) if same_background else (index * 50, 200, 255 - index**3)
-        )
+        image = Image.new("RGB", (64, 64), (40, 40, 90) if same_background else (index * 50, 200, 255 - index**3))
         ImageDraw.Draw(image).text((18, 26), name)
         cube[name] = np.asarray(image)
     return cube
@@ -173,9 +171,7 @@ def test_a_partial_photo_sphere_sits_where_its_metadata_says(element, left):
 
 
 def test_metadata_that_no_longer_suits_the_picture_is_ignored():
-    assert_shows_scene(
-        Sky.open(encoded(panorama(), "jpeg", quality=95, xmp=gpano((800, 400), (0, 100, 800, 200))))
-    )
+    assert_shows_scene(Sky.open(encoded(panorama(), "jpeg", quality=95, xmp=gpano((800, 400), (0, 100, 800, 200)))))
 
 
 def test_a_panorama_with_the_shape_of_a_strip():

@@ -46,9 +46,7 @@ def test_the_tone_map():
 def test_tonemapped_skies():
     light = (panorama() / 50).astype(np.float32)
     assert np.array_equal(Sky.open(light).tonemapped(-1).equirect(), tonemap(light, -1))
-    assert np.array_equal(
-        Sky.open(panorama()).mirrored().tonemapped(1).equirect(), tonemap(panorama(), 1)[:, ::-1]
-    )
+    assert np.array_equal(Sky.open(panorama()).mirrored().tonemapped(1).equirect(), tonemap(panorama(), 1)[:, ::-1])
 
 
 # Each function of direction, its index, and the integral of its product with that harmonic.

@@ -14,9 +14,7 @@ from tests.sky.specimens import assert_shows_scene, difference, faces, panorama,
 quick = settings(max_examples=6, derandomize=True, deadline=None, database=None)
 
 
-@pytest.mark.parametrize(
-    "layout", [layout for layout in LAYOUTS.values() if not layout.on_edges], ids=lambda x: x.name
-)
+@pytest.mark.parametrize("layout", [layout for layout in LAYOUTS.values() if not layout.on_edges], ids=lambda x: x.name)
 @quick
 @given(seed=st.integers(0, 1000), size=st.integers(2, 24), hdr=st.booleans())
 def test_any_pixels_round_trip_exactly(tmp_path_factory, layout, seed, size, hdr):
@@ -51,9 +49,7 @@ def test_formats(tmp_path, suffix):
     assert_shows_scene(Sky.open(tmp_path / f"a{suffix}"))
 
 
-@pytest.mark.parametrize(
-    ("layout", "suffix"), [("photosphere", ".jpg"), ("photosphere", ".png"), ("band", ".png")]
-)
+@pytest.mark.parametrize(("layout", "suffix"), [("photosphere", ".jpg"), ("photosphere", ".png"), ("band", ".png")])
 def test_a_partial_sky_can_stay_partial(tmp_path, layout, suffix):
     sky = Sky.open(panorama()[32:96])
     (file,) = sky.save(tmp_path / f"a{suffix}", layout)

@@ -131,9 +131,7 @@ def _incomplete(place: str, found: FaceSet) -> SkyError:
         "nz": "back",
         "dn": "down",
     }
-    missing = " or ".join(
-        f"'{name}'" + (f" ({meanings[name]})" if name in meanings else "") for name in found.missing
-    )
+    missing = " or ".join(f"'{name}'" + (f" ({meanings[name]})" if name in meanings else "") for name in found.missing)
     files = ", ".join(path.name for path in found.paths.values())
     return SkyError(
         f"No {missing} face in {place}: found {files}. Add what is missing, or pass a dict to name the faces."

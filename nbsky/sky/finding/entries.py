@@ -59,11 +59,7 @@ class Entry(NamedTuple):
             with self.open() as file:
                 if format in ("hdr", "exr", "dds"):
                     return stated_size(format, file.read(2**16))
-                return (
-                    None
-                    if format == "zip"
-                    else pillow.upright_size(pillow.open_header(self.name, file, format))
-                )
+                return None if format == "zip" else pillow.upright_size(pillow.open_header(self.name, file, format))
         except SkyError:
             return None
 

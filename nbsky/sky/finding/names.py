@@ -123,9 +123,7 @@ def _bare(text: str) -> str:
 
 def _best(paths: list[PurePosixPath], prefer: str) -> PurePosixPath:
     order = (prefer.lower(), *SUFFIXES)
-    return min(
-        paths, key=lambda path: order.index(path.suffix.lower()) if path.suffix.lower() in order else 99
-    )
+    return min(paths, key=lambda path: order.index(path.suffix.lower()) if path.suffix.lower() in order else 99)
 
 
 def named_face(key: object) -> str | None:

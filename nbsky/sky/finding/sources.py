@@ -44,9 +44,7 @@ def find_sky(source: Any, layout: Layout | None) -> Found:
 
 def listed_by_name(source: Any) -> tuple[Names, list[int]] | None:
     """If a list holds six paths named as faces: the names, and where in the list each is."""
-    if not isinstance(source, list | tuple) or not all(
-        isinstance(face, str | os.PathLike) for face in source
-    ):
+    if not isinstance(source, list | tuple) or not all(isinstance(face, str | os.PathLike) for face in source):
         return None
     paths = [PurePosixPath(Path(face).name) for face in source]
     for found in face_sets(paths):
@@ -133,9 +131,7 @@ def _member(path: Path, entries: list[Entry], inner: PurePosixPath) -> Entry:
     for entry in entries:
         if entry.path == inner:
             return entry
-    raise MissingFileError(
-        f"{path} was not found: the zip has no such picture. Open the zip to list its skies."
-    )
+    raise MissingFileError(f"{path} was not found: the zip has no such picture. Open the zip to list its skies.")
 
 
 def _load(choice: Choice) -> Found:
@@ -170,8 +166,7 @@ def _by_face(source: Mapping[Any, Any]) -> dict[str, Any]:
     keys = ", ".join(map(str, source)) or "no keys"
     if missing := [name for name in WORDS if name not in faces]:
         raise SkyError(
-            f"No {' or '.join(map(repr, missing))} face in the dict: found {keys}. "
-            f"Its keys must be {', '.join(WORDS)}."
+            f"No {' or '.join(map(repr, missing))} face in the dict: found {keys}. Its keys must be {', '.join(WORDS)}."
         )
     if len(source) != 6:
         raise SkyError(f"The dict has more than the six faces: found {keys}. Keep only {', '.join(WORDS)}.")

@@ -72,7 +72,8 @@ def to_floats(array: np.ndarray, white: float, alpha: bool = False) -> np.ndarra
 
 def make_finite(light: np.ndarray) -> np.ndarray:
     """In place: NaN and negative values become 0, and infinity the brightest finite value."""
-    np.fmax(light, 0, out=light)
+    # Not np.fmax, which lets signalling NaNs through on some CPUs.
+    fill_bands(light, lambda rows: np.where(light[rows] > 0, light[rows], 0), light.shape[1])
     if light.max() > _BRIGHTEST:
         peak = max(float(row.max(initial=_WHITE, where=np.isfinite(row))) for row in light)
         np.minimum(light, min(peak, _BRIGHTEST), out=light)

@@ -32,7 +32,7 @@ def read(name: str, data: bytes, format: str, parts: int, alpha: bool) -> Decode
         settings["oiio:UnassociatedAlpha"] = 1
         file = oiio.ImageInput.open(str(path), settings)
         if file is None:
-            cause = oiio.geterror().replace(str(path), "it").partition("\n")[0]
+            cause = _cause(oiio, path)
             if format == "dds" and cause.startswith("Unsupported"):
                 raise SkyError(
                     f"{name} is a DDS in a pixel format that is not supported ({cause}). "
@@ -42,10 +42,17 @@ def read(name: str, data: bytes, format: str, parts: int, alpha: bool) -> Decode
         try:
             decoded = _read(name, file, parts, alpha)
             if decoded is None:
-                raise damaged(name, file.geterror().replace(str(path), "it").partition("\n")[0])
+                raise damaged(name, _cause(file, path))
             return decoded
         finally:
             file.close()
+
+
+def _cause(reporter: Any, path: Path) -> str:
+    try:
+        return reporter.geterror().replace(str(path), "it").partition("\n")[0]
+    except UnicodeDecodeError:  # the message quotes the damaged bytes
+        return "its header cannot be read"
 
 
 def _read(name: str, file: Any, parts: int, alpha: bool) -> Decoded | None:

@@ -34,7 +34,7 @@ _UPRIGHT = {
     7: (1, -1, -1),
     8: (1, -1, 1),
 }
-_FAILURES = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error)
+_FAILURES = (OSError, SyntaxError, ValueError, TypeError, EOFError, RuntimeError, struct.error)
 _guard = threading.RLock()
 
 
@@ -180,11 +180,7 @@ def is_deep_png(data: bytes) -> bool:
 
 def _browsers_agree(image: Image.Image, data: bytes, raster: Raster) -> bool:
     """Whether a file other than a JPEG may go to the browser as it is."""
-    if (
-        image.format not in ("PNG", "WEBP", "AVIF")
-        or is_deep_png(data)
-        or getattr(image, "is_animated", False)
-    ):
+    if image.format not in ("PNG", "WEBP", "AVIF") or is_deep_png(data) or getattr(image, "is_animated", False):
         return False
     # Exported pages carry these bytes, and must not say where a picture was taken.
     if (

@@ -1,0 +1,53 @@
+"""Whole surfaces as faces or a panorama, seen through a matrix. Pixels are copied where that is exact."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from . import rendering
+from .atlas import Atlas
+from .lazy import Once
+from .packing import Packed
+from .raster import Raster
+from .surfaces import FACE_CAMERAS, FULL_SPAN, Cube, Panorama, Surface
+
+UNTURNED = np.eye(3)
+_MAX_DEFAULT_ROUND = 32_768  # a narrow photo sphere may imply far more
+
+
+def natural_width(atlas: Atlas) -> int:
+    """The width of the panorama that keeps the atlas's detail."""
+    return min(atlas.round, _MAX_DEFAULT_ROUND)
+
+
+def to_faces(surface: Surface, turn: np.ndarray, size: int) -> list[np.ndarray]:
+    def face(camera: np.ndarray) -> np.ndarray:
+        if isinstance(surface, Cube) and surface.size == size:
+            for stored, stored_camera in zip(surface.faces, FACE_CAMERAS, strict=True):
+                if np.allclose(camera, stored_camera, rtol=0, atol=1e-9):
+                    return stored.copy()
+        return rendering.render(surface, rendering.lens(camera, 90, 1, "perspective"), (size, size))
+
+    return [face(turn @ camera) for camera in FACE_CAMERAS]
+
+
+def to_equirect(surface: Surface, turn: np.ndarray, width: int) -> np.ndarray:
+    height = max(1, width // 2)
+    if isinstance(surface, Panorama) and surface.span == FULL_SPAN and surface.pixels.shape[:2] == (height, width):
+        if np.array_equal(turn, UNTURNED):
+            return surface.pixels
+        # Mirroring, and turning by whole pixels, only reorder the columns.
+        shift = math.atan2(-turn[0, 2], turn[2, 2]) / math.tau * width
+        if abs(turn[1, 1] - 1) < 1e-12 and abs(shift - round(shift)) < 1e-6:
+            columns = np.arange(width)[:: round(np.linalg.det(turn))] + round(shift)
+            return surface.pixels.take(columns % width, axis=1)
+    return rendering.render(surface, rendering.lens(turn, 180, 2, "equirect"), (width, height))
+
+
+def pack_turned(atlas: Atlas, turn: np.ndarray, surface: Once[Surface]) -> Packed:
+    width = natural_width(atlas)
+    parts = to_faces(surface(), turn, width // 4) if atlas.is_cube else [to_equirect(surface(), turn, width)]
+    turned = Atlas.of([Raster.holding("turned", part) for part in parts], atlas.layout)
+    return turned._replace(encode=atlas.encode).pack()
