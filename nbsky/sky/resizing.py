@@ -55,10 +55,8 @@ def stretch_edges(face: np.ndarray, onto_edges: bool) -> np.ndarray:
     """
     for _ in range(2):
         size = len(face) - 2 * onto_edges
-        if onto_edges:
-            positions = np.linspace(0.5, size + 0.5, size)
-        else:
-            positions = (np.arange(size) + 0.5) / size * (size - 1)
+        steps = np.arange(size) + 0.5
+        positions = np.linspace(0.5, size + 0.5, size) if onto_edges else steps / size * (size - 1)
         before = positions.astype(int)
         share = (positions - before).astype(np.float32)[:, None, None]
         mixed = face[before] * (1 - share) + face[np.minimum(before + 1, len(face) - 1)] * share

@@ -45,6 +45,7 @@ def find_sun(texels: Texels) -> Spot | None:
     """In an HDR sky: a small light, far brighter than what is around it, that outshines all others."""
     bright = np.flatnonzero(texels.brightness > 4 * np.median(texels.brightness))
     lights: list[tuple[float, Spot]] = []
+    glare = 0.0  # the light of windows and bright clouds that outshine every small light
     for _ in range(6):
         if not len(bright):
             break
@@ -60,10 +61,12 @@ def find_sun(texels: Texels) -> Spot | None:
         if extent < _WIDEST and peak > 4 * around and not is_halo:
             inside = spot.distances < spot.radius
             lights.append((np.maximum(texels.brightness[inside] - around, 0) @ texels.areas[inside], spot))
+        elif not lights:
+            glare += texels.brightness[core] @ texels.areas[core]
     flux, best = max(lights, key=lambda light: light[0], default=(0, None))
     total = (texels.brightness * texels.areas).sum()
     # Stars are too faint to count, and street lamps too evenly matched.
-    return best if flux > 5e-4 * total and flux > 0.35 * sum(light[0] for light in lights) else None
+    return best if flux > 5e-4 * total and flux > 0.35 * (glare + sum(light[0] for light in lights)) else None
 
 
 def find_clipped_sun(texels: Texels) -> Spot | None:

@@ -123,6 +123,8 @@ def test_skies_without_a_sun():
     overcast = np.repeat(0.6 + 0.6 * RAYS[..., 1:2].clip(0), 3, axis=-1)
     stars = 0.01 + 20.0 * (np.random.default_rng(0).random((512, 1024, 1)) > 0.999)
     lamps = sum(sunny(yaw, 5) for yaw in range(0, 360, 60))
+    window = np.where(degrees_from(0, 0) < 30, 50, np.where(degrees_from(150, 20) < 2, 30, 0.2))
+    assert Sky.open(window).sun() is None
     moon = eight_bit(np.where(degrees_from(0, 40) < 1.5, 1, 0.04))
     for source in (
         overcast,
