@@ -3,6 +3,7 @@
 Names load on first use, so that `Sky` and the command line import no widget library.
 """
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -32,3 +33,12 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Add the %%shader magic. Inside IPython, importing nbsky does this too."""
+    import_module("nbsky.widgets.magic").register(shell)
+
+
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    load_ipython_extension(_shell)

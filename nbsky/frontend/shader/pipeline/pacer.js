@@ -1,0 +1,161 @@
+// Gives the GPU its work in slices, so that a slow shader cannot freeze the page.
+//
+// A draw call cannot be interrupted, and the browser paints the notebook on the same GPU. So the pacer times each
+// program. Draws that fit in one slice go straight through, and a slower one is drawn in bands, with a wait after each.
+//
+//   pacer.run(draws);        // Any iterable of a Pipeline's Draws. It may finish before it returns.
+//   if (pacer.busy) ...      // Otherwise `onIdle` is called when it has.
+
+/** Milliseconds of GPU work that the page may have to wait for. */
+const SLICE = 80;
+/** Shares of a pass: the first band of an untimed program, the most it may grow to, and the least for any. */
+const [FIRST_BAND, WIDEST_TRIAL, THINNEST] = [1 / 64, 1 / 8, 1 / 256];
+/** A page that already lags by more than this many milliseconds gets no longer slices for it. */
+const MAX_LAG = 250;
+
+/** Slices take turns, or each would be timed with the others' work in it. */
+let turn = Promise.resolve();
+/** How long the GPU took to answer when asked for nothing. Other widgets and a busy machine add to it. */
+let lag = 0;
+
+const pixels = ({ size }) => size.width * size.height;
+
+/** Runs draws at a pace that leaves the page usable. */
+export class Pacer {
+  /** Milliseconds a pixel, by program. */
+  #costs = new WeakMap();
+  /** What has gone to the GPU untimed: its programs, its estimate, and when it began. */
+  #batch = null;
+  #job = null;
+
+  /**
+   * @param {import("../../gpu/gpu.js").Gpu} gpu The context.
+   * @param {(error?: Error) => void} onIdle Called when a run that could not finish at once has ended.
+   */
+  constructor(gpu, onIdle) {
+    Object.assign(this, { gpu, onIdle });
+  }
+
+  /** @returns {boolean} Whether a run is under way. */
+  get busy() {
+    return this.#job !== null;
+  }
+
+  /** Time every program afresh: something has changed that may make them much slower. */
+  distrust() {
+    this.#costs = new WeakMap();
+  }
+
+  /** Stop after the slice that the GPU has. */
+  cancel() {
+    this.#job?.abort();
+    this.#job = null;
+  }
+
+  /**
+   * @param {import("./pipeline.js").Draw} draw Some work.
+   * @returns {boolean} Whether `run` would do it at once.
+   */
+  fits(draw) {
+    return (this.#batch?.estimate ?? 0) + this.#estimate(draw) <= this.#slice;
+  }
+
+  /** @param {Iterable<import("./pipeline.js").Draw>} draws Do these in order, when not `busy`. */
+  run(draws) {
+    const rest = draws[Symbol.iterator]();
+    const opened = !this.#batch;
+    const next = this.#fill(rest.next(), rest);
+    // Timed after the frame has been handed over, which is part of its cost.
+    if (opened && this.#batch) queueMicrotask(() => this.#time());
+    if (next.done) return;
+    const job = (this.#job = new AbortController());
+    const ended = (error) => {
+      if (job.signal.aborted) return;
+      this.#job = null;
+      this.onIdle(error);
+    };
+    this.#continue(next, rest, job.signal).then(ended, ended);
+  }
+
+  get #slice() {
+    return SLICE + 2 * lag;
+  }
+
+  #estimate(draw) {
+    return (this.#costs.get(draw.program) ?? Infinity) * pixels(draw);
+  }
+
+  /** Draw what fits in this slice. Returns the first that does not. */
+  #fill(next, rest) {
+    for (; !next.done && this.fits(next.value); next = rest.next()) {
+      const draw = next.value;
+      this.#batch ??= { programs: new Set(), estimate: 0, began: performance.now() };
+      this.#batch.programs.add(draw.program);
+      this.#batch.estimate += this.#estimate(draw);
+      draw.draw();
+      draw.finish?.();
+    }
+    return next;
+  }
+
+  /** Wait for the batch, and correct the costs of its programs by how long it really took. */
+  async #time() {
+    if (!this.#batch) return;
+    const { programs, estimate, began } = this.#batch;
+    const costs = this.#costs;
+    this.#batch = null;
+    const correction = (await this.#since(began)) / estimate;
+    for (const program of programs) if (costs.has(program)) costs.set(program, costs.get(program) * correction);
+  }
+
+  async #since(began) {
+    await this.gpu.fence().wait();
+    return Math.max(1, performance.now() - began);
+  }
+
+  /** Do `work` when no other pacer has a slice on the GPU. */
+  #inTurn(signal, work) {
+    const done = turn.then(() => (signal.throwIfAborted(), work()));
+    turn = done.catch(() => {});
+    return done;
+  }
+
+  async #continue(next, rest, signal) {
+    await this.#inTurn(signal, async () => {
+      await this.#since(0); // What was already on its way.
+      lag = Math.min(MAX_LAG, await this.#since(performance.now()));
+    });
+    while (!next.done) {
+      if (this.fits(next.value)) {
+        await this.#inTurn(signal, () => ((next = this.#fill(next, rest)), this.#time()));
+      } else {
+        await this.#inBands(next.value, signal);
+        next = rest.next();
+      }
+    }
+  }
+
+  async #inBands(draw, signal) {
+    const { width, height } = draw.size;
+    const known = this.#costs.has(draw.program);
+    // Rows differ in cost, so quick bands are no reason for much wider ones.
+    const widest = known ? this.#slice / this.#estimate(draw) : WIDEST_TRIAL;
+    let share = known ? widest : FIRST_BAND;
+    let total = 0;
+    for (let y = 0; y < height; ) {
+      // GPUs shade 2 x 2 pixels at a time.
+      const rows = Math.min(height - y, 2 * Math.ceil((Math.max(share, THINNEST) * height) / 2));
+      const spent = await this.#inTurn(signal, () => {
+        const began = performance.now();
+        draw.draw({ x: 0, y, width, height: rows });
+        return this.#since(began);
+      });
+      share = Math.min(widest, share * Math.min(2, this.#slice / spent));
+      total += spent;
+      y += rows;
+    }
+    signal.throwIfAborted();
+    this.#costs.set(draw.program, total / pixels(draw));
+    draw.finish?.();
+  }
+}

@@ -1,0 +1,31 @@
+"""The uniforms that nbsky fills in. `frontend/shader/pipeline/inputs.js` gives them their values."""
+
+import re
+
+#: Declared for the user, as on Shadertoy.
+SHADERTOY = {
+    "iResolution": "vec3",
+    "iTime": "float",
+    "iTimeDelta": "float",
+    "iFrame": "int",
+    "iFrameRate": "float",
+    "iMouse": "vec4",
+    "iDate": "vec4",
+    "iSampleRate": "float",
+    "iChannelTime": "float",
+    "iChannelResolution": "vec3",
+}
+PER_CHANNEL = ("iChannelTime", "iChannelResolution")
+#: Shadertoy's earlier names, declared only for code that uses them.
+RETIRED = {"iGlobalTime": "float", "iGlobalDelta": "float", "iGlobalFrame": "int"}
+#: Filled in when the user declares them, as in glslCanvas.
+CANVAS = ("u_time", "u_delta", "u_frame", "u_date", "u_resolution", "u_mouse")
+CHANNELS = ("iChannel0", "iChannel1", "iChannel2", "iChannel3")
+
+#: A macro that selects one of glslCanvas's or glslViewer's buffer passes.
+BUFFER_MACRO = re.compile(r"\b(DOUBLE_)?BUFFER_(\d+)\b")
+
+
+def buffer_sampler(macro: str) -> str:
+    """The uniform that reads the pass which `macro` selects."""
+    return macro.replace("DOUBLE_BUFFER_", "u_doubleBuffer").replace("BUFFER_", "u_buffer")

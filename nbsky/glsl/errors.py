@@ -1,0 +1,20 @@
+"""What the browser's compiler found. `frontend/shader/pipeline/errors.js` reads its log."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ShaderError:
+    """One compile error.
+
+    `stage` is "image", "common" or a buffer's name. `line` counts from 1 in the user's own text, and `text`
+    is that line. A fault of the program as a whole, such as a missing `mainImage`, is on line 1.
+    """
+
+    stage: str
+    line: int
+    message: str
+    text: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.stage}, line {self.line}: {self.message}"

@@ -1,0 +1,162 @@
+"""What a shader's samplers read, and the buffers that it draws into."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+from typing import Any
+
+from traitlets import TraitError
+
+from nbsky.glsl.builtins import CHANNELS
+from nbsky.glsl.shadertoy import BUFFERS
+from nbsky.sky import Sky
+from nbsky.sky.pictures import FlatPicture, open_picture
+
+FILTERS = ("nearest", "linear", "mipmap")
+WRAPS = ("clamp", "repeat")
+#: Each kind's filter, wrap and flip on Shadertoy.
+_DEFAULTS = {
+    "buffer": ("linear", "clamp", False),
+    "picture": ("mipmap", "repeat", True),
+    "sky": ("mipmap", "clamp", False),
+    "keyboard": ("nearest", "clamp", False),
+    "volume": ("linear", "repeat", False),
+}
+
+
+@dataclass(frozen=True)
+class Unavailable:
+    """Media that a file names and nbsky lacks. It reads as black, and its sampler keeps the right type."""
+
+    kind: str
+
+
+def buffer_letter(name: object) -> str | None:
+    """ "A" for "A", "a" or "Buffer A"; None for what names no buffer."""
+    match = isinstance(name, str) and re.fullmatch(rf"\s*(?:BUF(?:FER)?[ _]?)?([{BUFFERS}])\s*", name.upper())
+    return match[1] if match else None
+
+
+def _word(name: str, value: Any, words: tuple[str, ...]) -> str | None:
+    if value is None or (isinstance(value, str) and value.lower() in words):
+        return value and value.lower()
+    raise TraitError(f"{name} must be one of {', '.join(map(repr, words))}, not {value!r}.")
+
+
+def _opened(source: Any) -> str | Sky | FlatPicture | Unavailable:
+    if isinstance(source, Sky | Unavailable):
+        return source
+    if letter := buffer_letter(source):
+        return letter
+    if isinstance(source, str) and source.strip().lower() == "keyboard":
+        return "keyboard"
+    if source is None or isinstance(source, int | float) or (isinstance(source, str) and len(source) < 2):
+        raise TraitError(f"A channel is a buffer, 'A' to 'D', a picture, a Sky or 'keyboard', not {source!r}.")
+    return open_picture(source)
+
+
+@dataclass(frozen=True)
+class Channel:
+    """A buffer's name, a picture, an array, a Sky or "keyboard", with the way to sample it.
+
+    `filter` is "nearest", "linear" or "mipmap", and `wrap` is "clamp" or "repeat". `flip` turns it upside
+    down, which puts a picture's top row at v = 1. Options that are left out are as on Shadertoy.
+    """
+
+    source: Any
+    filter: str | None = None
+    wrap: str | None = None
+    flip: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.flip not in (None, True, False):
+            raise TraitError(f"flip must be True or False, not {self.flip!r}.")
+        object.__setattr__(self, "filter", _word("filter", self.filter, FILTERS))
+        object.__setattr__(self, "wrap", _word("wrap", self.wrap, WRAPS))
+        object.__setattr__(self, "source", _opened(self.source))
+
+    @property
+    def kind(self) -> str:
+        if isinstance(self.source, str):
+            return "keyboard" if self.source == "keyboard" else "buffer"
+        if isinstance(self.source, Unavailable):
+            return self.source.kind
+        return "sky" if isinstance(self.source, Sky) else "picture"
+
+    def asset(self) -> Sky | FlatPicture | None:
+        """What must be sent to the browser."""
+        if isinstance(self.source, Sky) and self.flip:
+            return self.source.rotated(roll=180).mirrored()
+        return self.source if isinstance(self.source, Sky | FlatPicture) else None
+
+    def binding(self, sampler: str, ref: str | None) -> dict[str, Any]:
+        """For `Program.describe`. `ref` is the reference of the asset."""
+        filter, wrap, flip = _DEFAULTS[self.kind]
+        return {
+            "kind": self.kind,
+            "ref": self.source if self.kind == "buffer" else ref,
+            "filter": self.filter or filter,
+            # glslCanvas, whose shaders name their own samplers, repeats nothing.
+            "wrap": self.wrap or (wrap if sampler in CHANNELS else "clamp"),
+            "flip": flip if self.flip is None else bool(self.flip),
+        }
+
+
+Channels = tuple[Channel | None, ...] | Mapping[str, Channel | None]
+
+
+def as_channel(value: Any) -> Channel | None:
+    return value if value is None or isinstance(value, Channel) else Channel(value)
+
+
+def as_channels(value: Any) -> Channels:
+    """A tuple of up to four, or a read-only dict by sampler name."""
+    if isinstance(value, Mapping):
+        names = {key: f"iChannel{key}" if key in range(len(CHANNELS)) else key for key in value}
+        if wrong := [key for key, name in names.items() if not isinstance(name, str)]:
+            raise TraitError(f"channels are numbered 0 to 3, or named as their samplers are, not {wrong[0]!r}.")
+        return MappingProxyType({names[key]: as_channel(each) for key, each in value.items()})
+    given = () if value is None else value if isinstance(value, list | tuple) else (value,)
+    if len(given) > len(CHANNELS):
+        raise TraitError(f"A pass has four channels, not {len(given)}. For more, declare samplers and pass a dict.")
+    return tuple(map(as_channel, given))
+
+
+def by_sampler(channels: Channels, declared: list[str]) -> dict[str, Channel]:
+    """Channel n of a list is iChannelN, and also u_texN or else the nth of the `declared` samplers."""
+    if isinstance(channels, Mapping):
+        return {name: channel for name, channel in channels.items() if channel}
+    numbered = [f"u_tex{number}" for number in range(len(CHANNELS))]
+    own = numbered if set(numbered) & set(declared) else declared
+    pairs = (*zip(CHANNELS, channels, strict=False), *zip(own, channels, strict=False))
+    return {name: channel for name, channel in pairs if channel and name in (*CHANNELS, *declared)}
+
+
+@dataclass(frozen=True)
+class Buffer:
+    """One of Shadertoy's Buffers A to D: its code, and its own channels."""
+
+    source: str
+    channels: Any = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.source, str):
+            raise TraitError(f"A buffer's source must be GLSL text, not {self.source!r}.")
+        object.__setattr__(self, "channels", as_channels(self.channels))
+
+    def with_source(self, source: str) -> "Buffer":
+        return replace(self, source=source)
+
+
+def as_buffers(value: Any) -> Mapping[str, Buffer]:
+    """A read-only dict, in the order that the buffers run."""
+    if value is not None and not isinstance(value, Mapping):
+        raise TraitError(f"buffers must be a dict such as {{'A': Buffer(source)}}, not {type(value).__name__}.")
+    buffers = {}
+    for name, buffer in (value or {}).items():
+        letter = buffer_letter(name)
+        if letter is None or letter in buffers:
+            raise TraitError(f"Buffers are named 'A' to 'D', each once. {name!r} does not fit.")
+        buffers[letter] = buffer if isinstance(buffer, Buffer) else Buffer(buffer)
+    return MappingProxyType(dict(sorted(buffers.items())))

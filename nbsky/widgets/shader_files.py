@@ -1,0 +1,121 @@
+"""From a shader's file to the arguments of `Shader`."""
+
+import os
+import re
+import warnings
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from nbsky.glsl import Program
+from nbsky.glsl.shadertoy import BUFFERS, Export, Input, read_exports
+from nbsky.sky import Sky
+from nbsky.widgets.channels import FILTERS, WRAPS, Buffer, Channel, Unavailable, as_channels, by_sampler
+
+#: Enough for the export of a whole Shadertoy account.
+MAX_BYTES = 64 << 20
+#: A comment in which glslCanvas names a sampler's file.
+_NAMED_FILE = re.compile(r"\S+\.(?:(?P<picture>jpe?g|png|webp)|mp4|webm|ogv)\b", re.IGNORECASE)
+
+
+def read(
+    path: str | os.PathLike[str], name: str | None, media: Mapping[str, Any], options: dict[str, Any]
+) -> tuple[dict[str, Any], list[str]]:
+    """The constructor's arguments, with `options` among them, and what is missing from them, in words."""
+    file = Path(path).expanduser()
+    if file.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{file} is over {MAX_BYTES >> 20} MiB, which is too large for a shader.")
+    text = file.read_text(encoding="utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise ValueError(f"{file} is not UTF-8 text. If it is a shader, save it as UTF-8.")
+    if file.suffix.lower() != ".json" and not text.lstrip().startswith(("{", "[")):
+        return _from_glsl(text, file.parent, media, options)
+    try:
+        exports = read_exports(text)
+    except ValueError as error:
+        raise ValueError(f"{file} cannot be read as a Shadertoy export: {error}.") from None
+    return _from_export(_choose(exports, name, file), file.parent, media, options)
+
+
+def _choose(exports: list[Export], name: str | None, file: Path) -> Export:
+    names = ", ".join(repr(export.name) for export in exports)
+    if name is None and len(exports) > 1:
+        warnings.warn(f"{file} holds {names}. This is the first; choose another with name=.", stacklevel=4)
+    for export in exports:
+        if name is None or export.name.casefold() == name.casefold():
+            return export
+    raise ValueError(f"{file} has no shader called {name!r}. It holds {names}.")
+
+
+def _find(ref: str, folder: Path, media: Mapping[str, Any]) -> Any:
+    """What the user gave for `ref`, or else its file in the shader's folder. Nothing is fetched."""
+    name = PurePosixPath(ref).name
+    for key in (ref, name):
+        if key in media:
+            return media[key]
+    for file in (folder / ref.lstrip("/"), folder / name):
+        # Someone else's shader must not reach into the rest of the disk.
+        if file.resolve().is_relative_to(folder.resolve()) and file.is_file():
+            return file
+    return None
+
+
+def _from_glsl(
+    text: str, folder: Path, media: Mapping[str, Any], options: dict[str, Any]
+) -> tuple[dict[str, Any], list[str]]:
+    samplers = Program(text).samplers
+    options = {**options, "channels": as_channels(options.get("channels"))}
+    uniforms, missing = dict(options.get("uniforms") or {}), []
+    given = {*uniforms, *by_sampler(options["channels"], list(samplers))}
+    for sampler, comment in samplers.items():
+        if sampler not in given and (named := _NAMED_FILE.match(comment)):
+            found = _find(named[0], folder, media) if named["picture"] else None
+            if found is None:
+                missing.append(f"{sampler}: {'picture' if named['picture'] else 'video'} {named[0]}")
+            else:
+                uniforms[sampler] = found
+    return {"source": text, **options, "uniforms": uniforms}, missing
+
+
+def _source(entry: Input, export: Export, folder: Path, media: Mapping[str, Any]) -> Any:
+    if entry.kind == "keyboard":
+        return "keyboard"
+    if entry.kind == "buffer":
+        return entry.ref if entry.ref in export.sources else Unavailable("picture")
+    if entry.kind == "texture":
+        found = _find(entry.ref, folder, media)
+        return Unavailable("picture") if found is None else found
+    given = media.get(entry.ref, media.get(PurePosixPath(entry.ref).name))
+    if entry.kind == "cubemap":
+        return Unavailable("sky") if given is None else given if isinstance(given, Sky) else Sky.open(given)
+    if entry.kind == "volume":
+        return Unavailable("volume")
+    return Unavailable("picture") if given is None else given
+
+
+def _from_export(
+    export: Export, folder: Path, media: Mapping[str, Any], options: dict[str, Any]
+) -> tuple[dict[str, Any], list[str]]:
+    missing = []
+
+    def channels(stage: str) -> list[Channel | None]:
+        inputs = export.inputs[stage]
+        found: list[Channel | None] = [None] * (max(inputs, default=-1) + 1)
+        for number, entry in inputs.items():
+            source = _source(entry, export, folder, media)
+            if isinstance(source, Unavailable):
+                missing.append(f"{'Image' if stage == 'image' else f'Buffer {stage}'}, iChannel{number}: {entry}")
+            filter = entry.filter if entry.filter in FILTERS else None
+            wrap = entry.wrap if entry.wrap in WRAPS else None
+            # A Sky that stands in for a cube map is the right way up already.
+            flip = None if entry.kind == "cubemap" else entry.flip
+            found[number] = source if isinstance(source, Channel) else Channel(source, filter, wrap, flip)
+        return found
+
+    arguments: dict[str, Any] = {"source": export.sources["image"], "common": export.sources.get("common", "")}
+    if "channels" not in options:
+        arguments["channels"] = channels("image")
+    if "buffers" not in options:
+        present = [letter for letter in BUFFERS if letter in export.sources]
+        arguments["buffers"] = {letter: Buffer(export.sources[letter], channels(letter)) for letter in present}
+    return arguments | options, missing + export.skipped
