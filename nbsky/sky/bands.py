@@ -27,18 +27,22 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Re
         return list(pool.map(work, items))
 
 
-def fill_bands(out: np.ndarray, make: Callable[[slice], np.ndarray], row_pixels: int) -> np.ndarray:
-    """Set `out[rows] = make(rows)` for every band. One row of `out` takes `row_pixels` pixels of work."""
+def each_band(height: int, work: Callable[[slice], object], row_pixels: int) -> None:
+    """Call `work` with the rows of every band. One row takes `row_pixels` pixels of work."""
     # glibc hands freed memory back after every band, and faulting it in again doubles the time. Freeing one
     # large block, never touched, raises its threshold for that (M_MMAP_THRESHOLD in mallopt(3)).
     np.empty(2**24, np.uint8)
     step = max(1, BAND_PIXELS // max(1, row_pixels))
+    in_threads(work, (slice(top, min(top + step, height)) for top in range(0, height, step)))
 
-    def fill(top: int) -> None:
-        rows = slice(top, min(top + step, len(out)))
+
+def fill_bands(out: np.ndarray, make: Callable[[slice], np.ndarray], row_pixels: int) -> np.ndarray:
+    """Set `out[rows] = make(rows)` for every band."""
+
+    def fill(rows: slice) -> None:
         out[rows] = make(rows)
 
-    in_threads(fill, range(0, len(out), step))
+    each_band(len(out), fill, row_pixels)
     return out
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from . import rendering
 from .atlas import Atlas
+from .folding import can_fold, folded_faces
 from .lazy import Once
 from .packing import Packed
 from .raster import Raster
@@ -23,6 +24,10 @@ def natural_width(atlas: Atlas) -> int:
 
 
 def to_faces(surface: Surface, turn: np.ndarray, size: int) -> list[np.ndarray]:
+    level = rendering.matching_level(surface, rendering.lens(turn, 90, 1, "perspective"), (size, size))
+    if level is not None and np.array_equal(turn, UNTURNED) and can_fold(surface.level(level), size):
+        return folded_faces(surface.level(level).pixels, size)
+
     def face(camera: np.ndarray) -> np.ndarray:
         if isinstance(surface, Cube) and surface.size == size:
             for stored, stored_camera in zip(surface.faces, FACE_CAMERAS, strict=True):

@@ -54,12 +54,12 @@ def render(surface: Surface, through: Lens, size: tuple[int, int]) -> np.ndarray
     """
     width, height = size
     out = np.empty((height, width, 3), surface.pixels.dtype)
-    footprints = _pixel_angles(through, size) * surface.density
-    match = _matching_level(footprints, out.dtype)
+    match = matching_level(surface, through, size)
     if match is None:
+        footprints = _pixel_angles(through, size) * surface.density
         fine, levels = 2, np.ceil(np.log2(np.maximum(footprints / 2, 1)) - 0.1).astype(int)
     else:
-        fine, levels = 1, np.full(footprints.shape, match)
+        fine, levels = 1, np.full((_PROBES, _PROBES), match)
     x, y = centres(width * fine), -centres(height * fine)
     probe_x, probe_y = (((axis + 1) / 2 * _PROBES).astype(int) for axis in (x, y))
 
@@ -84,13 +84,14 @@ def render(surface: Surface, through: Lens, size: tuple[int, int]) -> np.ndarray
     return fill_bands(out, band, width * fine * fine)
 
 
-def _matching_level(footprints: np.ndarray, dtype: np.dtype) -> int | None:
+def matching_level(surface: Surface, through: Lens, size: tuple[int, int]) -> int | None:
     """The level in which one lookup a pixel neither aliases nor blurs, if there is one."""
+    footprints = _pixel_angles(through, size) * surface.density
     level = max(0, math.floor(math.log2(footprints.max() + 0.01)))
     if footprints.max() > _ONE_LOOKUP * 2**level:
         return None
     # Single lookups weigh texels unevenly, which only an HDR sun makes visible.
-    is_even = dtype == np.uint8 and footprints.max() < 2.2 * footprints.min()
+    is_even = surface.pixels.dtype == np.uint8 and footprints.max() < 2.2 * footprints.min()
     return level if level == 0 or is_even else None
 
 

@@ -197,3 +197,12 @@ def test_pixels_are_freed_without_the_garbage_collector():
 def test_bad_view_arguments_are_named(arguments, message):
     with pytest.raises(ValueError, match=message):
         Sky.open(panorama()).view(**arguments)
+
+
+@pytest.mark.parametrize("hdr", [False, True])
+@pytest.mark.parametrize(("width", "size"), [(4, 2), (4, 30), (12, 4), (64, 16), (100, 26), (64, 90), (256, 32)])
+def test_the_symmetric_shortcut_to_faces_agrees_with_views(width, size, hdr):
+    sky = Sky.open(np.random.default_rng(0).random((width // 2, width, 3)), hdr=hdr)
+    cameras = [(0, 0), (90, 0), (180, 0), (270, 0), (0, 90), (0, -90)]
+    for face, camera in zip(sky.faces(size).values(), cameras, strict=True):
+        assert difference(face, sky.view(*camera, 90, (size, size))).max() <= (1e-4 if hdr else 1)
