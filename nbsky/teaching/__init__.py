@@ -1,7 +1,8 @@
 """Exercises that mark themselves, and the figures of the shader course."""
 
 from nbsky.teaching.anatomy import SkyboxAnatomy
+from nbsky.teaching.exercise import Exercise
 from nbsky.teaching.shadows import ShadowMap
 from nbsky.teaching.stages import RevealStages
 
-__all__ = ["RevealStages", "ShadowMap", "SkyboxAnatomy"]
+__all__ = ["Exercise", "RevealStages", "ShadowMap", "SkyboxAnatomy"]

@@ -34,9 +34,7 @@ class RevealStages(Figure):
 
     _module = "teaching/figures/stages.js"
     _controls: ClassVar = {
-        **dict.fromkeys(
-            ["segments", "snap", "round_brush", "halo", "mask_grain", "float_trail", "per_second"]
-        ),
+        **dict.fromkeys(["segments", "snap", "round_brush", "halo", "mask_grain", "float_trail", "per_second"]),
         "grain": (0, 1, 0.05),
         "frame_rate": (15, 240, 15),
         "demo": None,

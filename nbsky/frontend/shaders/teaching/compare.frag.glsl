@@ -1,0 +1,75 @@
+#version 300 es
+// Marks one pixel of an answer against the target.
+//
+// A pixel that differs is forgiven if it lies on an edge that both pictures have in the same place, however each
+// smooths it. To tell, walk across the edge and add up the differences. Smoothing takes from one side what it gives
+// to the other, so the sum stays small. An edge that has moved by n pixels adds up to n times its contrast.
+precision highp float;
+uniform highp sampler2D answer;
+uniform highp sampler2D target;
+out vec4 color; // the target's colour, and the mark in alpha
+
+const float SAME = 0.0, FORGIVEN = 1.0, WRONG = 2.0, NOT_A_NUMBER = 3.0;
+
+const float TOLERANCE = 3.5 / 255.0; // a difference that no eye notices
+const int REACH = 6;                 // steps each way
+const float SLACK = 0.8;             // pixels that an edge may move: `<` for `<=` moves a diagonal by 0.71
+// Smoothing on one side only, as smoothstep(r, r + w, d) does, moves an edge by half the difference in width.
+// For a smoothstep s, the integral of s (1 - s) is its half width divided by this.
+const float HALF_WIDTH = 3.89;
+const float MOST_SMOOTHING = 3.5;
+
+// On a shape at least ROOM pixels across, this much is under 4% of its radius: as likely smoothing as a mistake.
+const float ROOMY_SLACK = 1.8;
+const float ROOM = 90.0;
+
+// As the screen shows it.
+vec3 shown(highp sampler2D picture, ivec2 at) {
+    vec3 value = texelFetch(picture, clamp(at, ivec2(0), textureSize(picture, 0) - 1), 0).rgb;
+    return mix(clamp(value, 0.0, 1.0), vec3(0.0), isnan(value));
+}
+
+// Whether the target has one clear edge here, with a plain stretch on either side.
+bool isRoomy(ivec2 centre, ivec2 stride, float contrast) {
+    vec3 before = shown(target, centre - REACH * stride), after = shown(target, centre + REACH * stride);
+    float stray = 0.0;
+    for (float share = 0.125; share <= 1.0; share += 0.125) {
+        ivec2 far = ivec2(normalize(vec2(stride)) * ROOM * share);
+        stray = max(stray, max(distance(shown(target, centre - far), before), distance(shown(target, centre + far), after)));
+    }
+    return distance(before, after) > 0.75 * contrast && stray < 0.25 * contrast;
+}
+
+bool isSameEdge(ivec2 centre, ivec2 stride) {
+    vec3 low = vec3(1.0), high = vec3(0.0), sum = vec3(0.0), least = vec3(0.0), most = vec3(0.0), squares = vec3(0.0);
+    for (int i = -REACH; i <= REACH; i++) {
+        vec3 a = shown(answer, centre + i * stride), b = shown(target, centre + i * stride);
+        low = min(low, min(a, b));
+        high = max(high, max(a, b));
+        sum += a - b;
+        least = min(least, sum);
+        most = max(most, sum);
+        squares += a * a - b * b;
+    }
+    vec3 contrast = max(high - low, TOLERANCE);
+    // The sum of (a - low) (high - a), less the same for b: how much softer one picture is than the other.
+    vec3 softer = abs((low + high) * sum - squares) * length(vec2(stride)) / (contrast * contrast);
+    vec3 moved = ((most - least) * length(vec2(stride)) - 2.0 * TOLERANCE) / contrast - min(HALF_WIDTH * softer, MOST_SMOOTHING);
+    float worst = max(max(moved.r, moved.g), moved.b);
+    return worst <= SLACK || (worst <= ROOMY_SLACK && isRoomy(centre, stride, length(contrast)));
+}
+
+float mark(ivec2 at) {
+    if (any(isnan(texelFetch(answer, at, 0).rgb)) && !any(isnan(texelFetch(target, at, 0).rgb))) return NOT_A_NUMBER;
+    if (all(lessThanEqual(abs(shown(answer, at) - shown(target, at)), vec3(TOLERANCE)))) return SAME;
+    // Whichever way the edge runs, one of these crosses it nearly square on.
+    for (int way = 0; way < 4; way++) {
+        if (isSameEdge(at, ivec2(min(way, 1), way == 0 ? 1 : way - 2))) return FORGIVEN;
+    }
+    return WRONG;
+}
+
+void main() {
+    ivec2 at = ivec2(gl_FragCoord.xy);
+    color = vec4(shown(target, at), mark(at) / 255.0);
+}

@@ -1,0 +1,189 @@
+"""A picture to match, marked on the student's GPU."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from ipywidgets import Widget
+from PIL import Image
+from traitlets import Bool, Dict, Float, List, TraitError, Tuple, Unicode, validate
+
+from nbsky.glsl import ShaderError
+from nbsky.teaching import course, handin
+from nbsky.teaching.card import card
+from nbsky.teaching.task import Task, digest
+from nbsky.widgets.controls import Panel
+from nbsky.widgets.sharing import reference
+from nbsky.widgets.stage import MAX_SIDE, Stage
+from nbsky.widgets.traits import Pixels
+from nbsky.widgets.uniform_controls import UniformControls
+from nbsky.widgets.uniforms import Uniforms
+
+
+def _notebook() -> str:
+    """Tells this user's notebook from others in one browser. Only Jupyter Server says which notebook it is."""
+    path = os.environ.get("JPY_SESSION_NAME")
+    return digest(path, str(Path.home()), os.environ.get("JUPYTERHUB_USER")) if path else ""
+
+
+class Exercise(Stage):
+    """An editor under the student's picture, the target and their difference. docs/teaching.md has the details.
+
+    `starter` and `solution` are shaders as `Shader` takes them. `prompt` and `hints` are plain text, in which
+    backticks mark code. `name` is a heading. `common` is code that the student can call but does not see.
+    `channels` are as for `Shader`, with "A" for the last frame, which is what iChannel0 holds unless they are given.
+    """
+
+    height = Pixels(200, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
+    source = Unicode(help="The student's code.").tag(sync=True)
+    graded = Bool(False, read_only=True, help="Whether a browser has marked the present source.")
+    score = Float(0, read_only=True, help="From 0 to 1. It is 1 only for a pass, and 0 until graded.")
+    passed = Bool(False, read_only=True, help="Whether the present source has been found to match.")
+    feedback = Unicode(read_only=True, help="The result in words, as the student sees it.")
+    errors = List(read_only=True, help="The ShaderErrors of the present source.")
+
+    name = Unicode(read_only=True).tag(sync=True)
+    prompt = Unicode(read_only=True).tag(sync=True)
+    starter = Unicode(read_only=True).tag(sync=True)
+    solution = Unicode(read_only=True).tag(sync=True)
+    hints = Tuple(read_only=True).tag(sync=True)
+
+    _module = "teaching/exercise/exercise.js"
+    _folders = ("teaching/panes", "teaching/exercise", "shader")
+    _key = Unicode(help="Tells this exercise from others.").tag(sync=True)
+    _notebook = Unicode().tag(sync=True)
+    _edited = Float(0, allow_none=True, help="When, by the browser's clock; None if Python set it.").tag(sync=True)
+    _program = Dict().tag(sync=True)
+    _solution = Dict().tag(sync=True)
+    _settings = List().tag(sync=True)
+    _uniforms = Unicode().tag(sync=True)
+    _verdict = Dict(help="The page's latest result, with the source that it is for.").tag(sync=True)
+    #: The latest edits of each exercise in this kernel, and their time. A rerun has them before any page replies.
+    _drafts: ClassVar[dict[str, tuple[str, float]]] = {}
+
+    def __init__(
+        self,
+        prompt: str,
+        starter: str,
+        solution: str,
+        hints: Iterable[str] | str | None = (),
+        *,
+        name: str = "",
+        common: str = "",
+        channels: Any = None,
+        **traits: Any,
+    ) -> None:
+        texts = {"name": name, "prompt": prompt, "starter": starter, "solution": solution}
+        listed = tuple(hints) if isinstance(hints, Iterable) and not isinstance(hints, str) else (hints,)
+        listed = () if hints is None else listed
+        for label, text in (*texts.items(), ("common", common), *(("Each hint", hint) for hint in listed)):
+            if not isinstance(text, str):
+                raise TraitError(f"{label} must be text, not {text!r}.")
+        for label, value in {**texts, "hints": listed}.items():
+            self.set_trait(label, value)
+        try:
+            self._task = Task(solution, common, channels)
+        except ValueError as error:
+            raise TraitError(str(error)) from None
+        # Not the hints, nor a named exercise's prompt: better wording must not cost students their edits.
+        self._key, self._notebook = digest(name or prompt, starter, solution), _notebook()
+        source, edited = self._drafts.get(self._key, (starter, 0))
+        self._edited = None if "source" in traits else edited
+        super().__init__(**{"source": source, **traits})
+        self._part("start")
+
+    @classmethod
+    def from_course(cls, number: str, **traits: Any) -> Self:
+        """An exercise of the course, such as "2.1". Its solution stays out of the notebook."""
+        return cls(**course.exercise(number) | traits)
+
+    @property
+    def uniforms(self) -> Uniforms:
+        """The solution's uniforms, as the pictures on screen have them. Marking tries values of its own."""
+        return self._values
+
+    def reset(self) -> None:
+        """Go back to the starter, and forget the student's edits."""
+        self._drafts.pop(self._key, None)
+        self.source, self._edited = self.starter, None
+
+    def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
+        """Write the student's code and result to a GLSL file to hand in."""
+        result = {"score": self.score, "passed": self.passed}
+        facts = {"name": self.name, "exercise": self._key, **(result if self.graded else dict.fromkeys(result))}
+        written = handin.write(path, self.source, facts, overwrite)
+        if self._edited == 0 and not self.graded:
+            warnings.warn(
+                f"{written} holds the starter. Edits from before a kernel restart reach Python only after the "
+                "queued cells end: if there are any, save again then.",
+                stacklevel=2,
+            )
+        return written
+
+    def load(self, path: str | os.PathLike[str]) -> None:
+        """Take the code from a saved answer or a GLSL file. It is marked afresh, whatever the file claims."""
+        source, facts = handin.read(path)
+        if facts.get("exercise", self._key) != self._key and not (self.name and facts.get("name") == self.name):
+            other = facts.get("name") or "another exercise"
+            raise ValueError(f"{path} answers {other}, not this one. To try it all the same, assign it to `source`.")
+        self.source = source
+
+    @validate("source")
+    def _check_source(self, proposal: Any) -> str:
+        try:
+            self._task.parse(proposal.value)
+        except ValueError as error:
+            raise TraitError(str(error)) from None
+        return proposal.value
+
+    def _build(self) -> None:
+        self._dom_classes = ["nbsky-exercise"]
+        self._make_scene(self._material("copy.frag.glsl"))
+        self._brief, self._desk = self._part("brief"), self._part("desk")
+        self._values = self._own(Uniforms(lambda channel: None))
+        self._values._declare(self._task.uniforms, [])
+        self._uniforms = reference(self._values)
+        self._controls = self._own(UniformControls(self._values))
+        self._task.bind(self._hold)
+        self._solution, self._settings = self._task.describe(self.solution), self._task.settings()
+        self._program = self._task.describe(self.source)
+        self.observe(self._source_changed, "source")
+        self.observe(self._judge, "_verdict")
+
+    def _source_changed(self, change: Any) -> None:
+        if not self._from_page("source"):
+            self._edited = None
+        if self.source == self.starter:
+            self._drafts.pop(self._key, None)
+        elif self._from_page("source"):
+            self._drafts[self._key] = (self.source, self._edited or 0)
+        self._program = self._task.describe(self.source)
+        self._judge()
+
+    def _judge(self, change: Any = None) -> None:
+        """A verdict counts only for the very code that it was given for."""
+        program, verdict = self._program, self._verdict
+        graded = verdict.get("source") == self.source == program["text"] and verdict["dialect"] == program["dialect"]
+        verdict = verdict if graded else {"score": 0, "passed": False, "feedback": "", "errors": []}
+        errors = [ShaderError(*map(each.get, ("stage", "line", "message", "text"))) for each in verdict["errors"]]
+        results = {name: verdict[name] for name in ("score", "passed", "feedback")}
+        with self.hold_trait_notifications():
+            for name, value in {**results, "errors": errors, "graded": graded}.items():
+                self.set_trait(name, value)
+
+    def _fill_panel(self, panel: Panel) -> None:
+        self._controls.fill(panel)
+
+    def _arrange(self) -> list[Widget]:
+        if self._panel is None:
+            self._controls.fill(None)
+        return [self._brief, *super()._arrange(), self._desk]
+
+    def _repr_keys(self) -> list[str]:
+        """Not the solution: this text is saved with the notebook."""
+        return ["name" if self.name else "prompt", "score", "passed"]
+
+    def _still(self) -> Image.Image:
+        return card(self.name or "Exercise", self.prompt)
