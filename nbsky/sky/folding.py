@@ -14,12 +14,14 @@ import numpy as np
 from .bands import each_band
 from .surfaces import FULL_SPAN, Panorama, Surface, centres
 
+_MAX_WIDTH = 12_288  # beyond this, the memory of the folded copy matters more than the time
+
 
 def can_fold(surface: Surface, size: int) -> bool:
     if not isinstance(surface, Panorama) or surface.span != FULL_SPAN:
         return False
     height, width = surface.pixels.shape[:2]
-    return width % 4 == height % 2 == size % 2 == 0
+    return width % 4 == height % 2 == size % 2 == 0 and width <= _MAX_WIDTH
 
 
 def folded_faces(pixels: np.ndarray, size: int) -> list[np.ndarray]:
