@@ -54,10 +54,12 @@ class Uniform:
 
 
 def comment_on(found: Declarations, variable: Variable) -> str:
-    """The words of the comment that follows a variable on its line."""
-    line_end = (found.source + "\n").index("\n", variable.offset)
+    """The words of the comment on a variable's line, unless another statement comes between them."""
+    line_end = found.source.find("\n", variable.offset) % (len(found.source) + 1)
     match = COMMENT.search(found.source, variable.offset, line_end)
-    return match[0].removesuffix("*/").lstrip("/*").strip() if match else ""
+    if not match or found.code[variable.end : match.start()].strip():
+        return ""
+    return match[0].removesuffix("*/").lstrip("/*").strip()
 
 
 def hex_components(text: str) -> list[float] | None:
@@ -112,7 +114,7 @@ def parse_uniform(variable: Variable, comment: str, constants: dict[str, str]) -
     values = tuple(convert(number) for number in numbers)
 
     control = "" if not shape or variable.length is not None else "checkbox" if kind == "bool" else "slider"
-    if declared in ("vec3", "vec4") and (low, high) == _range(None, numbers, kind):
+    if declared in ("vec3", "vec4") and (low, high) in ((0, 1), _range(None, numbers, kind)):
         said = match and (match["color"] or match["color_after"] or (match["default"] or "")[:1] == "#")
         if (said or _COLOR_NAME.search(variable.name)) and 0 <= min(numbers) <= max(numbers) <= 1:
             control, low, high = "color", 0, 1

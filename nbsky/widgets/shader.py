@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from ipywidgets import Widget
 from PIL import Image
-from traitlets import Bool, Dict, List, TraitError, Unicode, validate
+from traitlets import Bool, Dict, Instance, List, TraitError, Unicode, validate
 
 from nbsky.glsl import Program, ShaderError, is_source
 from nbsky.glsl.builtins import CHANNELS, buffer_sampler
@@ -43,7 +43,11 @@ class Shader(Stage):
         sync=True, pinned=True
     )
     editor = Bool(False, help="Whether the code shows beside the picture.").tag(sync=True)
-    errors = List(read_only=True, help="The ShaderErrors of the present code, once a browser has compiled it.")
+    errors = List(
+        Instance(ShaderError),
+        read_only=True,
+        help="The ShaderErrors of the present code, once a browser has compiled it.",
+    )
 
     _module = "shader/shader.js"
     _folders = ("shader",)
@@ -161,7 +165,8 @@ class Shader(Stage):
         return channels
 
     def _check_channel(self, channel: Channel | None, buffers: Any = None) -> None:
-        if channel and channel.kind == "buffer" and channel.source not in (buffers or as_buffers(self.buffers)):
+        present = as_buffers(self.buffers) if buffers is None else buffers
+        if channel and channel.kind == "buffer" and channel.source not in present:
             letter = channel.source
             raise TraitError(f"A channel reads buffer {letter}, so buffers needs {letter!r}: Buffer(source).")
 

@@ -1,11 +1,12 @@
 """`shader.uniforms`: a widget model whose traits follow the declarations in the code."""
 
 from collections.abc import Iterator, Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from ipywidgets import Widget
-from traitlets import Dict, List, TraitError, TraitType
+from traitlets import Dict, List, TraitError, TraitType, Unicode
 
 from nbsky.glsl import Uniform
 from nbsky.glsl.uniforms import hex_components
@@ -68,7 +69,7 @@ class Uniforms(SyncedBox):
     """
 
     _names = Dict(help="The traits that hold numbers, by GLSL name.").tag(sync=True)
-    _counts = List(help="The integer uniforms.").tag(sync=True)
+    _counts = List(Unicode(), help="The integer uniforms.").tag(sync=True)
     _controls = Dict(help="What each control sets, by its reference.").tag(sync=True)
 
     def __init__(self, check_channel: Any) -> None:
@@ -135,7 +136,8 @@ class Uniforms(SyncedBox):
         setattr(self, self._trait_of[name], value)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in self.__dict__.get("_trait_of", ()) and self._trait_of[name] != name and name[0] != "_":
+        is_renamed = self.__dict__.get("_trait_of", {}).get(name, name) != name and not name.startswith("_")
+        if is_renamed and (isinstance(value, Real) or not self.has_trait(name)):
             raise AttributeError(f"A widget needs the name {name!r} for itself. Set uniforms[{name!r}].")
         # A misspelt name would otherwise change nothing and say nothing.
         if not name.startswith("_") and not hasattr(self, name) and not hasattr(type(self), name):

@@ -73,7 +73,9 @@ export class Code {
       onDone(!errors.length);
       this.compile(pipeline, onDone);
     };
-    pipeline.load(description).then(done, () => {}); // The context was lost, and the stage starts again.
+    // If the context was lost, the stage starts again with another pipeline.
+    const failed = ({ message }) => pipeline.gpu.gl.isContextLost() || done([{ stage: "image", source: "image", line: 1, message, text: "" }]);
+    pipeline.load(description).then(done, failed);
   }
 
   /** Python hears only of the code that it has now. */

@@ -9,7 +9,9 @@
 /** Milliseconds of GPU work that the page may have to wait for. */
 const SLICE = 80;
 /** Shares of a pass: the first band of an untimed program, the most it may grow to, and the least for any. */
-const [FIRST_BAND, WIDEST_TRIAL, THINNEST] = [1 / 64, 1 / 8, 1 / 256];
+const [FIRST_BAND, WIDEST_TRIAL, THINNEST] = [1 / 64, 1 / 4, 1 / 256];
+/** A first band has at least this many pixels: each band costs a wait, which a tiny picture is not worth. */
+const FIRST_PIXELS = 1024;
 /** A page that already lags by more than this many milliseconds gets no longer slices for it. */
 const MAX_LAG = 250;
 
@@ -140,7 +142,7 @@ export class Pacer {
     const known = this.#costs.has(draw.program);
     // Rows differ in cost, so quick bands are no reason for much wider ones.
     const widest = known ? this.#slice / this.#estimate(draw) : WIDEST_TRIAL;
-    let share = known ? widest : FIRST_BAND;
+    let share = known ? widest : Math.max(FIRST_BAND, FIRST_PIXELS / pixels(draw));
     let total = 0;
     for (let y = 0; y < height; ) {
       // GPUs shade 2 x 2 pixels at a time.
@@ -150,7 +152,7 @@ export class Pacer {
         draw.draw({ x: 0, y, width, height: rows });
         return this.#since(began);
       });
-      share = Math.min(widest, share * Math.min(2, this.#slice / spent));
+      share = Math.min(widest, share * Math.min(4, this.#slice / spent));
       total += spent;
       y += rows;
     }

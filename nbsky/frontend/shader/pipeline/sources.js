@@ -2,14 +2,20 @@
 
 const COMMENT = /\/\/(?:\\\n|[^\n])*|\/\*[^]*?(?:\*\/|$)/g;
 /** The head has the version, WebGL 2 has no use for WebGL 1's extensions, and lines keep the user's numbers. */
-const OWN_DIRECTIVES = /^[ \t]*#[ \t]*(?:version|extension|line)\b.*/gm;
+const OWN_DIRECTIVES = /^((?:[ \t]|\/\*\*\/|\*\/)*)#[ \t]*(?:version|extension|line)\b[\w \t:]*/gm;
 
-/** Comments go because drivers and three.js differ in what they allow in them. Typed text may have odd spaces. */
+/** A block comment keeps its marks: the line ends inside it do not end a macro. */
+function emptied(comment) {
+  const lineEnds = comment.replace(/[^\n]/g, "");
+  return comment[1] === "*" ? `/*${lineEnds}*/` : lineEnds;
+}
+
+/** Drivers and three.js differ in what they allow in comments, and typed text may have odd spaces. */
 function compilable(text) {
   return text
-    .replace(COMMENT, (comment) => ` ${comment.replace(/[^\n]/g, "")}`)
+    .replace(COMMENT, emptied)
     .replace(/[^\S\n]|\u200b/g, " ")
-    .replace(OWN_DIRECTIVES, "");
+    .replace(OWN_DIRECTIVES, "$1");
 }
 
 /**
