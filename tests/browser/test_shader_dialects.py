@@ -37,16 +37,20 @@ WORKING = {
         {IMAGE} {{ c = vec4(position, cameraPosition.y, saturate(float(NUM_POINT_LIGHTS)), 1); }}""",
     "a comment inside a macro": f"#define C vec4(.25, /* a\n b */ .5, .75, 1)\n{IMAGE} {{ c = C; }}",
     "channel structs": f"{IMAGE} {{ c = vec4(.25, .5, .75, 0) + iCh0.size.x + texture(iCh0.sampler, p); }}",
-    "BOM, CRLF and accents": f"\ufeff// Größe 空 \U0001f30c '\"@$\r\n{IMAGE} {{\r\n c =\u00a0vec4(1, 2, 3, 4) / 4.;\r\n}}",
-    "Book of Shaders": """#ifdef GL_ES\nprecision mediump float;\n#endif\nuniform vec2 u_resolution; uniform float u_time;
+    "BOM, CRLF and accents": f"""\ufeff// Größe 空 \U0001f30c '"@$\r
+        {IMAGE} {{\r\n c =\u00a0vec4(1, 2, 3, 4) / 4.;\r\n}}""",
+    "Book of Shaders": """#ifdef GL_ES\nprecision mediump float;\n#endif
+        uniform vec2 u_resolution; uniform float u_time;
         void main() { gl_FragColor = vec4(8. / u_resolution, .75 + u_time, 1.); }""",
     "what only ES 1.00 allows": """uniform vec2 u_resolution; vec2 st = 8. / u_resolution; uniform sampler2D texture;
         float max(float a, float b, float c) { return max(a, max(b, c)); } int abs(int x) { return x; }
-        void main() { float filter = max(0., 0., .75); gl_FragColor = vec4(st, filter, 1) + texture2D(texture, st); }""",
+        void main() { float filter = max(0., 0., .75);
+        gl_FragColor = vec4(st, filter, 1) + texture2D(texture, st); }""",
     "derivatives": """#ifdef GL_OES_standard_derivatives\n#extension GL_OES_standard_derivatives : enable\n#endif
         precision mediump float; uniform vec2 u_resolution; varying vec2 v_texcoord; float x = 8. / u_resolution.x;
         float inverse(float v) { return 1. / v; }\nvoid main() {\n#ifdef GL_OES_standard_derivatives
-        gl_FragColor = vec4(x, 8. * dFdy(v_texcoord.y), inverse(4. / 3.), 1.);\n#else\ngl_FragColor = vec4(1);\n#endif\n}""",
+        gl_FragColor = vec4(x, 8. * dFdy(v_texcoord.y), inverse(4. / 3.), 1.);
+        #else\ngl_FragColor = vec4(1);\n#endif\n}""",
     "texture LOD": """#extension GL_EXT_shader_texture_lod : require\nuniform sampler2D texture;
         void main() { gl_FragData[0] = vec4(.25, .5, .75, 0) + texture2DLodEXT(texture, vec2(0), 0.); }""",
     "#version 100": "#version 100\nvoid main() { gl_FragColor = vec4(.25, .5, .75, 1); }",
@@ -54,7 +58,7 @@ WORKING = {
         layout(location = 0) out vec4 result; void main() { result = vec4(8. * fwidth(v_texcoord), .75, 1); }""",
     "newer functions in old code": "void main() { gl_FragColor = vec4(.25, .5, round(2.9) / 4., 1); }",
     "arrays, matrices and integers": f"""const int N = 2; uniform float w[N]; // (0.25, 0.5)
-        uniform mat2 m; uniform uint k; // 3\n uniform ivec2 j; // (4, 1)\n uniform bvec2 b; // (true, false)
+        uniform mat2 m;\n uniform uint k; // 3\n uniform ivec2 j; // (4, 1)\n uniform bvec2 b; // (true, false)
         {IMAGE} {{ c = vec4(m * vec2(w[0], w[1]), float(k) / float(j.x), 1) * float(b.x && !b.y); }}""",
 }
 

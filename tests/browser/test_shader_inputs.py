@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.picture import rest
 
@@ -50,6 +51,7 @@ def test_buffers_run_in_order_from_zero_and_outlast_resizes_and_scrolling(lab):
     assert lab.captured("s.capture('image')")[0, 0, 3] == 1
 
     lab.run("s.width = 64")
+    expect(picture.canvas).to_have_attribute("width", "64")
     picture.expect([0, 0, 255], at=(0.95, 0.5))
     lab.scroll_to(3)
     rest(lab.page)
@@ -105,7 +107,7 @@ def test_a_sky_is_a_cube_in_gl_orientation(lab):
         s = nbsky.Shader({image("vec4(0)")!r}, channels=[sky], width=32, height=16, paused=True); s
     """)
     # The table of cube faces in the OpenGL ES specification, at s = 0.75 and t = 0.25.
-    rays = "1,.5,-.5  -1,.5,.5  .5,1,-.5  .5,-1,.5  .5,.5,1  -.5,.5,-1".split()
+    rays = ["1,.5,-.5", "-1,.5,.5", ".5,1,-.5", ".5,-1,.5", ".5,.5,1", "-.5,.5,-1"]
     lookup = f"textureLod(iChannel0, vec3[]({', '.join(f'vec3({ray})' for ray in rays)})[int(p.x) % 6], 0.)"
     expected = [[40 * n, 11.5 * 17, 3.5 * 17] for n in range(6)]
     assert np.abs(floats(lab, lookup)[0, :6, :3] * 255 - expected).max() < 2
@@ -117,9 +119,10 @@ def test_a_sky_is_a_cube_in_gl_orientation(lab):
 def test_mouse_and_keyboard(lab):
     keys = ", ".join(f"texelFetch(iChannel0, ivec2(65, {row}), 0).r" for row in range(3))
     presses = image(f"{read(0)} + vec4(iMouse.w > 0., texelFetch(iChannel1, ivec2(65, 1), 0).r, 1, 0)")
+    texels = image(f"vec4({keys}, iChannelResolution[0].x + iChannelResolution[0].y)")
     picture = lab.show(f"""
         buffers = dict(A=nbsky.Buffer({image("iMouse")!r}), C=nbsky.Buffer({presses!r}, ["C", "keyboard"]),
-                       B=nbsky.Buffer({image(f"vec4({keys}, iChannelResolution[0].x + iChannelResolution[0].y)")!r}, ["keyboard"]))
+                       B=nbsky.Buffer({texels!r}, ["keyboard"]))
         s = nbsky.Shader({image("vec4(0)")!r}, buffers=buffers, width=200, height=100, paused=True); s
     """)
     mouse, keyboard = lab.page.mouse, lab.page.keyboard

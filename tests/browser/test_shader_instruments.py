@@ -129,7 +129,8 @@ def test_an_exported_page_has_every_instrument(lab, exported, tmp_path):
 def test_a_pair_shows_the_target_read_and_the_target_written(lab):
     fading = "void mainImage(out vec4 c, in vec2 p) { c = texelFetch(iChannel0, ivec2(p), 0) + vec4(.2, 0, 0, 0); }"
     picture = lab.show(f"""
-        s = nbsky.Shader({SHOW!r}, buffers={{"A": nbsky.Buffer({fading!r}, "A")}}, show="A pair", height=140, paused=True)
+        s = nbsky.Shader({SHOW!r}, buffers={{"A": nbsky.Buffer({fading!r}, "A")}},
+                         show="A pair", height=140, paused=True)
         s
     """)
     for frame, textures in enumerate(("12", "21")):

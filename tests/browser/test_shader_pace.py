@@ -20,7 +20,8 @@ SPY = """() => {
   const spy = (window.spy = { draws: [], last: null });
   gl.drawArrays = (...args) => {
     const rows = gl.isEnabled(gl.SCISSOR_TEST) ? gl.getParameter(gl.SCISSOR_BOX)[3] : Infinity;
-    spy.draws.push({ rows, queued: Boolean(spy.last) && gl.getSyncParameter(spy.last, gl.SYNC_STATUS) === gl.UNSIGNALED });
+    const queued = Boolean(spy.last) && gl.getSyncParameter(spy.last, gl.SYNC_STATUS) === gl.UNSIGNALED;
+    spy.draws.push({ rows, queued });
     WebGL2RenderingContext.prototype.drawArrays.apply(gl, args);
     gl.deleteSync(spy.last);
     spy.last = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
@@ -43,7 +44,7 @@ def test_a_slow_frame_is_drawn_in_bands_and_pause_works_meanwhile(lab):
         lab.wait("s.paused")
         assert np.abs(lab.captured("s.capture(size=(64, 32))")[..., 2] - 255).max() == 0
         picture.expect(expected)
-        assert not lab.page.evaluate("spy.draws.some(({ rows, queued }) => rows < Infinity && queued)")
+        assert not lab.page.evaluate("spy.draws.some(({ queued }) => queued)")
     finally:
         lab.page.evaluate("delete probes.contexts.at(-1).drawArrays")
 

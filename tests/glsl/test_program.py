@@ -75,9 +75,8 @@ def test_paths_and_colours_are_not(text):
     assert not is_source(text)
 
 
-WORDS = "uniform float vec3 x iTime main void #if #else #endif #define ( ) [ ] { } ; , = // /* */ 1 in \n \\ é".split(
-    " "
-)
+WORDS = ["uniform", "float", "x", "iTime", "main", "#if", "#else", "#endif", "#define", "//", "/*", "*/", "in"]
+WORDS += "()[]{};,=1\n\\é"
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

@@ -10,15 +10,19 @@
 const SLICE = 80;
 /** Shares of a pass: the first band of an untimed program, the most it may grow to, and the least for any. */
 const [FIRST_BAND, WIDEST_TRIAL, THINNEST] = [1 / 64, 1 / 4, 1 / 256];
-/** A first band has at least this many pixels: each band costs a wait, which a tiny picture is not worth. */
-const FIRST_PIXELS = 1024;
-/** A page that already lags by more than this many milliseconds gets no longer slices for it. */
-const MAX_LAG = 250;
+/** A band has at least this many pixels: each costs a wait, which a tiny picture is not worth. */
+const MIN_PIXELS = 1024;
+/** In milliseconds: the most lag that earns longer slices, and the time in which half of it is forgotten. */
+const [MAX_LAG, LAG_HALF_LIFE] = [250, 1500];
 
 /** Slices take turns, or each would be timed with the others' work in it. */
 let turn = Promise.resolve();
-/** How long the GPU took to answer when asked for nothing. Other widgets and a busy machine add to it. */
-let lag = 0;
+/**
+ * How long the GPU lately took to answer when asked for nothing. Other widgets and a busy machine lengthen every
+ * wait, however thin the band, so slices grow by this much rather than shrink for ever.
+ */
+let noted = { lag: 0, at: 0 };
+const lag = () => noted.lag * 0.5 ** ((performance.now() - noted.at) / LAG_HALF_LIFE);
 
 const pixels = ({ size }) => size.width * size.height;
 
@@ -80,7 +84,7 @@ export class Pacer {
   }
 
   get #slice() {
-    return SLICE + 2 * lag;
+    return SLICE + 1.5 * lag();
   }
 
   #estimate(draw) {
@@ -123,10 +127,7 @@ export class Pacer {
   }
 
   async #continue(next, rest, signal) {
-    await this.#inTurn(signal, async () => {
-      await this.#since(0); // What was already on its way.
-      lag = Math.min(MAX_LAG, await this.#since(performance.now()));
-    });
+    await this.#time();
     while (!next.done) {
       if (this.fits(next.value)) {
         await this.#inTurn(signal, () => ((next = this.#fill(next, rest)), this.#time()));
@@ -137,21 +138,29 @@ export class Pacer {
     }
   }
 
+  async #band(draw, scissor) {
+    const began = performance.now();
+    draw.draw(scissor);
+    const spent = await this.#since(began);
+    if (spent > 1.5 * this.#slice) {
+      const idle = await this.#since(performance.now());
+      noted = { lag: Math.min(MAX_LAG, Math.max(idle, lag())), at: performance.now() };
+    }
+    return spent;
+  }
+
   async #inBands(draw, signal) {
     const { width, height } = draw.size;
     const known = this.#costs.has(draw.program);
     // Rows differ in cost, so quick bands are no reason for much wider ones.
     const widest = known ? this.#slice / this.#estimate(draw) : WIDEST_TRIAL;
-    let share = known ? widest : Math.max(FIRST_BAND, FIRST_PIXELS / pixels(draw));
+    let share = known ? widest : FIRST_BAND;
     let total = 0;
     for (let y = 0; y < height; ) {
+      share = Math.max(share, THINNEST, MIN_PIXELS / pixels(draw));
       // GPUs shade 2 x 2 pixels at a time.
-      const rows = Math.min(height - y, 2 * Math.ceil((Math.max(share, THINNEST) * height) / 2));
-      const spent = await this.#inTurn(signal, () => {
-        const began = performance.now();
-        draw.draw({ x: 0, y, width, height: rows });
-        return this.#since(began);
-      });
+      const rows = Math.min(height - y, 2 * Math.ceil((share * height) / 2));
+      const spent = await this.#inTurn(signal, () => this.#band(draw, { x: 0, y, width, height: rows }));
       share = Math.min(widest, share * Math.min(4, this.#slice / spent));
       total += spent;
       y += rows;
