@@ -38,11 +38,19 @@ async function start(model) {
   return stage;
 }
 
+async function stageOf(driver) {
+  const model = await driver.widget_manager.get_model(driver.get("stage"));
+  return (model.nbsky ??= start(model));
+}
+
 export default {
+  initialize({ model: driver }) {
+    // A "start" part is never shown: it starts a stage that has work to do without a view. anywidget waits only 2 s.
+    if (driver.get("part") === "start") stageOf(driver).catch(() => {});
+  },
   async render({ model: driver, el, signal }) {
     try {
-      const model = await driver.widget_manager.get_model(driver.get("stage"));
-      const stage = await (model.nbsky ??= start(model));
+      const stage = await stageOf(driver);
       if (!signal.aborted) stage.mount(driver.get("part"), el, signal);
     } catch (error) {
       if (!signal.aborted) el.textContent = `nbsky cannot draw: ${error.message}`;

@@ -37,9 +37,7 @@ class Asset(SharedModel):
         elif source.packs_at_once:
             full, preview = source.pack(), source.preview().pack()
             worthwhile = _weight(full) > PREVIEW_RATIO * _weight(preview)
-            super().__init__(
-                model_id=sky_id, preview=asdict(preview) if worthwhile else None, full=asdict(full)
-            )
+            super().__init__(model_id=sky_id, preview=asdict(preview) if worthwhile else None, full=asdict(full))
         else:
             super().__init__(model_id=sky_id, preview=asdict(source.preview().pack()))
             self._packing = Thread(target=self._pack, args=(source,), name="nbsky-pack")
@@ -66,8 +64,7 @@ class Asset(SharedModel):
         """Send what a scene needs to be lit by this sky."""
         if self.lighting is None and isinstance(self.source, Sky):
             sun, ambient, radius, ceiling = (
-                getattr(self.source.lighting(), name)
-                for name in ("sun", "ambient", "sun_radius", "sun_ceiling")
+                getattr(self.source.lighting(), name) for name in ("sun", "ambient", "sun_radius", "sun_ceiling")
             )
             self.lighting = {
                 "ambient": ambient.ravel().tolist(),

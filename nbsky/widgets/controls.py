@@ -15,6 +15,8 @@ class Panel(ipywidgets.Box):
     there a slider would clamp and round the trait it follows, and two pages would fight.
     """
 
+    children: Any
+
     def __init__(self, stage: Any) -> None:
         super().__init__(_dom_classes=["nbsky-controls"])
         self._stage = stage

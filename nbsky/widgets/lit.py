@@ -34,9 +34,7 @@ class LitScene(Viewpoint):
     shadows = Bool(True, help="Whether lights cast shadows.").tag(sync=True, pinned=True)
     reflections = Bool(True, help="Whether shiny objects reflect the sky.").tag(sync=True, pinned=True)
     ground = Source(False, help="True catches shadows on the sky's own ground; a colour makes a disc.")
-    ground_height = Number(None, help="None is the objects' lowest point when they were added.").tag(
-        sync=True
-    )
+    ground_height = Number(None, help="None is the objects' lowest point when they were added.").tag(sync=True)
 
     _actions = List(Unicode(), help="References to the animations that play.").tag(sync=True)
     _sun_for = Unicode(None, allow_none=True, help="The sky that the sun was last aimed for.").tag(sync=True)
@@ -146,13 +144,11 @@ class LitScene(Viewpoint):
             # The frontend places and sizes it, and the macro picks its shading in frontend/shaders/lit.glsl.
             kind, color = ("SHADOW_CATCHER", "white") if self.ground is True else ("GROUND_DISC", self.ground)
             material = pythreejs.MeshPhongMaterial(
-                color=color, specular="black", transparent=True, defines={kind: 1}
+                color=color, specular="black", transparent=True, depthWrite=False, defines={kind: 1}
             )
-            geometry = self._own(pythreejs.CircleBufferGeometry(1, 48))
+            geometry = self._own(pythreejs.PlaneBufferGeometry(2, 2))
             self._ground = self._own(
-                pythreejs.Mesh(
-                    geometry, self._own(material), name="nbsky ground", receiveShadow=True, renderOrder=-1
-                )
+                pythreejs.Mesh(geometry, self._own(material), name="nbsky ground", receiveShadow=True, renderOrder=-1)
             )
         kept = [child for child in self.scene.children if child is not old]
         self.scene.children = kept if self._ground is None else [*kept, self._ground]

@@ -8,6 +8,7 @@ from ipywidgets import widget_serialization
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from traitlets import Dict, Instance, TraitError, validate
 
+from nbsky import glsl
 from nbsky.sky import Sky
 from nbsky.sky.pictures import FlatPicture, open_picture
 from nbsky.widgets import still
@@ -40,12 +41,10 @@ class Reveal(Stage):
     trail_size = Pixels(1024, 8, 4096, help="The side of the trail's texture.").tag(sync=True)
     show = _shown(Choice(*SHOWS, help="The finished picture, or one of its layers."))
     material = Instance(pythreejs.RawShaderMaterial, read_only=True).tag(sync=True, **widget_serialization)
-    trail_material = Instance(pythreejs.RawShaderMaterial, read_only=True).tag(
-        sync=True, **widget_serialization
-    )
+    trail_material = Instance(pythreejs.RawShaderMaterial, read_only=True).tag(sync=True, **widget_serialization)
 
     _module = "reveal/reveal.js"
-    _folders = ("reveal",)
+    _folders = ("reveal", "shader/pipeline")
     _buffers = ("trail",)
     _hidden = _shown(Dict())
     _base = _shown(Dict())
@@ -69,15 +68,11 @@ class Reveal(Stage):
         if path.size == 0:
             return
         if path.ndim != 2 or path.shape[1] != 2 or not np.isfinite(path).all():
-            raise ValueError(
-                "points must be (x, y) pairs of finite numbers, such as [(0.2, 0.5), (0.8, 0.5)]."
-            )
+            raise ValueError("points must be (x, y) pairs of finite numbers, such as [(0.2, 0.5), (0.8, 0.5)].")
         if len(path) > MAX_POINTS:
             raise ValueError(f"A stroke takes at most {MAX_POINTS:,} points, not {len(path):,}. Thin it out.")
         if np.abs(path - 0.5).max() > 5:
-            raise ValueError(
-                "points run from 0 to 1 across the canvas. Divide pixels by its width and height."
-            )
+            raise ValueError("points run from 0 to 1 across the canvas. Divide pixels by its width and height.")
         self._command("stroke", points=path.tolist(), state=self.get_state(["brush_radius", "softness"]))
 
     def clear(self) -> None:
@@ -85,8 +80,11 @@ class Reveal(Stage):
         self._command("clear")
 
     @validate("hidden")
-    def _open_hidden(self, proposal: Any) -> Sky | FlatPicture | None:
+    def _open_hidden(self, proposal: Any) -> Sky | FlatPicture | str | None:
         source = proposal.value
+        if glsl.is_source(source):
+            glsl.describe(source)  # What can be seen to be wrong without compiling shows now.
+            return source
         return source if source is None or isinstance(source, Sky | FlatPicture) else open_picture(source)
 
     @validate("base")
@@ -96,9 +94,7 @@ class Reveal(Stage):
             return color
         names_no_file = isinstance(source, str) and not set(source) & set("./\\")
         if names_no_file or source is None or isinstance(source, tuple | int | float):
-            raise TraitError(
-                f"base must be a colour, such as '#f5f4ef' or 'black', or a picture, not {source!r}."
-            )
+            raise TraitError(f"base must be a colour, such as '#f5f4ef' or 'black', or a picture, not {source!r}.")
         return source if isinstance(source, FlatPicture) else open_picture(source)
 
     def _build(self) -> None:
@@ -109,8 +105,11 @@ class Reveal(Stage):
         self.observe(self._send_layers, ["hidden", "base"])
 
     def _send_layers(self, change: Any = None) -> None:
-        kind = "nebula" if self.hidden is None else "sky" if isinstance(self.hidden, Sky) else "picture"
-        self._hidden = {"kind": kind, "asset": self._hold("hidden", self.hidden)}
+        if isinstance(self.hidden, str):
+            self._hidden = {"kind": "shader", "shader": glsl.describe(self.hidden), "asset": self._hold("hidden", None)}
+        else:
+            kind = "nebula" if self.hidden is None else "sky" if isinstance(self.hidden, Sky) else "picture"
+            self._hidden = {"kind": kind, "asset": self._hold("hidden", self.hidden)}
         color, picture = (self.base, None) if isinstance(self.base, str) else (None, self.base)
         self._base = {"color": color, "asset": self._hold("base", picture)}
 
@@ -129,7 +128,8 @@ class Reveal(Stage):
         mask = Image.new("L", still.SIZE)
         for (x, y), age in zip(path, along, strict=True):
             ImageDraw.Draw(mask).circle((x, y), 0.13 * height, fill=int(255 * min(1, 0.2 + 1.5 * age)))
-        return Image.composite(_layer(self.hidden), _layer(self.base), mask.filter(ImageFilter.BoxBlur(5)))
+        hidden = None if isinstance(self.hidden, str) else self.hidden  # Python cannot run a shader.
+        return Image.composite(_layer(hidden), _layer(self.base), mask.filter(ImageFilter.BoxBlur(5)))
 
 
 def _layer(source: Any) -> Image.Image:

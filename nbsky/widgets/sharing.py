@@ -1,6 +1,5 @@
 """Models that many widgets use: each is sent to the browser once and closed with its last user."""
 
-from collections.abc import Hashable
 from typing import Any, ClassVar, Self
 
 from ipywidgets import Widget
@@ -16,10 +15,10 @@ def reference(widget: Widget) -> str:
 class SharedModel(Widget):
     """A widget model without a view, counted by its users."""
 
-    _open: ClassVar[dict[Hashable, Any]] = {}
+    _open: ClassVar[dict[object, Any]] = {}
 
     @classmethod
-    def acquire(cls, key: Hashable, *args: Any) -> Self:
+    def acquire(cls, key: object, *args: Any) -> Self:
         """The open model for `key`, made from `args` if there is none. Pair with `release`."""
         model = cls._open.get((cls, key))
         if model is None:

@@ -68,8 +68,7 @@ class Skybox(LitScene):
     def play(self, tour: Iterable[Stop | dict[str, Any] | tuple[Any, ...]], loop: bool = False) -> None:
         """Play stops in the browser, each a `Stop` or its arguments. A button on the picture plays them again."""
         stops = [
-            stop if isinstance(stop, Stop) else Stop(**stop) if isinstance(stop, dict) else Stop(*stop)
-            for stop in tour
+            stop if isinstance(stop, Stop) else Stop(**stop) if isinstance(stop, dict) else Stop(*stop) for stop in tour
         ]
         if not stops:
             raise ValueError("A tour needs at least one stop, such as [nbsky.Stop(yaw=90)].")
@@ -114,7 +113,7 @@ class Skybox(LitScene):
         self.observe(self._follow_tour, "_sky")
 
     def _send_sky(self, change: Any = None) -> None:
-        self._sky = self._hold("sky", self.sky)
+        self._sky = str(self._hold("sky", self.sky))
         self._aim_sun()
 
     def _follow_tour(self, change: Any) -> None:

@@ -120,9 +120,7 @@ class Stage(SyncedBox):
 
     def _make_scene(self, material: pythreejs.RawShaderMaterial, *others: pythreejs.Object3D) -> None:
         """The scene: one triangle that covers the screen, drawn first and without depth, then `others`."""
-        corners = self._own(
-            pythreejs.BufferAttribute(np.array([[-1, -1, 0], [3, -1, 0], [-1, 3, 0]], "float32"))
-        )
+        corners = self._own(pythreejs.BufferAttribute(np.array([[-1, -1, 0], [3, -1, 0], [-1, 3, 0]], "float32")))
         geometry = self._own(pythreejs.BufferGeometry(attributes={"position": corners}))
         self._screen = self._own(
             pythreejs.Mesh(geometry, material, name="screen", frustumCulled=False, renderOrder=-(2**31))
@@ -176,9 +174,7 @@ class Stage(SyncedBox):
         self._aim = content
 
     def _clicked(self, event: dict[str, Any]) -> None:
-        x, y = (
-            event[f"relative{a}"] / event[f"boundingRect{b}"] for a, b in (("X", "Width"), ("Y", "Height"))
-        )
+        x, y = (event[f"relative{a}"] / event[f"boundingRect{b}"] for a, b in (("X", "Width"), ("Y", "Height")))
         if click := self._click_event(min(max(x, 0), 1), min(max(y, 0), 1)):
             self._callbacks["click"](click)
 
@@ -232,9 +228,7 @@ class Stage(SyncedBox):
     def _release(self) -> None:
         self.unobserve_all()
         while self._captures:
-            self._captures.popitem()[1]._settle(
-                RuntimeError("The widget was closed before the capture arrived.")
-            )
+            self._captures.popitem()[1]._settle(RuntimeError("The widget was closed before the capture arrived."))
         if self._panel is not None:
             self._panel.close()
         self._holdings.release()

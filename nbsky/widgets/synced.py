@@ -15,9 +15,7 @@ COMMAND_PREFIX = "_command_"
 class SyncedBox(Box):
     """A Box whose own traits hold a widget's state."""
 
-    _revision = Int(0, help="Counts Python's updates. Its presence tells an update from an echo.").tag(
-        sync=True
-    )
+    _revision = Int(0, help="Counts Python's updates. Its presence tells an update from an echo.").tag(sync=True)
     _stamp = Dict(help="Which page sent an update, and the last revision it had seen.").tag(sync=True)
     _written = Dict(help="The revision at which Python last sent each trait.")
     _commands = Dict(help="Commands that no page has carried out yet, by their key in the state.")
@@ -38,9 +36,7 @@ class SyncedBox(Box):
         overtaken = [name for name in sync_data if self._written.get(name, 0) > seen]
         super().set_state({**sync_data, **self.get_state(overtaken)})
 
-    def get_state(
-        self, key: str | Iterable[str] | None = None, drop_defaults: bool = False
-    ) -> dict[str, Any]:
+    def get_state(self, key: str | Iterable[str] | None = None, drop_defaults: bool = False) -> dict[str, Any]:
         keys = [*self.keys, *self._commands] if key is None else [key] if isinstance(key, str) else list(key)
         commands = {name: self._commands[name] for name in keys if name in self._commands}
         return super().get_state([name for name in keys if name not in commands], drop_defaults) | commands

@@ -41,9 +41,7 @@ class Source(TraitType[Any, Any]):
 class Number(TraitType[Any, Any]):
     """A finite float within a range. NaN would poison the picture, and JSON cannot carry it."""
 
-    def __init__(
-        self, default: float | None, low: float = -math.inf, high: float = math.inf, **kwargs: Any
-    ) -> None:
+    def __init__(self, default: float | None, low: float = -math.inf, high: float = math.inf, **kwargs: Any) -> None:
         super().__init__(None if default is None else float(default), allow_none=default is None, **kwargs)
         self.low, self.high = low, high
 

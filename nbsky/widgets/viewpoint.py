@@ -14,6 +14,7 @@ from nbsky.widgets.traits import Choice, Number, Point, finite
 
 ANGLES = ("yaw", "pitch", "roll", "fov")
 POSE = (*ANGLES, "position")
+FLIGHTS = ("look_at", "play")
 NAVIGATIONS = ("look", "orbit", "walk")
 
 
@@ -46,16 +47,14 @@ class Viewpoint(Stage):
     fov = Number(75, 1, 360, help="The vertical field of view, in degrees.").tag(sync=True, pinned=True)
     position = Point(help="Where the camera is among the objects.").tag(sync=True, pinned=True)
     projection = Choice(*PROJECTIONS, help="How directions map to the screen.").tag(sync=True, pinned=True)
-    navigation = Choice(*NAVIGATIONS, help="Look around, orbit the objects, or walk with WASD.").tag(
-        sync=True
-    )
+    navigation = Choice(*NAVIGATIONS, help="Look around, orbit the objects, or walk with WASD.").tag(sync=True)
     autorotate = Number(0, -3600, 3600, help="Degrees of yaw a second.").tag(sync=True)
     camera = Instance(pythreejs.PerspectiveCamera, read_only=True).tag(sync=True, **widget_serialization)
 
     _placed = Bool(False, help="Whether anyone has chosen a position.").tag(sync=True, pinned=True)
-    _peers = List(
-        Unicode(), help="Model ids of linked skyboxes. Not references: an export leaves them out."
-    ).tag(sync=True)
+    _peers = List(Unicode(), help="Model ids of linked skyboxes. Not references: an export leaves them out.").tag(
+        sync=True
+    )
     #: Whether the browser may be moving the camera on a command, so that the traits here lag behind.
     _flying = False
 
@@ -67,15 +66,22 @@ class Viewpoint(Stage):
     def _check_fov(self, proposal: Any) -> float:
         if proposal.value > MAX_FOV[self.projection]:
             limit = MAX_FOV[self.projection]
-            raise TraitError(
-                f"fov must be at most {limit} in {self.projection} projection, not {proposal.value:g}."
-            )
+            raise TraitError(f"fov must be at most {limit} in {self.projection} projection, not {proposal.value:g}.")
         return proposal.value
 
-    @validate("position")
-    def _note_placed(self, proposal: Any) -> tuple[float, ...]:
-        self._placed = True
-        return proposal.value
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in POSE or name in self._property_lock:
+            return super().__setattr__(name, value)
+        # A program steers. Not an observer: a value that is no change here may be one in the browser.
+        before = getattr(self, name)
+        super().__setattr__(name, value)
+        self._placed |= name == "position"
+        if self.comm is not None and getattr(self, name) == before:
+            self.send_state(name)
+        if self._flying or any(command["name"] in FLIGHTS for command in self._commands.values()):
+            # A flight that is still waiting for the first frame would otherwise have the last word.
+            self._flying = False
+            self._command("stop", pose=self.get_state(name))
 
     def look_at(self, yaw: float, pitch: float, fov: float | None = None, duration: float = 1.0) -> None:
         """Ease the camera to a direction, the short way round, over `duration` seconds."""
@@ -85,15 +91,13 @@ class Viewpoint(Stage):
         if finite("duration", duration, 0) > 0:
             self._fly("look_at", goal=goal, duration=float(duration))
         else:
-            self.stop()
             with self.hold_sync():
                 for name, value in goal.items():
                     setattr(self, name, value)
 
     def stop(self) -> None:
         """Stop a `look_at` or a tour where it is."""
-        self._flying = False
-        self._command("stop")
+        self._command("stop", pose={})
 
     def _fly(self, command: str, **arguments: Any) -> None:
         self._flying = True
@@ -104,9 +108,7 @@ class Viewpoint(Stage):
         return {name: value for name, value in super()._pinned().items() if name not in lagging}
 
     def _make_camera(self) -> None:
-        self.set_trait(
-            "camera", self._own(pythreejs.PerspectiveCamera(**self._camera_state(), near=0.05, far=10_000))
-        )
+        self.set_trait("camera", self._own(pythreejs.PerspectiveCamera(**self._camera_state(), near=0.05, far=10_000)))
         self.observe(self._moved, list(POSE))
         self.observe(self._limit_fov, "projection")
         self.camera.observe(self._camera_edited, ["position", "fov"])
@@ -121,8 +123,6 @@ class Viewpoint(Stage):
 
     def _moved(self, change: Any) -> None:
         set_quietly(self.camera, **self._camera_state())  # Each page aims its own copy from the traits.
-        if self._flying and not self._from_page(change.name):
-            self.stop()
 
     def _limit_fov(self, change: Any) -> None:
         self.fov = min(self.fov, MAX_FOV[self.projection])

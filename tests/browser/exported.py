@@ -18,15 +18,11 @@ def open_exported(browser, path, cache):
         else:
             return route.abort()
         found = npm_packages(cache, name)[name] / file
-        route.fulfill(
-            path=found, headers={"Access-Control-Allow-Origin": "*"}
-        ) if found.exists() else route.abort()
+        route.fulfill(path=found, headers={"Access-Control-Allow-Origin": "*"}) if found.exists() else route.abort()
 
     page = new_page(browser)
     page.route(re.compile("^https?://"), serve)
     copy = path.with_suffix(".offline.html")
-    copy.write_text(
-        re.sub(r' integrity="[^"]+"', "", path.read_text(encoding="utf-8"), count=1), encoding="utf-8"
-    )
+    copy.write_text(re.sub(r' integrity="[^"]+"', "", path.read_text(encoding="utf-8"), count=1), encoding="utf-8")
     page.goto(copy.as_uri())
     return page

@@ -52,9 +52,7 @@ class Lab:
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def command(self, name, **arguments):
-        self.page.evaluate(
-            "async ([n, a]) => { await jupyterapp.commands.execute(n, a); }", [name, arguments]
-        )
+        self.page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a); }", [name, arguments])
 
     def run(self, code, expression=None):
         reply = self.page.evaluate(_EXECUTE, [textwrap.dedent(code), expression])
@@ -68,9 +66,7 @@ class Lab:
 
     def value(self, expression):
         """Any picklable value of the kernel's."""
-        result = self.run("", f"base64.b64encode(pickle.dumps(({expression}))).decode()")["user_expressions"][
-            "value"
-        ]
+        result = self.run("", f"base64.b64encode(pickle.dumps(({expression}))).decode()")["user_expressions"]["value"]
         if result["status"] != "ok":
             _raise(result)
         return pickle.loads(base64.b64decode(ast.literal_eval(result["data"]["text/plain"])))
@@ -105,15 +101,11 @@ class Lab:
         self.scroll_to(0)
 
     def outputs(self):
-        return self.page.evaluate(
-            f"{_PANEL}.content.model.toJSON().cells.flatMap((cell) => cell.outputs ?? [])"
-        )
+        return self.page.evaluate(f"{_PANEL}.content.model.toJSON().cells.flatMap((cell) => cell.outputs ?? [])")
 
     def scroll_to(self, cell, align="start"):
         """JupyterLab detaches cells that are out of sight, so ordinary scrolling cannot find them."""
-        self.page.evaluate(
-            f"([i, align]) => {_PANEL}.content.scrollToItem(i, align).catch(() => {{}})", [cell, align]
-        )
+        self.page.evaluate(f"([i, align]) => {_PANEL}.content.scrollToItem(i, align).catch(() => {{}})", [cell, align])
 
     def cell(self, index):
         return self.page.locator(f".jp-Cell[data-windowed-list-index='{index}']")
@@ -132,6 +124,11 @@ class Lab:
     def drawn(self):
         """How many pictures have drawn."""
         return self.page.locator(CANVASES).count()
+
+    def resources(self):
+        """How many widget models the kernel holds, and how many GPU objects of each kind the page does."""
+        gpu = self.page.evaluate("Object.entries(probes.live).map(([kind, live]) => [kind, live.size])")
+        return {"models": self.value("len(ipywidgets.widgets.widget._instances)"), **dict(gpu)}
 
     def reload(self):
         self.command("docmanager:save")

@@ -11,12 +11,13 @@ from tests.browser.hosts import until
 CANVASES = ".nbsky-drawn > canvas"
 
 _READ = """async (canvas) => {
-  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d", {willReadFrequently: true});
+  const {width, height} = canvas;
+  const copy = new OffscreenCanvas(width, height).getContext("2d", {willReadFrequently: true});
   copy.drawImage(canvas, 0, 0);
-  const bytes = new Uint8Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+  const bytes = new Uint8Array(copy.getImageData(0, 0, width, height).data.buffer);
   const reader = new FileReader();
   await new Promise((resolve) => { reader.onload = resolve; reader.readAsDataURL(new Blob([bytes])); });
-  return [canvas.height, canvas.width, reader.result.split(",")[1]];
+  return [height, width, reader.result.split(",")[1]];
 }"""
 
 
@@ -55,9 +56,7 @@ class Picture:
     def __init__(self, page, index=0, within=None):
         self.page = page
         self.canvas = (within or page).locator(CANVASES).nth(index)
-        self.widget = self.canvas.locator(
-            "xpath=ancestor::*[contains(concat(' ', @class, ' '), ' nbsky ')][1]"
-        )
+        self.widget = self.canvas.locator("xpath=ancestor::*[contains(concat(' ', @class, ' '), ' nbsky ')][1]")
         self.canvas.wait_for()
 
     def pixels(self):
@@ -104,9 +103,7 @@ class Picture:
 
     def control(self, label):
         """The control with this label."""
-        return self.widget.locator(
-            f".nbsky-controls > *:has(label:text-is('{label}'), span:text-is('{label}'))"
-        )
+        return self.widget.locator(f".nbsky-controls > *:has(label:text-is('{label}'), span:text-is('{label}'))")
 
     def slide(self, label, share):
         """Drag a slider's handle to a share of its track."""
@@ -118,6 +115,4 @@ class Picture:
         self.page.mouse.up()
 
     def readout(self, label):
-        return float(
-            self.control(label).locator(".widget-readout").inner_text().replace("\N{MINUS SIGN}", "-")
-        )
+        return float(self.control(label).locator(".widget-readout").inner_text().replace("\N{MINUS SIGN}", "-"))

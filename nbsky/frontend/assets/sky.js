@@ -24,6 +24,8 @@ export class SkyAsset extends Asset {
   /** Whether texels are linear light, to be multiplied by `gain`; otherwise they are sRGB as stored. */
   hdr = false;
   gain = 1;
+  /** How fine the picture in the texture is, in texels a radian. */
+  detail = 0;
   /** @type {Texture | null} For rough reflections; see skybox/scene/reflections.js. */
   blurred = null;
   #demand = 512;
@@ -63,7 +65,8 @@ export class SkyAsset extends Asset {
     const largest = Math.max(...tiles.flatMap(({ box }) => box.slice(2)));
     const scale = Math.min(2 ** -halvings, gpu.maxSize / largest);
     const wanted = Math.max(Math.ceil(nativeSize(packed) * scale), isPanorama ? MIN_PANORAMA_FACE : 1);
-    const size = Math.min(wanted, MAX_FACE, gpu.maxSize);
+    // Even for a panorama, so that no texel lies on an axis: some GPUs get atan(-0, x) wrong.
+    const size = Math.min(isPanorama ? wanted + (wanted % 2) : wanted, MAX_FACE, gpu.maxSize);
 
     const parts = tiles.map((tile) => {
       const [width, height] = tile.box.slice(2).map((side) => Math.max(1, Math.round(side * scale)));
@@ -98,6 +101,8 @@ export class SkyAsset extends Asset {
     });
     this.blurred?.dispose();
     Object.assign(this, { hdr, gain, blurred: null });
+    // A face's texels crowd together towards its corners. A panorama has no finer detail to put there.
+    this.detail = isPanorama ? Math.min(size, nativeSize(packed) * scale) / 2 : 0.75 * size;
     this.replace(cube.mipmap());
   }
 

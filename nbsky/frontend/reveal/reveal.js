@@ -4,6 +4,7 @@ import { Target } from "../gpu/texture.js";
 import displaySource from "../shaders/reveal.frag.glsl";
 import trailSource from "../shaders/trail.frag.glsl";
 import { Stage } from "../stage/stage.js";
+import { HiddenShader } from "./hidden-shader.js";
 import { LiveMaterial } from "./material.js";
 import { Stroke } from "./stroke.js";
 import { toPixels, Trail } from "./trail.js";
@@ -28,6 +29,8 @@ export default class Reveal extends Stage {
   #segments = [];
   #hidden = null;
   #base = null;
+  #shader = null;
+  #pointerAspect;
 
   /** Find the two materials. */
   async start() {
@@ -47,6 +50,8 @@ export default class Reveal extends Stage {
     this.trail.clear();
     this.display.dispose();
     this.painter.dispose();
+    this.#shader?.dispose();
+    this.#shader = null;
   }
 
   /** @param {import("../stage/view.js").View} view Paints as any pointer moves over it. */
@@ -66,7 +71,8 @@ export default class Reveal extends Stage {
         const segments = strokes.get(event.pointerId).to(x * aspect, 1 - y, each.timeStamp);
         this.#segments.push(...segments.map(([x0, y0, x1, y1]) => [x0 / aspect, y0, x1 / aspect, y1]));
       }
-      this.pointerAspect = aspect;
+      this.#pointerAspect = aspect;
+      if (this.#shader) this.#shader.pointer = this.#segments.at(-1).slice(2);
       this.invalidate();
     };
     view.on("pointermove", move);
@@ -80,14 +86,18 @@ export default class Reveal extends Stage {
     const [hidden, base, show] = ["_hidden", "_base", "show"].map((name) => this.get(name));
     this.#hidden = hidden.asset ? this.asset(hidden.asset, { flip: hidden.kind === "picture" }) : null;
     this.#base = base.asset ? this.asset(base.asset, { flip: true }) : null;
+    if (!hidden.shader) this.#shader?.dispose();
+    this.#shader = hidden.shader ? (this.#shader ?? new HiddenShader(this)) : null;
+    this.framesInFlight = this.#shader ? 1 : 2; // It may be slow.
+    const shader = this.#shader?.prepare(hidden.shader) ?? true;
     const display = this.display.prepare({
-      HIDDEN_PICTURE: hidden.kind === "picture",
+      HIDDEN_PICTURE: hidden.kind === "picture" || hidden.kind === "shader",
       HIDDEN_SKY: hidden.kind === "sky",
       BASE_PICTURE: Boolean(this.#base),
       SHOW_TRAIL: show === "trail",
       SHOW_HIDDEN: show === "hidden",
     });
-    return this.painter.prepare() && display && [this.#hidden, this.#base].every((asset) => !asset || asset.texture);
+    return this.painter.prepare() && display && shader && [this.#hidden, this.#base].every((asset) => !asset || asset.texture);
   }
 
   /** @param {object} command A stroke, with the brush of the moment it was given, or a clear. */
@@ -103,14 +113,19 @@ export default class Reveal extends Stage {
   update(seconds) {
     const [width, height] = this.size;
     this.time += seconds;
-    this.#paint(this.#segments.splice(0), this.get("decay") ** (60 * seconds), this.pointerAspect ?? width / height);
-    this.pointerAspect = undefined;
+    this.#paint(this.#segments.splice(0), this.get("decay") ** (60 * seconds), this.#pointerAspect ?? width / height);
+    this.#pointerAspect = undefined;
+    if (this.#hiddenShows) this.#shader?.step(this.time, seconds);
     if (this.#moving) this.invalidate();
   }
 
+  get #hiddenShows() {
+    return this.get("show") === "hidden" || (this.get("show") === "final" && this.trail.bounds !== null);
+  }
+
   get #moving() {
-    const [show, alive] = [this.get("show"), this.trail.bounds !== null];
-    const hiddenMoves = this.get("_hidden").kind === "nebula" && (show === "hidden" || (show === "final" && alive));
+    const alive = this.trail.bounds !== null;
+    const hiddenMoves = this.#hiddenShows && (this.get("_hidden").kind === "nebula" || this.#shader?.pipeline.animated);
     const editMoves = this.painter.edited || (this.display.edited && this.display.pass.uses("time"));
     return hiddenMoves || editMoves || (alive && this.get("decay") < 1);
   }
@@ -126,7 +141,14 @@ export default class Reveal extends Stage {
     const { pass, defines } = this.display;
     const aspect = surface.width / surface.height;
     const baseColor = rgb(this.get("_base").color ?? PAPER);
-    const [hidden, base] = [this.#hidden?.texture, this.#base?.texture];
+    const base = this.#base?.texture;
+    // Most of the canvas is plain base, which a clear fills far faster than a shader.
+    const plain = !base && !defines.SHOW_HIDDEN && !this.display.edited && this.scene.children.length === 1;
+    const scissor = plain ? toPixels(trail.bounds, surface) : undefined;
+    if (plain) gpu.clear(surface, defines.SHOW_TRAIL ? [0, 0, 0, 1] : [...baseColor, 1]);
+    if (plain && !trail.bounds) return;
+
+    const hidden = this.#shader?.draw(surface, scissor) ?? this.#hidden?.texture;
     const blank = gpu.shared("blank", () => new Target(gpu, 1, 1));
     pass.set({ time: this.time, aspect, baseColor, halo: this.get("halo"), grain: this.get("grain") });
     pass.set({ trail: (trail.targets?.read ?? blank).texture.sampled() });
@@ -136,12 +158,7 @@ export default class Reveal extends Stage {
       this.#hidden.need(surface.height / Math.tan(SKY_FOV / 2));
       pass.set({ hiddenSky: hidden.sampled(), hdrGain: this.#hidden.hdr ? this.#hidden.gain : 0 });
     }
-
-    // Most of the canvas is plain base, which a clear fills far faster than a shader.
-    const plain = !base && !defines.SHOW_HIDDEN && !this.display.edited && this.scene.children.length === 1;
-    if (!plain) return this.drawScene(pass, surface);
-    gpu.clear(surface, defines.SHOW_TRAIL ? [0, 0, 0, 1] : [...baseColor, 1]);
-    if (trail.bounds) this.drawScene(pass, surface, { scissor: toPixels(trail.bounds, surface) });
+    this.drawScene(pass, surface, { scissor });
   }
 
   /**

@@ -10,6 +10,8 @@ out vec4 color;
 #include "directions.glsl"
 #include "tone.glsl"
 
+const float SHARPEN = -0.6;
+
 void main() {
     vec3 lookup = ray;
     float inside = 1.0;
@@ -25,14 +27,25 @@ void main() {
     lookup = cubeSpace(rotation * vec3(sin(ray.x) * cos(ray.y), sin(ray.y), -cos(ray.x) * cos(ray.y)));
 #endif
 
-#if defined(OBJECTS)
+#ifdef OBJECTS
     // Not a sky but a see-through cube of the scene's objects, drawn in world axes.
-    color = texture(sky, cubeSpace(lookup)) * inside;
-#elif defined(HDR)
-    color = vec4(develop(texture(sky, lookup).rgb, true, scale) * inside, 1.0);
-#elif defined(EXPOSED)
-    color = vec4(develop(texture(sky, lookup).rgb, false, scale) * inside, 1.0);
+    lookup = cubeSpace(lookup);
+#endif
+
+#ifdef SHRUNK
+    // Mipmaps stop the shimmer. The GPU picks one for a pixel's longest side, which blurs; the bias offsets that.
+    color = texture(sky, lookup, SHARPEN);
 #else
-    color = vec4(texture(sky, lookup).rgb * inside, 1.0);
+    color = textureLod(sky, lookup, 0.0);
+#endif
+
+#if defined(HDR)
+    color.rgb = develop(color.rgb, true, scale);
+#elif defined(EXPOSED)
+    color.rgb = develop(color.rgb, false, scale);
+#endif
+    color *= inside;
+#ifndef OBJECTS
+    color.a = 1.0;
 #endif
 }

@@ -76,6 +76,18 @@ export class Lens {
     return ({ perspective: Math.atan(along), planet: 2 * Math.atan(along) }[this.projection] ?? along) / RADIAN;
   }
 
+  #pixelsPerRadian(height, offset) {
+    return (0.01 * height) / 2 / ((this.angleAt(offset + 0.01) - this.angleAt(offset)) * RADIAN);
+  }
+
+  /**
+   * @param {number} height The screen's, in pixels.
+   * @returns {number} Pixels a radian where they are fewest, which is the centre.
+   */
+  coarsest(height) {
+    return this.#pixelsPerRadian(height, 0);
+  }
+
   /**
    * @param {number} height The screen's, in pixels.
    * @returns {number} The cube face size whose texels are as fine as its pixels.
@@ -83,7 +95,7 @@ export class Lens {
   faceSize(height) {
     // Perspective and the planet magnify their edges, so they are judged part of the way out.
     const out = { perspective: 0.5, planet: 1 }[this.projection] ?? 0;
-    const degrees = (this.angleAt(out * this.aspect + 0.01) - this.angleAt(out * this.aspect)) / 0.01;
-    return height / (degrees * RADIAN);
+    const wanted = this.#pixelsPerRadian(height, out * this.aspect);
+    return 2 * (this.projection === "perspective" ? Math.min(wanted, 2 * this.coarsest(height)) : wanted);
   }
 }

@@ -24,6 +24,8 @@ export class Motion {
   flight = null;
   #waitUntil = 0;
   #landed = -Infinity;
+  #overheard = {};
+  #settling;
 
   /** @param {import("./skybox.js").default} stage The skybox. */
   constructor(stage) {
@@ -127,6 +129,7 @@ export class Motion {
       this.velocity = this.velocity.map((speed) => speed * kept);
       if (Math.hypot(...this.velocity) < this.#get("fov") / 100) this.velocity = null;
     } else if (this.#spinning && performance.now() > this.#waitUntil) {
+      this.#landed = -Infinity;
       this.turn(this.#get("autorotate") * seconds, 0, { automatic: true });
     }
     return Boolean(this.flight || this.velocity || this.#spinning);
@@ -157,14 +160,29 @@ export class Motion {
 
   /** Decide what to do with an update from the kernel. Every window plays flights and autorotation by itself. */
   #heard(state, sender) {
+    const names = [...POSE, "_sky"].filter((name) => name in state);
+    names.forEach((name) => delete this.#overheard[name]);
     if (!sender || sender.page === PAGE || !POSE.some((name) => name in state)) return;
     if (sender === "python") return this.interrupt();
     const flying = this.flight || this.stage.tour.playing || performance.now() < this.#landed + STRAGGLE;
     // Of several windows that autorotate, the one with the lowest id leads and the others follow it.
     const leading = this.#spinning && !this.velocity && sender.page > PAGE && performance.now() > this.#waitUntil;
-    if (sender.automatic && (flying || leading)) return [...POSE, "_sky"].forEach((name) => delete state[name]);
+    if (sender.automatic && (flying || leading)) return this.#setAside(state, names);
     this.giveWay();
     this.#landed = -Infinity;
-    this.stage.commands.drop("look_at", "play"); // Not played here because it was out of sight: too late now.
+    this.stage.commands.drop("look_at", "play", "stop"); // Not played here because it was out of sight: too late now.
+  }
+
+  /** Keep another window's report off the screen. If it turns out to be Python's last word, it holds after all. */
+  #setAside(state, names) {
+    for (const name of names) {
+      this.#overheard[name] = state[name];
+      delete state[name];
+    }
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => {
+      if (!this.flight && !this.velocity && !this.#spinning && !this.held) this.stage.sync.setLocally(this.#overheard);
+      this.#overheard = {};
+    }, GIVE_WAY);
   }
 }

@@ -16,6 +16,9 @@ import { Objects } from "./scene/objects.js";
 import css from "./skybox.css";
 import { Tour } from "./tour.js";
 
+/** Up to this many texels a pixel, sky.frag.glsl's bias would pick the first mipmap anyway, so it skips them. */
+const MAX_UNFILTERED = 1.5;
+
 /** The view that shows each projection off, for when it is picked from the menu. */
 const SHOWCASE = {
   perspective: { fov: 75 },
@@ -116,9 +119,15 @@ export default class Skybox extends Stage {
 
   /** @param {object} command A look_at, a play or a stop. */
   perform(command) {
-    if (command.name === "play") this.tour.play({ automatic: true });
-    else if (command.name === "stop") this.motion.interrupt();
-    else (this.tour.stop(), this.motion.fly(command.goal, command.duration));
+    if (command.name === "play") {
+      this.tour.play({ automatic: true });
+    } else if (command.name === "look_at") {
+      this.tour.stop();
+      this.motion.fly(command.goal, command.duration);
+    } else {
+      this.motion.interrupt();
+      this.sync.set(command.pose, { automatic: true });
+    }
   }
 
   /** @param {number} seconds Since the last frame. */
@@ -173,7 +182,9 @@ export default class Skybox extends Stage {
   #drawUnder(ref, lens, surface) {
     const sky = this.asset(ref).need(lens.faceSize(surface.height));
     const exposure = this.get("exposure");
-    const pass = this.lookup(lens, sky.texture.sampled(), { HDR: sky.hdr, EXPOSED: !sky.hdr && exposure !== 0 });
+    const SHRUNK = sky.detail > MAX_UNFILTERED * lens.coarsest(surface.height);
+    const cube = sky.texture.sampled({ filter: SHRUNK ? "mipmap" : "linear" });
+    const pass = this.lookup(lens, cube, { SHRUNK, HDR: sky.hdr, EXPOSED: !sky.hdr && exposure !== 0 });
     pass.set({ scale: sky.gain * 2 ** exposure });
     if (this.objects.present) this.objects.draw(surface, lens, pass, sky, ref);
     else this.drawScene(pass, surface, { camera: this.camera });

@@ -128,11 +128,10 @@ export class View {
   }
 
   #watchPixelRatio() {
-    const changed = () => {
-      this.#watchPixelRatio();
-      this.#refresh();
-    };
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, { once: true, signal: this.signal });
+    // Polled: Chromium's device emulation changes the ratio without any event.
+    let ratio = devicePixelRatio;
+    const timer = setInterval(() => ratio !== (ratio = devicePixelRatio) && this.#refresh(), 400);
+    this.signal.addEventListener("abort", () => clearInterval(timer));
   }
 
   #watchInput() {

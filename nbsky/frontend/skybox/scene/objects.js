@@ -58,6 +58,8 @@ export class Objects {
     const { scene, screen } = this.stage;
     const before = this.#things;
     const all = [];
+    // pythreejs 2.4 lowercases the order of a `rotation`, and three.js then ignores the rotation.
+    scene.traverse(({ rotation }) => /^[xyz]/.test(rotation.order) && (rotation.order = rotation.order.toUpperCase()));
     scene.updateMatrixWorld();
     scene.traverseVisible((object) => all.push(object));
     this.#ground = all.find(({ name }) => name === "nbsky ground");
@@ -185,7 +187,7 @@ export class Objects {
       side.dispose();
     });
     backdrop.draw(surface);
-    stage.lookup(lens, cube.mipmap().sampled(), { OBJECTS: true }).draw(surface);
+    stage.lookup(lens, cube.mipmap().sampled(), { OBJECTS: true, SHRUNK: true }).draw(surface);
     cube.dispose();
   }
 

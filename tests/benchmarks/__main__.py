@@ -1,0 +1,7 @@
+"""Every benchmark, as one table."""
+
+from tests.benchmarks import browser, convert, startup
+from tests.benchmarks.table import show
+
+if __name__ == "__main__":
+    show([*browser.measure(), *startup.measure(), *convert.measure()])

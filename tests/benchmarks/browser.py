@@ -1,0 +1,151 @@
+"""nbsky beside Pannellum and bare WebGL2, in one JupyterLab page."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from nbsky import Sky
+from nbsky.widgets.runtime import shader_source
+from tests.benchmarks.table import Row, show
+from tests.browser.hosts import Server, launch_chromium, new_page, npm_packages
+from tests.browser.lab import Lab
+from tests.browser.picture import rest
+
+ROUNDS = 5
+PANNELLUM = "pannellum@2.5.7"
+SIZE = "width=1280, height=720"
+SHADER = """
+void mainImage(out vec4 color, in vec2 pixel) {
+    vec2 p = pixel / iResolution.y * 4.0;
+    for (int i = 1; i < 7; i++) p += sin(p.yx * float(i) + iTime) / float(i);
+    color = vec4(0.5 + 0.5 * cos(p.xyx + vec3(0, 2, 4)), 1.0);
+}
+"""
+BARE_SHADER = f"""#version 300 es
+precision highp float; uniform vec3 iResolution; uniform float iTime; out vec4 result;
+{SHADER}
+void main() {{ mainImage(result, gl_FragCoord.xy); }}
+"""
+
+
+def write_photo(path, width):
+    """The daylight sky with sensor-like noise, so that it weighs and decodes like a photograph."""
+    picture = np.array(Image.fromarray(Sky.daylight().equirect()).resize((width, width // 2)))
+    for rows in np.array_split(picture, 16):
+        rows[:] = np.clip(rows + np.random.default_rng(0).integers(-7, 8, (*rows.shape[:2], 1), "int16"), 0, 255)
+    Image.fromarray(picture).save(path, quality=88)
+
+
+def interleaved(*contenders):
+    """Each one's median, over rounds in which they take turns. A first round warms everything up."""
+    rounds = [[contender() for contender in contenders] for _ in range(ROUNDS + 1)][1:]
+    return [np.median(results, axis=0) for results in zip(*rounds, strict=True)]
+
+
+class Bench:
+    def __init__(self, lab):
+        self.lab = lab
+
+    def call(self, name, argument=None):
+        return self.lab.page.evaluate(f"(argument) => bench.{name}(argument)", argument)
+
+    def url(self, name):
+        return f"{self.lab.server.url}/files/{name}?token={self.lab.server.token}&fresh={os.urandom(4).hex()}"
+
+    def frame(self, widget, stopwatch="frame", start="pass"):
+        self.lab.show(f"w = nbsky.{widget}; w")
+        self.lab.captured("w.capture(size=(1280, 720))")  # It waits for the sharp sky.
+        self.lab.run(start)
+        time = self.call(stopwatch)
+        self.clear()
+        return time
+
+    def clear(self):
+        self.lab.run("w.close()")
+        self.lab.set_cells("")
+        rest(self.lab.page)
+
+    def open(self, name, patience):
+        self.lab.set_cells(f"w = nbsky.Skybox({name!r}, {SIZE}); w")
+        before = self.lab.page.evaluate("probes.receivedBytes")
+        times = self.call("open", patience)
+        received = self.lab.page.evaluate("probes.receivedBytes") - before
+        stills = sum(len(str(output["data"])) for output in self.lab.outputs())
+        self.clear()
+        return *times, received - stills
+
+    def sky_frames(self):
+        ours, theirs, bare = interleaved(
+            lambda: self.frame(f"Skybox('4k.jpg', {SIZE}, controls=False)", start="w.autorotate = 30"),
+            lambda: self.call("pannellumFrame", self.url("4k.jpg")),
+            lambda: self.call("bareSkyFrame"),
+        )
+        yield Row("Sky frame", ours, theirs, "ms", "Pannellum", 0.8)
+        yield Row("Sky frame", ours, bare, "ms", "bare cube lookup", 1.2)
+
+    def opening(self):
+        for size, target, patience in [("4k", 1, 2500), ("8k", 0.5, 5000)]:
+            name = f"{size}.jpg"
+            (first, sharp, wire), theirs = interleaved(
+                lambda: self.open(name, patience),  # noqa: B023
+                lambda: self.call("pannellumOpen", self.url(name)),  # noqa: B023
+            )
+            yield Row(f"First picture, {size} JPEG", first, theirs, "ms", "Pannellum", target)
+            yield Row(f"Full sharpness, {size} JPEG", sharp, theirs, "ms", "Pannellum", 1.5)
+            file = (self.lab.server.folder / name).stat().st_size
+            yield Row(f"On the wire, {size} JPEG and widget", wire / 1e3, file / 1e3, "kB", "the file", 1.25)
+
+    def weight(self):
+        self.lab.reset()
+        for name, widget in {"Skybox": "np.zeros((2, 4, 3), 'uint8')", "Reveal": "", "Shader": repr(SHADER)}.items():
+            before = self.lab.page.evaluate("probes.receivedBytes")
+            self.lab.run(f"w = nbsky.{name}({widget})")
+            rest(self.lab.page)
+            received = self.lab.page.evaluate("probes.receivedBytes") - before
+            self.clear()
+            yield Row(f"On the wire, a kernel's first {name}", received / 1e3, 100, "kB", "budget", 1)
+
+    def reveal_frames(self):
+        sources = [shader_source(name) for name in ("triangle.vert.glsl", "trail.frag.glsl", "reveal.frag.glsl")]
+        sources[2] = sources[2].replace("#version 300 es\n", "#version 300 es\n#define SHADE_EVERY_PIXEL\n")
+        ours, theirs = interleaved(
+            lambda: self.frame(f"Reveal({SIZE})", "revealFrame"), lambda: self.call("bareRevealFrame", sources)
+        )
+        yield Row("Reveal frame during a stroke", ours, theirs, "ms", "both passes on every pixel", 0.5)
+
+    def shader_frames(self):
+        ours, theirs = interleaved(
+            lambda: self.frame(f"Shader({SHADER!r}, {SIZE})"),
+            lambda: self.call("bareShaderFrame", [shader_source("triangle.vert.glsl"), BARE_SHADER]),
+        )
+        yield Row("Shader frame", ours, theirs, "ms", "bare WebGL2", 1.1)
+
+
+PARTS = ("sky_frames", "opening", "reveal_frames", "shader_frames", "weight")
+
+
+def measure(parts=PARTS):
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        for name, width in {"4k": 4096, "8k": 8192}.items():
+            write_photo(Path(folder, f"{name}.jpg"), width)
+        build = npm_packages(folder, PANNELLUM)[PANNELLUM] / "build"
+        server = Server(folder)
+        try:
+            page = new_page(launch_chromium(playwright), viewport={"width": 1500, "height": 1000})
+            lab = Lab(server, page, "bench.ipynb")
+            page.add_style_tag(path=build / "pannellum.css")
+            for script in (build / "pannellum.js", Path(__file__).with_name("peers.js")):
+                page.add_script_tag(path=script)
+            lab.show("w = nbsky.Skybox(np.zeros((2, 4, 3), 'uint8')); w", "pass")  # A warm kernel has had a widget.
+            return [row for part in parts for row in getattr(Bench(lab), part)()]
+        finally:
+            server.stop()
+
+
+if __name__ == "__main__":
+    show(measure(sys.argv[1:] or PARTS))

@@ -1,0 +1,270 @@
+"""pythreejs objects under a sky."""
+
+import numpy as np
+import pytest
+
+from tests.browser.hosts import until
+from tests.browser.picture import activity, difference, rest
+
+SIZE = "width=200, height=200"
+FACES = {
+    "front": (220, 40, 40),
+    "right": (40, 200, 40),
+    "back": (40, 40, 220),
+    "left": (220, 220, 40),
+    "up": (40, 220, 220),
+    "down": (220, 40, 220),
+}
+PROPS = f"""
+faces = {{name: np.full((16, 16, 3), color, "uint8") for name, color in {FACES}.items()}}
+def flat(level): return np.full((16, 32, 3), level, "uint8" if isinstance(level, int) else "float32")
+def sunny(yaw, pitch, color=(1, 1, 1)):
+    light = np.full((128, 256, 3), 0.1, "float32")
+    light[int((90 - pitch) / 180 * 128), int((yaw + 180) / 360 * 256)] = np.array(color) * 5000
+    return light
+def ball(material=None, radius=1, **options):
+    material = material or three.MeshStandardMaterial(color="white", metalness=0, roughness=1)
+    return three.Mesh(three.SphereBufferGeometry(radius, 32, 24), material, **options)
+def metal(roughness=0): return three.MeshStandardMaterial(color="white", metalness=1, roughness=roughness)
+def block(color, geometry=None, **options):
+    return three.Mesh(geometry or three.BoxBufferGeometry(0.4, 0.4, 0.4), three.MeshBasicMaterial(color=color), **options)
+"""
+
+
+@pytest.fixture
+def lab(lab):
+    lab.run(PROPS)
+    return lab
+
+
+def centre_of(pixels, color, tolerance=30):
+    """Where a colour is, as x and y from 0 to 1."""
+    rows, columns = np.nonzero(np.abs(pixels.astype(int) - color).max(axis=2) < tolerance)
+    assert len(rows), f"nothing is {color}"
+    return (columns.mean() + 0.5) / pixels.shape[1], (rows.mean() + 0.5) / pixels.shape[0]
+
+
+def test_a_mirror_ball_shows_the_right_face_in_each_direction(lab):
+    picture = lab.show(f"w = nbsky.Skybox(faces, fov=6, position=(0, 0, 20), {SIZE}); w.add(ball(metal())); w")
+    side = 0.707 / 20 / np.tan(np.radians(3)) / 2 * 1.03
+    places = {"back": (0, 0), "right": (side, 0), "left": (-side, 0), "up": (0, -side), "down": (0, side)}
+    for name, (x, y) in places.items():
+        picture.expect(FACES[name], 8, at=(0.5 + x, 0.5 + y))
+    picture.expect(FACES["front"], 0, at=(0.03, 0.03))
+    lab.run("w.yaw, w.position = 180, (0, 0, -20)")
+    picture.expect(FACES["front"], 8, at=(0.5, 0.5))
+    picture.expect(FACES["left"], 8, at=(0.5 + side, 0.5))
+    lab.run("w.reflections = False")
+    until(lambda: difference(picture.at(0.5, 0.5), FACES["front"]) > 25)
+
+
+def test_rough_metal_blurs_an_hdr_sky_and_shares_its_tone_map(lab):
+    lab.show(f"""
+        halves = flat(0.05).repeat(8, 0).repeat(8, 1); halves[:64] = 3
+        w = nbsky.Skybox(halves, fov=6, position=(0, 0, 20), {SIZE})
+        thing = ball(metal()); w.add(thing); w
+    """)
+    widths = []
+    for roughness in (0, 0.3, 0.6):
+        lab.run(f"thing.material.roughness = {roughness}")
+        for exposure in (0, -2):
+            lab.run(f"w.exposure = {exposure}")
+            pixels = lab.captured("w.capture()").astype(int)
+            if roughness == 0:
+                assert difference(pixels[[70, 130], 100], pixels[[2, 197], 2]) < 3
+        column = pixels[50:150, 100, 0]
+        widths.append(((column > pixels[197, 2, 0] + 15) & (column < pixels[2, 2, 0] - 15)).sum())
+    assert widths[0] < 5 < widths[1] < widths[2] / 1.5
+
+
+@pytest.mark.parametrize("material", ["Standard", "Physical", "Lambert", "Phong"])
+def test_a_matte_ball_takes_the_skys_ambient_light(lab, material):
+    options = "metalness=0, roughness=1" if material in ("Standard", "Physical") else ""
+    picture = lab.show(f"""
+        w = nbsky.Skybox(flat(128), {SIZE})
+        w.add(ball(three.Mesh{material}Material(color="white", {options}))); w
+    """)
+    lab.wait("w.position[2] > 1.5")
+    rest(lab.page)
+    picture.expect((128, 128, 128), 3, at=(0.5, 0.5))
+    lab.run("w.sky = [flat(0)[:, :16]] * 4 + [faces['front'], faces['back']]")
+    until(lambda: picture.at(0.5, 0.33)[0] > picture.at(0.5, 0.33)[2] + 40)
+    assert picture.at(0.5, 0.67)[2] > picture.at(0.5, 0.67)[0] + 40
+
+
+FROM_ABOVE = f"pitch=-90, fov=50, position=(0, 12, 0), {SIZE}"
+
+
+def shadow_on(pixels):
+    """The centre of what is darker than the ground, outside the ball, in world x and z."""
+    y, x = (np.mgrid[:200, :200] - 99.5) / 100 * 13 * np.tan(np.radians(25))
+    ground = (np.hypot(x, y) > 1.3) & (np.hypot(x, y) < 3.2)
+    dark = ground & (pixels.sum(axis=2) < 0.75 * np.median(pixels.sum(axis=2)[ground]))
+    return (x[dark].mean(), y[dark].mean()) if dark.sum() > 20 else None
+
+
+@pytest.mark.parametrize("ground", ["True", "'white'"])
+def test_a_shadow_falls_away_from_the_sun_and_follows_the_sky(lab, ground):
+    lab.show(f"w = nbsky.Skybox(sunny(90, 30, (1, 0.5, 0.2)), ground={ground}, {FROM_ABOVE}); w.add(ball()); w")
+    pixels = lab.captured("w.capture()").astype(int)
+    x, z = shadow_on(pixels)
+    assert x < -1.5 and abs(z) < 0.2
+    red, green, blue = pixels[100, 112]
+    assert red > green + 10 > blue + 20, "the lit side has the sun's colour"
+    assert pixels[100, 112].sum() > pixels[100, 86].sum() + 100
+    lab.run("w.sky = sunny(0, 30)")
+    x, z = shadow_on(lab.captured("w.capture()").astype(int))
+    assert z > 1.5 and abs(x) < 0.2
+    for change in ("w.shadows = False", "w.shadows, w.sunlight = True, False"):
+        lab.run(change)
+        assert shadow_on(lab.captured("w.capture()").astype(int)) is None
+
+
+def test_each_added_light_has_its_own_colour_and_shadow_on_the_users_floor(lab):
+    lab.show(f"""
+        w = nbsky.Skybox(flat(0), {FROM_ABOVE})
+        floor = three.Mesh(three.PlaneBufferGeometry(500, 500), three.MeshLambertMaterial(color="white"),
+                           position=(0, -1, 0), rotation=(-np.pi / 2, 0, 0, "XYZ"))
+        w.add(ball(), floor, three.DirectionalLight(color="red", position=(2, 1, 0)))
+        w.add(three.DirectionalLight(color="blue", position=(-2, 1, 0)))
+        w
+    """)
+    pixels = lab.captured("w.capture()") > 60
+    assert pixels[100, 65].tolist() == [False, False, True]
+    assert pixels[100, 135].tolist() == [True, False, False]
+    assert pixels[[20, 85], [100, 45]].tolist() == [[True, False, True]] * 2
+
+
+def test_orbiting_and_walking_move_the_camera_and_never_the_sky(lab):
+    picture = lab.show("""
+        w = nbsky.Skybox(Sky.grid().preview(), position=(3, 0, 2), width=200, height=200)
+        thing = block("#f0f", position=(3, 0, 0)); w.add(thing); w
+    """)
+    picture.control("navigation").get_by_role("button", name="orbit").click()
+    rest(lab.page)
+    picture.drag((0.25, 0.5), (0.75, 0.5))
+    lab.wait("abs(w.yaw - 90) < 0.5")
+    assert lab.value("w.position") == pytest.approx((1, 0, 0), abs=0.03)
+    picture.expect((255, 0, 255), 0, at=(0.5, 0.5))
+    lab.page.mouse.wheel(0, 300)
+    lab.wait("w.position[0] < 0.5 and w.fov == 75")
+
+    picture.control("navigation").get_by_role("button", name="walk").click()
+    picture.click(0.1, 0.1)
+    rest(lab.page)
+    before, (start, *_) = picture.pixels(), lab.value("w.position")
+    lab.page.keyboard.down("w")
+    lab.wait(f"w.position[0] > {start} + 0.2")
+    lab.page.keyboard.up("w")
+    lab.page.keyboard.press("d")
+    lab.wait("w.position[2] > 0.02 and abs(w.position[1]) < 0.01")
+    assert lab.value("w.camera.position == w.position")
+    assert difference(picture.pixels()[:40], before[:40]) == 0
+    assert difference(picture.pixels(), before) > 0
+    lab.run("w.remove(thing)")
+    picture.expect(lab.value("np.asarray(w.snapshot())"), 3)
+
+
+def test_objects_bend_with_the_sky_in_every_projection(lab):
+    lab.show(f"""
+        dot = flat(0).repeat(16, 0).repeat(16, 1); dot[150:156, 310:316] = 255
+        w = nbsky.Skybox(dot, yaw=10, pitch=5, roll=20, fov=130, position=(0, 0, 0), {SIZE})
+        from nbsky.sky.directions import direction
+        place = direction(313 / 512 * 360 - 180, 90 - 153 / 256 * 180) * 4
+        thing = block("lime", position=tuple(place.tolist())); w.add(thing); w
+    """)
+    for projection in ("perspective", "fisheye", "planet", "equirect"):
+        lab.run(f"w.projection, thing.visible = {projection!r}, False")
+        feature = centre_of(lab.captured("w.capture()"), (255, 255, 255), 150)
+        lab.run("thing.visible = True")
+        assert centre_of(lab.captured("w.capture()"), (0, 255, 0), 100) == pytest.approx(feature, abs=0.01)
+
+
+#: Samples the page at each frame for a while, giving the time and the centre of each colour.
+TRACK = """async ([canvas, seconds]) => {
+  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d", {willReadFrequently: true});
+  const samples = [], show = ImageBitmapRenderingContext.prototype.transferFromImageBitmap;
+  ImageBitmapRenderingContext.prototype.transferFromImageBitmap = function (bitmap) {
+    copy.drawImage(bitmap, 0, 0);
+    const {data} = copy.getImageData(0, 0, canvas.width, canvas.height);
+    const sums = [[0, 0, 0], [0, 0, 0], [0, 0, 0]];
+    data.forEach((level, i) => {
+      const sum = sums[i % 4], pixel = i >> 2;
+      if (sum) { sum[0] += level * (pixel % canvas.width); sum[1] += level * Math.floor(pixel / canvas.width); sum[2] += level; }
+    });
+    samples.push([document.timeline.currentTime / 1000, ...sums.flatMap(([x, y, all]) => [x / all, y / all])]);
+    show.call(this, bitmap);
+  };
+  while (samples.length < 15 || samples.at(-1)[0] - samples[0][0] < seconds) await new Promise(requestAnimationFrame);
+  ImageBitmapRenderingContext.prototype.transferFromImageBitmap = show;
+  return samples;
+}"""
+#: Seen from far off, one unit is 20 pixels.
+FLAT_VIEW = f"flat(0), position=(0, 0, 100), fov=2 * np.degrees(np.arctan(0.05)), {SIZE}"
+
+
+def track(lab, picture):
+    rows = lab.page.evaluate(TRACK, [picture.canvas.element_handle(), 0.8])
+    return np.array(rows).T
+
+
+def test_objects_that_share_a_geometry_keep_their_own_animations_at_true_speed(lab):
+    picture = lab.show(f"""
+        w = nbsky.Skybox({FLAT_VIEW})
+        shape = three.BoxBufferGeometry(0.5, 0.5, 0.5)
+        red, lime = block("red", shape), block("lime", shape, position=(-4, 0, 0))
+        def slide(thing, axis, distance):
+            track = three.NumberKeyframeTrack(f".position[{{axis}}]", times=[0, 16], values=[-4, distance - 4])
+            return three.AnimationAction(three.AnimationMixer(thing), three.AnimationClip(tracks=[track]), thing)
+        across, up = slide(red, "x", 8), slide(lime, "y", 4)
+        w.add(across, lime); w
+    """)
+    lab.run("up.play()")
+    until(lambda: centre_of(picture.pixels(), (0, 255, 0))[1] > 0.7)
+    time, red_x, red_y, lime_x, lime_y, *_ = track(lab, picture)
+    assert np.polyfit(time, red_x, 1)[0] == pytest.approx(10, rel=0.05)
+    assert np.polyfit(time, lime_y, 1)[0] == pytest.approx(-5, rel=0.05)
+    assert np.ptp(red_y) < 0.3 and np.ptp(lime_x) < 0.3
+    lab.run("across.pause(); up.stop()")
+    rest(lab.page)
+
+
+def test_upper_and_lower_body_play_different_clips_on_one_mixer_between_24_fps_keys(lab):
+    picture = lab.show(f"""
+        w = nbsky.Skybox({FLAT_VIEW})
+        upper = three.Group(name="upper", children=[block("red", position=(0, 3, 0))])
+        lower = three.Group(name="lower", children=[block("blue", position=(0, -3, 0))])
+        figure = three.Group(children=[upper, lower])
+        mixer = three.AnimationMixer(figure)
+        def swing(part, speed):
+            times = np.arange(24 * 40) / 24
+            track = three.NumberKeyframeTrack(f"{{part}}.rotation[z]", times=times, values=times * speed)
+            return three.AnimationAction(mixer, three.AnimationClip(tracks=[track]), figure)
+        actions = swing("upper", 2), swing("lower", -1)
+        w.add(figure); w
+    """)
+    lab.run("for action in actions: action.play()")
+    until(lambda: activity(lab.page, 3)["draws"] > 0 and abs(centre_of(picture.pixels(), (0, 0, 255))[0] - 0.5) > 0.05)
+    time, red_x, red_y, _, _, blue_x, blue_y = track(lab, picture)
+    for x, y, speed in [(red_x, red_y, 2), (blue_x, blue_y, -1)]:
+        angle = np.unwrap(np.arctan2(99.5 - y, x - 99.5))
+        fit = np.polyfit(time - time[0], angle, 1)
+        assert fit[0] == pytest.approx(speed, rel=0.03)
+    upper = np.unwrap(np.arctan2(99.5 - red_y, red_x - 99.5)) - 2 * time
+    assert upper.std() < 0.012, "stepping from key to key would scatter by 0.024"
+
+
+def test_capture_has_the_objects_at_4k_and_the_state_of_its_own_line(lab):
+    lab.show(f"""
+        w = nbsky.Skybox(faces, position=(0, 0, 2), {SIZE})
+        w.add(block("white"))
+        first = w.capture()
+        w.sky, w.exposure = flat(10), 1
+        second = w.capture(size=(3840, 2160))
+        w.sky = flat(77)
+        w
+    """)
+    lab.wait("second.done()")
+    assert lab.value("first.result()[[100, 100], [100, 3]].tolist()") == [[255] * 3, list(FACES["front"])]
+    assert lab.value("second.result().shape, str(second.result().dtype)") == ((2160, 3840, 3), "uint8")
+    assert lab.value("second.result()[[1080, 2159], [1920, 3839], 0].tolist()") == [255, 18]
