@@ -17,6 +17,7 @@ _HOMES = {
     "Stop": "widgets.tour",
     "link_cameras": "widgets.links",
     "Reveal": "widgets.reveal",
+    "Upload": "widgets.upload",
     "Shader": "widgets.shader",
     "Buffer": "widgets.channels",
     "Channel": "widgets.channels",

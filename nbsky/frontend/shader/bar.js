@@ -16,7 +16,7 @@ const ICONS = {
 /** The seconds that the time slider spans at first. It doubles whenever the clock passes its end. */
 const FIRST_SPAN = 30;
 /** Milliseconds between updates while playing: each costs the page a layout and a paint. */
-const INTERVAL = 200;
+const INTERVAL = 250;
 
 /** Changing a text node to what it says already would still repaint it. */
 function say(node, text) {
@@ -41,7 +41,6 @@ export class Bar {
   #swatch = element("i");
   #values = element("span");
   #clockShownAt = -Infinity;
-  #timer;
 
   /** @param {import("./shader.js").default} stage The shader. */
   constructor(stage) {
@@ -101,9 +100,8 @@ export class Bar {
     const wasReading = !this.#swatch.hidden;
     this.#swatch.hidden = !probe.reading;
 
-    clearTimeout(this.#timer);
-    const wait = this.#clockShownAt + INTERVAL - performance.now();
-    if (moving && wait > 0 && (probe.reading || !wasReading)) return void (this.#timer = setTimeout(() => this.follow(), wait));
+    const pointerLeft = wasReading && !probe.reading;
+    if (moving && !pointerLeft && performance.now() < this.#clockShownAt + INTERVAL) return;
     this.#clockShownAt = performance.now();
     const { time, frame, rate } = player.clock;
     const speed = moving ? `  ·  ${rate.toFixed(rate < 10 ? 1 : 0)} fps` : "";

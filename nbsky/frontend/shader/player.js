@@ -129,7 +129,7 @@ export class Player {
     const buffer = pipeline.buffers.get(name);
     if (buffer) {
       if (pair) drawPair(buffer, surface);
-      else stage.drawScene(copyOf(buffer.latest), surface);
+      else stage.drawScene(this.#copy(buffer.latest, surface), surface);
       return true;
     }
     if (!this.#pictureIsCurrent) {
@@ -141,8 +141,12 @@ export class Player {
       this.#drawPicture();
       if (this.busy) return false;
     }
-    stage.drawScene(copyOf(this.#picture), surface);
+    stage.drawScene(this.#copy(this.#picture, surface), surface);
     return true;
+  }
+
+  #copy(target, surface) {
+    return copyOf(target, this.#hasSize(surface) ? "nearest" : "linear");
   }
 
   #hasSize(surface) {

@@ -6,23 +6,26 @@
 //   pacer.run(draws);        // Any iterable of a Pipeline's Draws. It may finish before it returns.
 //   if (pacer.busy) ...      // Otherwise `onIdle` is called when it has.
 
-/** Milliseconds of GPU work that the page may have to wait for. */
+/** Milliseconds of GPU work in a band. Work of up to two is left whole: halving it would cost a copy, for little. */
 const SLICE = 80;
+/** Milliseconds between looks at whether whole draws have finished. Each look costs the page some time. */
+const GLANCE = 15;
 /** Shares of a pass: the first band of an untimed program, the most it may grow to, and the least for any. */
 const [FIRST_BAND, WIDEST_TRIAL, THINNEST] = [1 / 64, 1 / 4, 1 / 256];
 /** A band has at least this many pixels: each costs a wait, which a tiny picture is not worth. */
 const MIN_PIXELS = 1024;
 /** In milliseconds: the most lag that earns longer slices, and the time in which half of it is forgotten. */
-const [MAX_LAG, LAG_HALF_LIFE] = [250, 1500];
+const [MAX_LAG, LAG_HALF_LIFE] = [400, 3000];
 
 /** Slices take turns, or each would be timed with the others' work in it. */
 let turn = Promise.resolve();
 /**
- * How long the GPU lately took to answer when asked for nothing. Other widgets and a busy machine lengthen every
- * wait, however thin the band, so slices grow by this much rather than shrink for ever.
+ * The part of a wait that is there however thin the band: other widgets, or a busy machine. Slices grow by it,
+ * or bands would get thinner for ever and a frame would take minutes.
  */
 let noted = { lag: 0, at: 0 };
 const lag = () => noted.lag * 0.5 ** ((performance.now() - noted.at) / LAG_HALF_LIFE);
+const noteLag = (seen) => (noted = { lag: Math.min(MAX_LAG, Math.max(seen, lag())), at: performance.now() });
 
 const pixels = ({ size }) => size.width * size.height;
 
@@ -63,7 +66,7 @@ export class Pacer {
    * @returns {boolean} Whether `run` would do it at once.
    */
   fits(draw) {
-    return (this.#batch?.estimate ?? 0) + this.#estimate(draw) <= this.#slice;
+    return (this.#batch?.estimate ?? 0) + this.#estimate(draw) <= this.#slice + SLICE;
   }
 
   /** @param {Iterable<import("./pipeline.js").Draw>} draws Do these in order, when not `busy`. */
@@ -110,12 +113,14 @@ export class Pacer {
     const { programs, estimate, began } = this.#batch;
     const costs = this.#costs;
     this.#batch = null;
-    const correction = (await this.#since(began)) / estimate;
+    const correction = (await this.#since(began, GLANCE)) / estimate;
     for (const program of programs) if (costs.has(program)) costs.set(program, costs.get(program) * correction);
   }
 
-  async #since(began) {
-    await this.gpu.fence().wait();
+  /** The milliseconds from `began` until the GPU has caught up. */
+  async #since(began, interval = 2) {
+    const fence = this.gpu.fence();
+    while (!fence.done) await new Promise((resolve) => setTimeout(resolve, interval));
     return Math.max(1, performance.now() - began);
   }
 
@@ -138,33 +143,33 @@ export class Pacer {
     }
   }
 
-  async #band(draw, scissor) {
-    const began = performance.now();
-    draw.draw(scissor);
-    const spent = await this.#since(began);
-    if (spent > 1.5 * this.#slice) {
-      const idle = await this.#since(performance.now());
-      noted = { lag: Math.min(MAX_LAG, Math.max(idle, lag())), at: performance.now() };
-    }
-    return spent;
-  }
-
   async #inBands(draw, signal) {
     const { width, height } = draw.size;
     const known = this.#costs.has(draw.program);
     // Rows differ in cost, so quick bands are no reason for much wider ones.
-    const widest = known ? this.#slice / this.#estimate(draw) : WIDEST_TRIAL;
-    let share = known ? widest : FIRST_BAND;
-    let total = 0;
-    for (let y = 0; y < height; ) {
+    const widest = () => (known ? this.#slice / this.#estimate(draw) : WIDEST_TRIAL);
+    let share = known ? widest() : FIRST_BAND;
+    let [total, before] = [0, { rows: 0, spent: 0 }];
+    for (let y = 0; y < height; y += before.rows) {
       share = Math.max(share, THINNEST, MIN_PIXELS / pixels(draw));
       // GPUs shade 2 x 2 pixels at a time.
       const rows = Math.min(height - y, 2 * Math.ceil((share * height) / 2));
-      const spent = await this.#inTurn(signal, () => this.#band(draw, { x: 0, y, width, height: rows }));
-      share = Math.min(widest, share * Math.min(4, this.#slice / spent));
+      const spent = await this.#inTurn(signal, () => {
+        const began = performance.now();
+        draw.draw({ x: 0, y, width, height: rows });
+        return this.#since(began);
+      });
+      // Whatever a thinner band failed to save was not the shader's doing.
+      if (rows < 0.8 * before.rows && spent > this.#slice) {
+        const saved = Math.max(0, before.spent - spent) / (before.rows - rows);
+        noteLag(spent - saved * rows);
+      }
+      share = Math.min(widest(), share * Math.min(4, this.#slice / spent));
       total += spent;
-      y += rows;
+      before = { rows, spent };
     }
+    // Bands of equal width say nothing about lag, but a wait for no work does.
+    if (total > 4 * this.#slice) noteLag(await this.#inTurn(signal, () => this.#since(performance.now())));
     signal.throwIfAborted();
     this.#costs.set(draw.program, total / pixels(draw));
     draw.finish?.();
