@@ -42,7 +42,7 @@ class Exercise(Stage):
     score = Float(0, read_only=True, help="From 0 to 1. It is 1 only for a pass, and 0 until graded.")
     passed = Bool(False, read_only=True, help="Whether the present source has been found to match.")
     feedback = Unicode(read_only=True, help="The result in words, as the student sees it.")
-    errors = List(read_only=True, help="The ShaderErrors of the present source.")
+    errors: List[ShaderError] = List(read_only=True, help="The ShaderErrors of the present source.")
 
     name = Unicode(read_only=True).tag(sync=True)
     prompt = Unicode(read_only=True).tag(sync=True)
@@ -57,7 +57,7 @@ class Exercise(Stage):
     _edited = Float(0, allow_none=True, help="When, by the browser's clock; None if Python set it.").tag(sync=True)
     _program = Dict().tag(sync=True)
     _solution = Dict().tag(sync=True)
-    _settings = List().tag(sync=True)
+    _settings = List(Dict()).tag(sync=True)
     _uniforms = Unicode().tag(sync=True)
     _verdict = Dict(help="The page's latest result, with the source that it is for.").tag(sync=True)
     #: The latest edits of each exercise in this kernel, and their time. A rerun has them before any page replies.
@@ -149,10 +149,10 @@ class Exercise(Stage):
         self._task.bind(self._hold)
         self._solution, self._settings = self._task.describe(self.solution), self._task.settings()
         self._program = self._task.describe(self.source)
-        self.observe(self._source_changed, "source")
+        self.observe(self._take_source, "source")
         self.observe(self._judge, "_verdict")
 
-    def _source_changed(self, change: Any) -> None:
+    def _take_source(self, change: Any) -> None:
         if not self._from_page("source"):
             self._edited = None
         if self.source == self.starter:

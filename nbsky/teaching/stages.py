@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+import numpy as np
 from traitlets import Bool
 
 from nbsky.teaching.figure import Figure, drawn
@@ -43,9 +44,10 @@ class RevealStages(Figure):
 
     def stroke(self, points: Any) -> None:
         """Bring a pointer in, move it to one (x, y) a frame, from 0 to 1 from the top left, and take it away."""
-        path = [[finite("x", x), finite("y", y)] for x, y in points]
-        finite("The number of points", len(path), 0, MAX_FRAMES)
-        self._command("stroke", points=path, state=self._pinned())
+        path = np.asarray(points, float)
+        if path.ndim != 2 or path.shape[1] != 2 or len(path) > MAX_FRAMES or not np.isfinite(path).all():
+            raise ValueError(f"points must be up to {MAX_FRAMES:,} pairs of numbers, such as [(0.2, 0.5), (0.8, 0.5)].")
+        self._command("stroke", points=path.tolist(), state=self._pinned())
 
     def step(self, frames: int = 1) -> None:
         """Let the trail fade for some frames."""

@@ -5,6 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from nbsky.sky import Sky
 from nbsky.widgets.channels import Channel
 
@@ -17,9 +19,12 @@ def _tables() -> dict[str, dict[str, Any]]:
 
 @cache
 def _channel(name: str) -> Channel:
-    """What a table's `channel` names: "sky", "hdr sky", or "face" for one side of the sky in 16 x 16 texels."""
+    """What a table's `channel` names: "sky", "hdr sky", or "face" for a sunset over dark ground."""
     if name == "face":
-        return Channel(Sky.daylight().faces(16)["front"], filter="linear", wrap="repeat")
+        y, x = np.indices((16, 16))[..., None]
+        sky = np.array([255, 220, 140]) - (9 - y) * np.array([2, 9, 3]) - x * np.array([7, 5, -3])
+        face = np.where(y > 9 + 1.5 * np.sin(x / 2.5), np.array([20, 40, 45]), sky.clip(0, 255))
+        return Channel(face.astype(np.uint8), filter="linear", wrap="repeat")
     hdr = name == "hdr sky"
     # Small, and without mipmaps: some GPUs choose a level by a direction's length, which is the student's choice.
     return Channel(Sky.open(Sky.daylight(hdr=hdr).faces(256), hdr=hdr), filter="linear")

@@ -7,7 +7,7 @@ import { Target } from "../../gpu/texture.js";
 import { CLOCK_UNIFORMS } from "../../shader/pipeline/inputs.js";
 import { Pacer } from "../../shader/pipeline/pacer.js";
 import compare from "../../shaders/teaching/compare.frag.glsl";
-import { Pair } from "./pair.js";
+import { mayBeSlow, Pair } from "./pair.js";
 import { tally } from "./tally.js";
 import { inputsOf, trials } from "./trials.js";
 
@@ -112,12 +112,17 @@ export function grade(stage, answer, signal) {
     try {
       return await marking.run(answer, stage.model.get("_solution"), stage.model.get("_settings"));
     } catch (error) {
-      if (marking.gpu.gl.isContextLost()) return HANGS;
-      throw error;
+      if (!marking.gpu.gl.isContextLost()) throw error;
+      return mayBeSlow(answer) ? HANGS : null;
     } finally {
       marking.dispose();
     }
   });
   queue = graded.catch(() => {});
-  return graded;
+  return graded.then(async (verdict) => {
+    if (verdict) return verdict;
+    // Something else lost the context. A browser refuses a new one for a moment.
+    await new Promise((resolve) => setTimeout(resolve, 2000));
+    return grade(stage, answer, signal);
+  });
 }

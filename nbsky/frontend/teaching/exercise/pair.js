@@ -3,7 +3,11 @@
 import { Target } from "../../gpu/texture.js";
 import { Pipeline } from "../../shader/pipeline/pipeline.js";
 
-const LOOP = /\b(for|while)\s*\(/;
+/**
+ * @param {{sources: Record<string, string>}} description A shader's.
+ * @returns {boolean} Whether it has a loop. Code without one always ends, and soon.
+ */
+export const mayBeSlow = ({ sources }) => Object.values(sources).some((text) => /\b(for|while)\s*\(/.test(text));
 
 function* drawsOf(pipeline, frames, picture) {
   for (const inputs of frames) yield* pipeline.draws(inputs);
@@ -63,8 +67,8 @@ export class Pair {
       const picture = this.pictures[index];
       this.gpu.clear(picture, [0, 0, 0, 1]); // For pixels that the shader discards.
       if (!pipeline.ready) continue;
-      // Timing a program takes a dozen waits for the GPU, and code without a loop is never slow enough to need it.
-      const paced = Object.values(pipeline.description.sources).some((text) => LOOP.test(text));
+      // Timing a program takes a dozen waits for the GPU, so it is not done without cause.
+      const paced = mayBeSlow(pipeline.description);
       for (const work of drawsOf(pipeline, frames, picture)) {
         if (paced) yield work;
         else (work.draw(), work.finish?.());

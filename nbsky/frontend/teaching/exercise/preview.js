@@ -8,9 +8,13 @@ import difference from "../../shaders/teaching/difference.frag.glsl";
 import { Pair } from "./pair.js";
 import { wander } from "./trials.js";
 
+/** Frames before the pointer that moves by itself starts on a clean sheet. */
+const LONGEST_SCRIBBLE = 480;
+
 /** What an exercise has on the GPU while it is shown. */
 export class Preview {
   #time = 0;
+  #phase = 0;
   #frame = 0;
   #elapsed = 0;
   #size = "";
@@ -76,13 +80,15 @@ export class Preview {
       return true;
     }
     if (!moving && this.#size && this.#drawnWith === this.#signature(size)) return false;
-    if (this.#size !== String(size)) {
+    const crowded = this.#frame > LONGEST_SCRIBBLE && pair.usesPointer && !stage.pointer;
+    if (this.#size !== String(size) || (crowded && pair.target.hasFeedback)) {
       pair.restart(size);
       [this.#size, this.#frame] = [String(size), 0];
     }
     const delta = this.#elapsed || STEP;
     [this.#time, this.#elapsed, this.#drawnWith] = [this.#time + delta, 0, this.#signature(size)];
-    const { at, press, held } = stage.pointer ?? { at: wander(1.5 * this.#time), press: [0.5, 0.5], held: true };
+    this.#phase += 1.5 * Math.min(delta, 2 * STEP); // On a slow machine it slows down, and still draws a line.
+    const { at, press, held } = stage.pointer ?? { at: wander(this.#phase), press: [0.5, 0.5], held: true };
     const mouse = [...at, held ? press[0] : -press[0], -press[1]].map((share, i) => Math.trunc(share * size[i % 2]));
     const clock = { time: this.#time, delta, rate: 1 / delta, frame: this.#frame++, date: new Date() };
     pacer.run(pair.play([{ ...clock, mouse, uniforms: stage.uniforms.values }]));

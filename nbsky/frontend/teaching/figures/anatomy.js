@@ -119,7 +119,8 @@ export default class SkyboxAnatomy extends Figure {
   /** Draws the sky, before anything else. Returns how many draw calls three.js counted. */
   #drawBox(world, eye, canvas, viewport, side) {
     const { cube, flat } = this.#textures;
-    const geometry = this.studio.models.cube;
+    const geometry = this.studio.models.walls;
+    const perFace = geometry.attributes.position.count / 6;
     const pass = this.get("method") === "one cube" ? this.cube : this.quads;
     // With the test off, WebGL writes no depth either, so whatever is drawn later covers the sky.
     Object.assign(pass.material, { depthTest: this.get("depth_test"), side });
@@ -130,9 +131,8 @@ export default class SkyboxAnatomy extends Figure {
       pass.set(uniforms).draw(canvas, { viewport, geometry });
       calls += this.gpu.renderer.info.render.calls;
     };
-    if (pass === this.cube) draw({ cube: cube.sampled() }, 0, 36);
-    else for (const face of FACES) draw({ face: flat[face].texture.sampled({ wrap: this.get("sampling") === "wrap" ? "repeat" : "clamp" }) }, 6 * face, 6);
-    geometry.setDrawRange(0, Infinity);
+    if (pass === this.cube) draw({ cube: cube.sampled() }, 0, 6 * perFace);
+    else for (const face of FACES) draw({ face: flat[face].texture.sampled({ wrap: this.get("sampling") === "wrap" ? "repeat" : "clamp" }) }, face * perFace, perFace);
     return calls;
   }
 }

@@ -1,4 +1,4 @@
-// The corners of the figures' three models. Pure geometry: each is its attributes, as one row a vertex.
+// The corners of the figures' models. Pure geometry: each is its attributes, as one row a vertex.
 
 const QUAD = [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]];
 const range = (length) => [...Array(length).keys()];
@@ -9,25 +9,23 @@ function facePoint(face, u, v) {
   return [[side, -y, side * x], [x, side, -side * y], [side * x, -y, -side]][face >> 1];
 }
 
-/** @returns {Record<string, number[][]>} A cube from -1 to 1: six corners for each face, in GL's order of faces. */
-export function cube() {
-  const corners = (make) => range(6).flatMap((face) => QUAD.map((corner) => make(face, corner)));
+/**
+ * @param {number} [cuts] Cells along each side of a face.
+ * @returns {Record<string, number[][]>} A cube from -1 to 1, one face after another in GL's order.
+ */
+export function cube(cuts = 1) {
+  const face = range(cuts * cuts).flatMap((cell) => QUAD.map(([u, v]) => [((cell % cuts) + u) / cuts, (Math.floor(cell / cuts) + v) / cuts]));
+  const corners = (make) => range(6).flatMap((index) => face.map((corner) => make(index, corner)));
   return {
-    position: corners((face, corner) => facePoint(face, ...corner)),
-    normal: corners((face) => facePoint(face, 0.5, 0.5)),
-    corner: corners((face, corner) => corner),
+    position: corners((index, corner) => facePoint(index, ...corner)),
+    normal: corners((index) => facePoint(index, 0.5, 0.5)),
+    corner: corners((index, corner) => corner),
   };
 }
 
 /** @returns {Record<string, number[][]>} A ball of radius 1: a finely cut cube, blown up. */
 export function ball() {
-  const cuts = 8;
-  const position = range(6 * cuts * cuts).flatMap((cell) =>
-    QUAD.map(([u, v]) => {
-      const point = facePoint(cell % 6, ((Math.floor(cell / 6) % cuts) + u) / cuts, (Math.floor(cell / 6 / cuts) + v) / cuts);
-      return point.map((part) => part / Math.hypot(...point));
-    }),
-  );
+  const position = cube(8).position.map((point) => point.map((part) => part / Math.hypot(...point)));
   return { position, normal: position };
 }
 

@@ -95,7 +95,7 @@ export default class ShadowMap extends Figure {
 
     const [left, right] = this.panes(surface, view);
     const canvas = studio.begin(surface);
-    const eye = studio.orbit({ centre: [0, 0.6, 0], distance: 19, yaw: this.get("_orbit_yaw"), pitch: this.get("_orbit_pitch") }, left);
+    const eye = studio.orbit({ centre: [0, 0.1, 0], distance: 16.5, yaw: this.get("_orbit_yaw"), pitch: this.get("_orbit_pitch") }, left);
     const shadowMap = this.#map.texture.sampled({ filter: "nearest" });
     studio.solid.set({ shadowMap, toLight, lightView: light.view, lightProjection: light.projection });
     studio.solid.set({ bias: this.get("bias") / (FAR - NEAR), reach: this.get("soften") ? 1 : 0 });

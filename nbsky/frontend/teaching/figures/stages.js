@@ -10,7 +10,7 @@ import trailFragment from "../../shaders/trail.frag.glsl";
 import { Figure } from "./figure.js";
 
 const TRAIL_SIZE = 256;
-const BRUSH = { radius: 0.09, softness: 0.55 };
+const BRUSH = { radius: 0.085, softness: 0.55 };
 /** Seconds from one of the demonstration's strokes to the next. */
 const CYCLE = 3;
 /** After this many seconds even the slowest fade has ended or stuck. */
@@ -19,7 +19,7 @@ const SETTLED = 40;
 /** Where the demonstration's pointer is at a time, or null: a quick flick, then a dab somewhere else. */
 function demonstration(time) {
   const [flip, into] = [Math.floor(time / CYCLE) % 2 ? -1 : 1, time % CYCLE];
-  const along = into / 0.2;
+  const along = into / (8 / 60);
   if (along <= 1.001) return [0.08 + 0.84 * along, 0.5 + flip * (0.17 + 0.14 * Math.sin(along * 6))];
   return into > 0.5 && into < 0.9 ? [0.5, 0.5 - flip * 0.3] : null;
 }

@@ -33,7 +33,8 @@ export class Studio {
       }
       return made;
     };
-    this.models = { cube: geometry(cube()), ball: geometry(ball()), wire: geometry(wire()) };
+    // SwiftShader smears a triangle that has a corner exactly abreast of the eye. Small ones are out of sight by then.
+    this.models = { cube: geometry(cube()), walls: geometry(cube(6)), ball: geometry(ball()), wire: geometry(wire()) };
     this.solid = this.pass(withDefines(solidFragment, defines));
     this.wire = this.pass(wireFragment, wireVertex);
   }

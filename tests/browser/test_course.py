@@ -1,0 +1,79 @@
+"""Every notebook runs in JupyterLab and draws, and every exercise of the course can be told from its starter."""
+
+import json
+
+import pytest
+
+from tests.browser.hosts import ROOT, until
+from tests.browser.lab import PRELUDE
+from tests.browser.picture import Picture
+
+NOTEBOOKS = sorted(path for path in (ROOT / "notebooks").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+MODEL = "jupyterapp.shell.currentWidget.content.model"
+VIEW = "application/vnd.jupyter.widget-view+json"
+
+STAGES_IN = """
+from nbsky.widgets.stage import Stage
+widgets = ipywidgets.widgets.widget._instances
+def stages_in(widget):
+    if isinstance(widget, Stage):
+        return [widget.model_id]
+    return [found for child in getattr(widget, "children", ()) for found in stages_in(child)]
+"""
+
+
+def run_notebook(lab, path):
+    """Run it in the shared page and kernel, with no names left from earlier tests. Returns its cells."""
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    cells = [{"cell_type": cell["cell_type"], "source": "".join(cell["source"])} for cell in cells]
+    lab.set_cells("")
+    lab.page.evaluate(f"(cells) => {{ {MODEL}.sharedModel.insertCells(0, cells); }}", cells)
+    lab.run("%reset -f")
+    try:
+        lab.run_all()
+    finally:
+        lab.run(PRELUDE)
+    return lab.page.evaluate(f"{MODEL}.toJSON().cells")
+
+
+def look_at(lab, cell, model_id):
+    host = lab.page.locator(f".nbsky-live-{model_id}").first
+
+    def drawn():
+        if not host.is_visible():
+            lab.scroll_to(cell, "end")
+            return False
+        host.evaluate("(host) => host.scrollIntoView({block: 'center'})")
+        return "nbsky-drawn" in host.get_attribute("class")
+
+    until(drawn, timeout=60, what=f"cell {cell} never drew")
+    assert host.locator(".nbsky-notice").text_content() == ""
+    picture = Picture(lab.page, within=host.locator(".."))
+    until(lambda: picture.pixels().max() > 30, what=f"cell {cell} stayed black")
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_runs_draws_and_marks(lab, path):
+    cells = run_notebook(lab, path)
+    outputs = [(index, output) for index, cell in enumerate(cells) for output in cell.get("outputs", [])]
+    assert not [output["text"] for _, output in outputs if output.get("name") == "stderr"]
+    assert all(cell["execution_count"] for cell in cells if cell["cell_type"] == "code" and cell["source"])
+    lab.run(STAGES_IN)
+    lab.run("exercises = [each for each in widgets.values() if isinstance(each, nbsky.Exercise)]")
+
+    # Marking goes first, while little is in sight to share the GPU with.
+    for source, passes in (("starter", False), ("solution", True)):
+        lab.run(f"for each in exercises: each.source = each.{source}")
+        until(lambda: lab.value("all(each.graded for each in exercises)"), timeout=120)
+        for name, passed, errors, feedback in lab.value(
+            "[(e.name, e.passed, e.errors, e.feedback) for e in exercises]"
+        ):
+            assert (passed, errors) == (passes, []), f"{name}, {source}: {feedback}"
+
+    shown = [(index, output["data"][VIEW]["model_id"]) for index, output in outputs if VIEW in output.get("data", {})]
+    stages = [(index, found) for index, key in shown for found in lab.value(f"stages_in(widgets.get({key!r}))")]
+    assert stages
+    for index, model_id in stages:
+        look_at(lab, index, model_id)
+    assert not lab.value("[each.errors for each in widgets.values() if isinstance(each, nbsky.Shader) and each.errors]")
+    assert not lab.page.errors

@@ -1,0 +1,231 @@
+"""Exercises in JupyterLab: marking, the editor and its buttons, and keeping a student's edits."""
+
+import json
+
+import pytest
+
+from tests.browser.hosts import until
+from tests.browser.picture import Picture, rest
+
+TEMPLATE = """uniform float size; // 0.05 in [0.03, 0.2]
+void mainImage(out vec4 color, in vec2 pixel) {
+    vec2 p = (pixel - 0.5 * iResolution.xy) / iResolution.y, q = (pixel - iMouse.xy) / iResolution.y;
+    float d = length(p), old = texture(iChannel0, pixel / iResolution.xy).r;
+    color = vec4(vec3(%s), 1.0);
+}"""
+
+
+def shader(value):
+    source = TEMPLATE % value
+    source = source if "size" in value else source.partition("\n")[2]
+    source = source if "old" in value else source.replace(", old = texture(iChannel0, pixel / iResolution.xy).r", "")
+    return (
+        source if "q" in value.replace("sqrt", "") else source.replace(", q = (pixel - iMouse.xy) / iResolution.y", "")
+    )
+
+
+STARTER, SOLUTION, ANSWER = shader("0.25"), shader("step(d, 0.2)"), shader("float(d < 0.2)")
+BOX = "max(abs(p.x), abs(p.y))"
+BRUSH = "step(length(q), 0.1)"
+
+#: For each solution, answers with True if they pass, or else some words of the feedback.
+CASES = {
+    "step(d, 0.05)": {
+        "float(distance(pixel, iResolution.xy / 2.0) < iResolution.y / 20.0)": True,
+        "1.0 - smoothstep(0.04, 0.06, d)": True,
+        "1.0 - smoothstep(0.04, 0.05, d)": True,
+        "1.0 - smoothstep(0.0, 0.1, d)": "differs",
+        "step(d, 0.054)": "differs",
+        "step(length(pixel / iResolution.xy - 0.5), 0.05)": "differs",
+        "step(length((pixel / iResolution.xy - 0.5) * vec2(1.6, 1.0)), 0.05)": "another shape",
+        "0.9 * step(d, 0.05)": "differs",
+        "step(d, 0.05) * sqrt(sign(0.3 - d))": "not a number",
+        "step(d, 0.05) + oops": "does not compile",
+    },
+    "1.0 - smoothstep(0.195, 0.205, d)": {
+        "1.0 - smoothstep(0.19, 0.2, d)": True,
+        "1.0 - smoothstep(0.205, 0.215, d)": "differs",
+    },
+    f"step({BOX}, 0.1)": {f"1.0 - smoothstep(0.09, 0.11, {BOX})": True, f"step({BOX}, 0.105)": "differs"},
+    "step(abs(d - 0.2), 0.005)": {"step(abs(d - 0.21), 0.005)": "differs"},
+    "step(d, 0.1 + 0.05 * sin(iTime))": {"step(d, 0.1 + 0.05 * sin(0.83))": "other times"},
+    "step(length(q), 0.05)": {"step(length(q), 0.05) * step(0.0, iMouse.z)": "let go"},
+    "step(d, size)": {"step(d, 0.05)": "uniforms change"},
+    f"max(0.98 * old, {BRUSH})": {
+        f"max({BRUSH}, old - old * 0.02)": True,
+        f"max(0.975 * old, {BRUSH})": "more frames",
+    },
+}
+
+
+def cell(prompt, more=""):
+    return f"w = nbsky.Exercise({prompt!r}, {STARTER!r}, {SOLUTION!r}{more})\nw"
+
+
+def editor(page):
+    return page.get_by_label("Your code", exact=True)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def shows(page, source):
+    until(lambda: editor(page).input_value() == source, what=f"the editor never showed {source}")
+
+
+def passes(page):
+    page.locator(".nbsky-result[data-state=passed]").wait_for()
+
+
+@pytest.mark.parametrize("solution", CASES)
+def test_marking_needs_no_view(lab, solution):
+    lab.run(f"w = nbsky.Exercise('Match', {STARTER!r}, {shader(solution)!r}, source='')")
+    for answer, expected in CASES[solution].items():
+        lab.run(f"w.source = {shader(answer)!r}; assert not w.graded and not w.passed")
+        lab.wait("w.graded")
+        passed, score, feedback = lab.value("w.passed, w.score, w.feedback")
+        assert passed == (score == 1) == (expected is True), f"{answer}: {feedback}"
+        assert passed or expected in feedback, answer
+
+
+def test_a_blank_answer_earns_nothing_and_another_dialect_passes(lab):
+    lab.run(f"w = nbsky.Exercise('Match', {shader('0.0')!r}, {shader('step(d, 0.03)')!r})")
+    lab.wait("w.graded")
+    assert lab.value("w.passed, w.score") == (False, 0)
+    lab.run("""w.source = '''uniform vec2 u_resolution;
+        void main() {
+            float d = distance(gl_FragCoord.xy, u_resolution / 2.0) / u_resolution.y;
+            gl_FragColor = vec4(vec3(step(d, 0.03)), 1.0);
+        }'''""")
+    lab.wait("w.passed")
+
+
+def test_a_broken_solution_is_not_blamed_on_the_student(lab):
+    lab.run(f"w = nbsky.Exercise('Match', {STARTER!r}, {shader('oops')!r})")
+    lab.wait("'solution does not compile' in w.feedback and not w.passed and not w.errors")
+
+
+def test_a_lost_context_is_no_pass_and_marking_goes_on(lab):
+    lab.show(cell("Lost"))
+    lab.wait("w.graded")
+    lab.page.evaluate("""() => {
+      const gl = probes.contexts.findLast((each) => !each.isContextLost() && each.canvas instanceof OffscreenCanvas);
+      const read = gl.readPixels;
+      gl.readPixels = (...all) => (gl.getExtension("WEBGL_lose_context").loseContext(), read.apply(gl, all));
+    }""")
+    lab.run(f"w.source = {shader('step(d, 0.1)')!r}")
+    lab.wait("w.graded")
+    assert lab.value("w.passed, 0 < w.score < 0.5") == (False, True)
+
+
+def test_working_through_an_exercise(lab, tmp_path):
+    markup = "<img src=x onerror='window.injected = 1'>"
+    picture = lab.show(cell(f"Draw a `disc` {markup}", f", {['First ' + markup, 'Second']}, name='My disc'"))
+    page, widget = lab.page, picture.widget
+    for x, grey in ((1 / 6, 64), (1 / 2, 255)):
+        picture.expect([grey] * 3, at=(x, 0.5))
+    assert picture.at(5 / 6, 0.5).max() > 200
+    assert widget.locator(".nbsky-brief").inner_text().endswith(f"Draw a disc {markup}")
+
+    assert "First" not in widget.inner_text() and page.get_by_label("The solution").count() == 0
+    button(page, "Hint 1 of 2").click()
+    assert widget.locator(".nbsky-hints").inner_text() == f"Hint 1. First {markup}"
+    button(page, "Show the solution").click()
+    assert page.get_by_label("The solution").input_value() == SOLUTION
+    assert widget.locator("img").count() == 0
+
+    editor(page).fill(shader("oops"))
+    widget.get_by_text("Your code, line 4").wait_for()
+    lab.wait("[error.line for error in w.errors][:1] == [4]")
+    picture.expect([64] * 3, at=(1 / 6, 0.5))  # The last code that compiled.
+
+    editor(page).fill(ANSWER)
+    passes(page)
+    lab.wait(f"w.passed and w.score == 1 and w.source == {ANSWER!r}")
+    until(lambda: picture.at(5 / 6, 0.5).max() == 0)
+    assert lab.captured("w.capture(size=(300, 100))")[50, [50, 150, 250], 0].tolist() == [255, 255, 0]
+    rest(page)
+
+    with page.expect_download() as download:
+        button(page, "Save to a file").click()
+    assert download.value.suggested_filename == "my-disc.glsl"
+    lab.run(f"w.save({str(tmp_path / 'python.glsl')!r})")
+    files = [path.read_text().split("\n// nbsky-answer ") for path in (download.value.path(), tmp_path / "python.glsl")]
+    assert files[0][0] == files[1][0] == ANSWER
+    assert json.loads(files[0][1]) == json.loads(files[1][1])
+
+    button(page, "Start again").click()
+    lab.wait("w.source == w.starter and not w.passed")
+    button(page, "Bring my code back").click()
+    lab.wait("w.passed")
+
+
+def test_the_pictures_share_the_pointer_and_the_sliders(lab):
+    solution = shader("step(length(q), size)")
+    picture = lab.show(f"w = nbsky.Exercise('Follow', {solution!r}, {solution!r}, width=600)\nw")
+    picture.move(0.25, 0.3)
+    until(lambda: picture.at(0.25, 0.3)[0] == picture.at(0.25 + 1 / 3, 0.3)[0] == 255)
+    assert picture.at(0.25, 0.45)[0] == 0
+    lab.run("w.uniforms.size = 0.2")
+    until(lambda: picture.at(0.25, 0.45)[0] == picture.at(0.25 + 1 / 3, 0.45)[0] == 255)
+
+
+def test_edits_outlast_a_rerun_a_reload_and_a_restart_but_stay_in_their_notebook(open_lab, server):
+    lab = open_lab("edits.ipynb")
+    page, code = lab.page, f"import nbsky\n{cell('Keep')}"
+    lab.show(code)
+    editor(page).fill(ANSWER)
+    lab.wait("w.passed")
+    lab.show(f"{code}\nassert w.source == {ANSWER!r}\nw")
+    shows(page, ANSWER)
+
+    # Typed in the last moment before the page goes.
+    lab.set_cells(code)
+    lab.run_all()
+    shows(page, ANSWER)
+    lab.command("docmanager:save")
+    latest = f"{ANSWER} // latest"
+    editor(page).fill(latest)
+    lab.reload()
+    shows(page, latest)
+
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    lab.run("import base64, pickle")
+    lab.show(code)
+    shows(page, latest)
+    lab.wait(f"w.passed and w.source == {latest!r}")
+
+    # The same browser and page, as another notebook, another user and another exercise would find it.
+    for setting, prompt in (("JPY_SESSION_NAME", "Keep"), ("JUPYTERHUB_USER", "Keep"), ("UNRELATED", "Other")):
+        lab.run("import os; from unittest import mock; nbsky.Exercise._drafts.clear()")
+        lab.run(f"with mock.patch.dict(os.environ, {setting}='other'): {cell(prompt).splitlines()[0]}")
+        lab.wait("w.graded")
+        assert lab.value("w.source") == STARTER
+
+    button(page, "Start again").click()
+    until(lambda: not page.evaluate("Object.keys(localStorage).some((key) => key.startsWith('nbsky-draft'))"))
+
+
+def test_an_exported_exercise_marks_and_remembers_without_a_kernel(lab, exported, tmp_path):
+    lab.run(f"""
+        from nbsky.teaching import SkyboxAnatomy
+        nbsky.Exercise.from_course("6.1").to_html({str(tmp_path / "exercise.html")!r})
+        SkyboxAnatomy().to_html({str(tmp_path / "figure.html")!r})
+    """)
+    solution = lab.value("nbsky.teaching.course.exercise('6.1')['solution']")
+    page = exported(tmp_path / "exercise.html")
+    page.locator(".nbsky-result[data-state=failed]").wait_for()
+    editor(page).fill(solution)
+    passes(page)
+    page.reload()
+    shows(page, solution)
+    passes(page)
+    with page.expect_download() as download:
+        button(page, "Save to a file").click()
+    assert download.value.path().read_text().startswith(solution)
+    assert not page.errors
+
+    page = exported(tmp_path / "figure.html")
+    Picture(page).control("method").get_by_text("one cube").click()
+    page.get_by_text("1 draw call").wait_for()

@@ -1,0 +1,153 @@
+"""An exercise without a browser. `typed` and `marked` send what a page would."""
+
+import json
+
+import pytest
+from ipywidgets.widgets.widget import _instances
+from traitlets import TraitError
+
+from nbsky import Exercise
+
+
+def shader(value, head=""):
+    return f"{head}void mainImage(out vec4 color, in vec2 pixel) {{\n    color = vec4({value});\n}}"
+
+
+STARTER, SOLUTION, ANSWER = shader("0.0"), shader("0.625"), shader("5.0 / 8.0")
+
+
+@pytest.fixture(autouse=True)
+def clean():
+    before = set(_instances)
+    yield
+    for key in reversed([key for key in _instances if key not in before]):
+        if key in _instances:
+            _instances[key].close()
+    Exercise._drafts.clear()
+
+
+def make(prompt="Grey", **options):
+    return Exercise(prompt, STARTER, SOLUTION, **options)
+
+
+def typed(exercise, source):
+    exercise.set_state({"source": source, "_edited": 1000.0})
+
+
+def marked(exercise, source):
+    verdict = {"score": 1, "passed": True, "feedback": "Good", "errors": []}
+    exercise.set_state({"_verdict": {**verdict, "source": source, "dialect": exercise._program["dialect"]}})
+
+
+def result(exercise):
+    return exercise.graded, exercise.passed, exercise.score
+
+
+def test_a_result_never_describes_an_older_source():
+    exercise = make()
+    assert (exercise.source, result(exercise)) == (STARTER, (False, False, 0))
+    typed(exercise, ANSWER)
+    marked(exercise, ANSWER)
+    assert result(exercise) == (True, True, 1)
+
+    seen = []
+    exercise.observe(lambda change: seen.append(result(exercise)), "source")
+    exercise.source = shader("0.1")
+    marked(exercise, ANSWER)  # It was on its way already.
+    assert seen == [result(exercise)] == [(False, False, 0)]
+
+
+@pytest.mark.parametrize("name", ["score", "passed", "solution"])
+def test_results_cannot_be_assigned(name):
+    exercise = make()
+    with pytest.raises(TraitError, match="read-only"):
+        setattr(exercise, name, getattr(exercise, name))
+
+
+def test_a_rerun_has_the_students_edits_and_another_exercise_does_not():
+    first = make()
+    typed(first, ANSWER)
+    first.source = SOLUTION  # A teacher's demonstration is not the student's work.
+    assert make(hints=["Reworded"]).source == ANSWER
+    assert make("Another").source == Exercise("Grey", STARTER, shader("1.0")).source == STARTER
+    make().reset()
+    assert make().source == STARTER
+
+
+def test_saving_never_overwrites_unasked(tmp_path):
+    exercise, path = make(name="Grey"), tmp_path / "answer.glsl"
+    typed(exercise, ANSWER)
+    marked(exercise, ANSWER)
+    code, facts = exercise.save(path).read_text().split("\n// nbsky-answer ")
+    assert code == ANSWER
+    assert json.loads(facts) == {"version": 1, "name": "Grey", "exercise": exercise._key, "score": 1, "passed": True}
+
+    exercise.source = shader("0.1")
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        exercise.save(path)
+    assert path.read_text().startswith(ANSWER)
+    assert exercise.save(path, overwrite=True).read_text().endswith('"score": null, "passed": null}\n')
+
+
+def test_saving_before_the_page_has_replied_warns(tmp_path):
+    with pytest.warns(UserWarning, match="holds the starter"):
+        make().save(tmp_path / "answer.glsl")
+
+
+@pytest.mark.parametrize(("start", "ending"), [(b"", b"\n"), (b"\xef\xbb\xbf", b"\r\n")])
+def test_an_answer_loads_as_it_was_saved_and_is_marked_afresh(tmp_path, start, ending):
+    source = f"// Zoë's \u03c0\n{ANSWER}\n"
+    student, teacher = make(), make()
+    typed(student, source)
+    marked(student, source)
+    path = student.save(tmp_path / "answer.glsl")
+    path.write_bytes(start + path.read_bytes().replace(b"\n", ending))
+    teacher.load(path)
+    assert (teacher.source, teacher.passed) == (source, False)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [('{"version": 2}', "later nbsky"), ('{"vers', "damaged"), ('{"version": 1, "exercise": "0"}', "not this one")],
+)
+def test_an_unfit_file_is_refused_and_changes_nothing(tmp_path, line, message):
+    path, exercise = tmp_path / "answer.glsl", make()
+    path.write_text(f"{ANSWER}\n// nbsky-answer {line}\n")
+    with pytest.raises(ValueError, match=message):
+        exercise.load(path)
+    assert exercise.source == STARTER
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"solution": "answer.glsl"}, TraitError, "GLSL text"),
+        ({"starter": None}, TraitError, "starter must be text"),
+        ({"starter": " " * 1_000_001}, TraitError, "limit"),
+        ({"hints": ["One", 2]}, TraitError, "hint must be text"),
+        ({"channels": ["keyboard"]}, TraitError, "last frame"),
+        ({"hint": "One"}, TypeError, "hint"),
+    ],
+)
+def test_bad_arguments_leave_nothing_behind(arguments, error, message):
+    before = set(_instances)
+    with pytest.raises(error, match=message):
+        Exercise(**{"prompt": "Grey", "starter": STARTER, "solution": SOLUTION, **arguments})
+    assert set(_instances) == before
+
+
+def test_one_hint_needs_no_list():
+    assert make(hints="Use mix.").hints == ("Use mix.",)
+
+
+def test_the_saved_output_does_not_give_the_solution_away():
+    assert "0.625" not in make()._repr_mimebundle_()["text/plain"]
+
+
+def test_closing_frees_every_model():
+    before = set(_instances)
+    exercise = Exercise("Grey", STARTER, shader("level", "uniform float level; // 0.5\n"))
+    exercise.controls = False
+    exercise.controls = True
+    exercise.close()
+    assert set(_instances) == before
