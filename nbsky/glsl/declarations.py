@@ -13,7 +13,7 @@ _START = re.compile(
     r"(?P<type>\w+)\b\s*(?:\[(?P<length>[^\[\]]*)\]\s*)?(?=[A-Za-z_])"
 )
 _DECLARATOR = re.compile(r"\s*(?P<name>\w+)\s*(?:\[(?P<length>[^\[\]]*)\]\s*)?(?:=(?P<value>.*))?", re.DOTALL)
-_FUNCTION = re.compile(r"(\w+)\s*\([^()]*\)\s*\Z")
+_FUNCTION = re.compile(r"\b(\w+)\s*\([^()]*\)\s*\Z")
 
 
 @dataclass(frozen=True)

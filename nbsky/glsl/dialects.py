@@ -132,7 +132,7 @@ def variants(unit: Unit, old: Unit, bindings: dict[str, Any], is_image: bool) ->
     """The programs to try for a pass, given its text as ES 3.00 (`unit`) and as ES 1.00 (`old`) see it."""
     plain, modernised = (_variant(unit, bindings, is_image, flag) for flag in (False, True))
     modern = [plain] if modernised == plain else [plain, modernised]
-    if re.search(r"^\s*#\s*version\s+300\b", unit.code, re.MULTILINE):
+    if re.search(r"^[ \t]*#[ \t]*version\s+300\b", unit.code, re.MULTILINE):
         return modern
     native = _variant(old, bindings, is_image)
     if not unit.has_main:

@@ -26,4 +26,4 @@ def is_source(text: object) -> bool:
     """Whether `text` is shader code, even broken code, rather than a path, a URL or a colour."""
     if not isinstance(text, str):
         return False
-    return bool(re.search(r"\bvoid\s+\w+\s*\(|\bmainImage\b\s*\(|\{.*;.*\}|\S\s*\n\s*\S", text, re.DOTALL))
+    return bool(re.search(r"\bvoid\s+\w+\s*\(|\bmainImage\b\s*\(|\{[^{};]*;|\n", text.strip()))

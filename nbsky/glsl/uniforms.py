@@ -14,7 +14,7 @@ from .conditionals import evaluate
 from .declarations import Declarations, Variable
 from .text import COMMENT
 
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+_NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
 _ITEM = rf"(?:{_NUMBER}[fu]?|true|false)"
 _LIST = rf"{_ITEM}(?:\s*,\s*{_ITEM})*"
 _ANNOTATION = re.compile(
@@ -32,6 +32,7 @@ _SHAPE = re.compile(r"(?P<scalar>float|int|uint|bool)|(?P<kind>[biu]?)vec(?P<siz
 _MATRIX = re.compile(r"mat([234])")
 _KINDS = {"": "float", "i": "int", "u": "uint", "b": "bool"}
 _MAX_LENGTH = 4096
+_MAX_FLOAT = 3e38
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def comment_on(found: Declarations, variable: Variable) -> str:
     match = COMMENT.search(found.source, variable.offset, line_end)
     if not match or found.code[variable.end : match.start()].strip():
         return ""
-    return match[0].removesuffix("*/").lstrip("/*").strip()
+    return " ".join(match[0].removesuffix("*/").lstrip("/*").split())
 
 
 def hex_components(text: str) -> list[float] | None:
@@ -74,7 +75,7 @@ def _components(text: str, size: int) -> list[float] | None:
         return [*color, 1.0][:size] if color and size in (3, 4) else None
     items = re.findall(rf"{_NUMBER}|true|false", re.sub(r"vec\d", "", text.lower()))
     numbers = [float({"true": "1", "false": "0"}.get(item, item)) for item in items]
-    if len(numbers) not in (1, size) or not all(map(math.isfinite, numbers)):
+    if len(numbers) not in (1, size) or max(map(abs, numbers)) > _MAX_FLOAT:
         return None
     return numbers * (size // len(numbers))
 
@@ -83,7 +84,7 @@ def _range(match: re.Match[str] | None, numbers: list[float], kind: str) -> tupl
     """The range as written, or else one with the default in its middle."""
     if match and match["low"]:
         low, high = sorted((float(match["low"]), float(match["high"])))
-        if 0 < high - low < math.inf:
+        if 1 / _MAX_FLOAT < high - low < _MAX_FLOAT:
             return low, high
     reach = max(map(abs, numbers))
     high = (1 if reach < 1 else 2 * reach) if kind == "float" else max(10, 2 * reach)

@@ -52,6 +52,7 @@ class Shader(Stage):
     _module = "shader/shader.js"
     _folders = ("shader",)
     _program = Dict(help="The description that the page runs.").tag(sync=True)
+    _fallback = Dict(None, allow_none=True, help="While that has errors, the last that had none.").tag(sync=True)
     _buffer_sources = Dict(help="Each buffer's code, which the editor sets.").tag(sync=True)
     _uniforms = Unicode().tag(sync=True)
     _lacking = Unicode(help="What the file needs and nbsky cannot supply.").tag(sync=True)
@@ -202,6 +203,7 @@ class Shader(Stage):
         self._declare()
         self.uniforms = self.__dict__.pop("_starting_values")
         self._describe()
+        self._last_good = self._program  # As far as anyone knows.
         self.observe(self._code_changed, ["source", "common", "buffers", "channels"])
         self.observe(self._buffer_typed, "_buffer_sources")
         self._values.observe(self._sampler_changed)
@@ -210,6 +212,7 @@ class Shader(Stage):
         self._declare()
         self._controls.fill(self._panel)
         self._describe()
+        self.set_trait("errors", [])
 
     def _sampler_changed(self, change: Any) -> None:
         if isinstance(change.new, Channel) or isinstance(change.old, Channel):
@@ -257,6 +260,9 @@ class Shader(Stage):
 
     def _on_errors(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
         if content["serial"] == self._program["serial"]:
+            if not content["errors"]:
+                self._last_good = self._program
+            self._fallback = None if self._last_good is self._program else self._last_good
             fields = ("stage", "line", "message", "text")
             self.set_trait("errors", [ShaderError(*(each[name] for name in fields)) for each in content["errors"]])
 

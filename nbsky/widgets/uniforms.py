@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from ipywidgets import Widget
-from traitlets import Dict, List, TraitError, TraitType, Unicode
+from traitlets import Dict, TraitError, TraitType
 
 from nbsky.glsl import Uniform
 from nbsky.glsl.uniforms import hex_components
@@ -69,7 +69,6 @@ class Uniforms(SyncedBox):
     """
 
     _names = Dict(help="The traits that hold numbers, by GLSL name.").tag(sync=True)
-    _counts = List(Unicode(), help="The integer uniforms.").tag(sync=True)
     _controls = Dict(help="What each control sets, by its reference.").tag(sync=True)
 
     def __init__(self, check_channel: Any) -> None:
@@ -102,7 +101,6 @@ class Uniforms(SyncedBox):
         self.keys = self.trait_names(sync=True)
         with self.hold_sync():
             self._names = {name: self._trait_of[name] for name in uniforms}
-            self._counts = [name for name, uniform in uniforms.items() if uniform.type in ("int", "uint")]
             # A value that stays is not sent again: the page may hold a newer one.
             self._states_to_send |= {trait for trait in self._names.values() if trait not in before}
             for trait, old in before.items():

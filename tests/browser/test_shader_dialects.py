@@ -100,8 +100,6 @@ def test_errors_name_the_users_line_and_the_last_good_shader_runs_on(lab):
     good = f"{IMAGE} {{ c = vec4(0, iFrame, 1, 1); }}"
     picture = lab.show(f"s = nbsky.Shader({good!r}, height=40, paused=True); s")
     for name, (source, line, word) in BROKEN.items():
-        lab.run(f"s.source = {good!r}")
-        lab.wait("not s.errors")
         lab.run(f"s.source = {source!r}")
         lab.wait("s.errors")
         first = lab.value("s.errors[0]")
@@ -118,6 +116,12 @@ def test_errors_name_the_users_line_and_the_last_good_shader_runs_on(lab):
     assert all(text in shown.inner_text() for text in ("Common, line 3", "Buffer B, line 4", markup))
     assert shown.locator("img, b").count() == 0
     assert shown.bounding_box()["y"] >= picture.point(0, 1)[1]
+
+
+def test_a_page_that_opens_on_broken_code_runs_the_last_good_code(lab):
+    picture = lab.show(f"s = nbsky.Shader('{IMAGE} {{ c = vec4(1); }}', height=40); s.source += ' nope'; s")
+    picture.expect([255, 255, 255])
+    assert lab.value("len(s.errors)") == 1
 
 
 def test_a_shader_that_never_compiled_fails_its_capture(lab):

@@ -115,6 +115,11 @@ def test_a_sky_is_a_cube_in_gl_orientation(lab):
     assert np.abs(flipped[:, 0] - [0, 40, 120, 80, 160, 200]).max() < 3
     assert flipped[4, 1:] == pytest.approx([11.5 * 17, 11.5 * 17], abs=4)
 
+    # A sun too bright for half floats must not dim the rest.
+    sunny = "light = [face.astype('float32') for face in faces]; light[0][0, 0] = 1e6"
+    lab.run(f"{sunny}; s.channels = [Sky.open(dict(zip(('right', 'left', 'up', 'down', 'front', 'back'), light)))]")
+    assert np.abs(floats(lab, lookup)[0, :6, :3] - expected).max() < 2
+
 
 def test_mouse_and_keyboard(lab):
     keys = ", ".join(f"texelFetch(iChannel0, ivec2(65, {row}), 0).r" for row in range(3))

@@ -41,10 +41,11 @@ def test_a_slow_frame_is_drawn_in_bands_and_pause_works_meanwhile(lab):
         until(lambda: lab.page.evaluate("spy.draws.filter(({ rows }) => rows <= 16).length > 1"))
         picture.widget.get_by_role("button", name="Pause").click()
         expect(picture.widget.get_by_role("button", name="Play")).to_be_visible()
-        lab.wait("s.paused")
+        rest(lab.page)
+        assert lab.value("s.paused")
+        assert not lab.page.evaluate("spy.draws.some(({ queued }) => queued)")
         assert np.abs(lab.captured("s.capture(size=(64, 32))")[..., 2] - 255).max() == 0
         picture.expect(expected)
-        assert not lab.page.evaluate("spy.draws.some(({ queued }) => queued)")
     finally:
         lab.page.evaluate("delete probes.contexts.at(-1).drawArrays")
 

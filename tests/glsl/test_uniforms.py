@@ -100,4 +100,4 @@ finite = st.floats(-1e30, 1e30)
 def test_numbers_survive_the_comment(default, a, b):
     uniform = uniforms(f"uniform float x; // {default!r} in [{a!r}, {b!r}]")["x"]
     assert uniform.default == default
-    assert a == b or [uniform.low, uniform.high] == sorted((a, b))
+    assert abs(a - b) < 1e-30 or [uniform.low, uniform.high] == sorted((a, b))

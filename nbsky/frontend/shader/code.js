@@ -16,6 +16,7 @@ export class Code {
   #pinned = null;
   #compiled = null;
   #reported;
+  #triedFallback;
 
   /** @param {import("./shader.js").default} stage The shader. */
   constructor(stage) {
@@ -64,18 +65,23 @@ export class Code {
     const description = this.#wanted;
     if (this.compiling) return;
     if (description !== this.#compiled && JSON.stringify(description) === JSON.stringify(this.#compiled)) this.#compiled = description;
-    if (description === this.#compiled) return this.#report();
+    const isNew = description !== this.#compiled;
+    if (!isNew) this.#report();
+    // A page that opens on broken code has no last good shader of its own.
+    const fallback = this.stage.model.get("_fallback");
+    if (!isNew && (pipeline.ready || !fallback || fallback === this.#triedFallback)) return;
     this.compiling = true;
     const done = (errors) => {
       if (this.stage.pipeline !== pipeline) return;
-      Object.assign(this, { errors, compiling: false });
-      this.#compiled = description;
+      this.compiling = false;
+      if (isNew) [this.#compiled, this.errors] = [description, errors];
+      else this.#triedFallback = fallback;
       onDone(!errors.length);
       this.compile(pipeline, onDone);
     };
     // If the context was lost, the stage starts again with another pipeline.
     const failed = ({ message }) => pipeline.gpu.gl.isContextLost() || done([{ stage: "image", source: "image", line: 1, message, text: "" }]);
-    pipeline.load(description).then(done, failed);
+    pipeline.load(isNew ? description : fallback).then(done, failed);
   }
 
   /** Python hears only of the code that it has now. */
@@ -90,7 +96,7 @@ export class Code {
 
   /** The pipeline has gone. */
   forget() {
-    this.#compiled = null;
+    this.#compiled = this.#triedFallback = null;
     this.compiling = false;
   }
 }

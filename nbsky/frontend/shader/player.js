@@ -23,6 +23,8 @@ export class Player {
   #picture = null;
   #pictureIsCurrent = false;
   #shot = null;
+  /** The frame on screen, while the next is being played and could be dropped without a trace. */
+  #shown = null;
 
   /**
    * @param {import("./shader.js").default} stage Its `pipeline` is played, with its `devices`.
@@ -47,7 +49,7 @@ export class Player {
   interrupt() {
     this.pacer.cancel();
     this.#shot?.dispose();
-    this.#shot = null;
+    this.#shot = this.#shown = null;
     this.#drawnWith = undefined;
   }
 
@@ -78,7 +80,18 @@ export class Player {
 
   /** @param {number} seconds Draw the next frame, this much later. */
   play(seconds) {
+    const shown = { clock: this.clock, inputs: this.pipeline.inputs, drawnWith: this.#drawnWith };
     this.#run(this.#frames(1, seconds || STEP), true);
+    this.#shown = this.pipeline.buffers.size ? null : shown;
+  }
+
+  /** @returns {boolean} Whether a slow frame that `play` began was dropped, so that a pause takes hold at once. */
+  abandon() {
+    if (!this.busy || !this.#shown) return false;
+    const { clock, inputs, drawnWith } = this.#shown;
+    this.interrupt();
+    [this.clock, this.pipeline.inputs, this.#drawnWith] = [clock, inputs, drawnWith];
+    return true;
   }
 
   /** @param {number} count Draw this many frames, 1/60 s apart. */
@@ -107,6 +120,7 @@ export class Player {
 
   #frame(clock, { again = false } = {}) {
     this.#drawnWith = this.#signature;
+    this.#shown = null;
     this.#pictureIsCurrent = false;
     return this.pipeline.draws({ ...clock, ...this.devices.read(!again), uniforms: this.uniforms }, { again });
   }
@@ -136,12 +150,14 @@ export class Player {
       const direct = { program: pipeline.image, size: surface, draw: () => stage.drawScene(pipeline.imagePass(surface), surface) };
       if (this.#hasSize(surface) && this.pacer.fits(direct)) {
         this.#run([direct], true);
+        this.#shown = null;
         return true;
       }
       this.#drawPicture();
       if (this.busy) return false;
     }
     stage.drawScene(this.#copy(this.#picture, surface), surface);
+    this.#shown = null;
     return true;
   }
 
@@ -173,6 +189,7 @@ export class Player {
     if (!this.#shot) {
       const { name, pair } = parseShow(show);
       const buffer = pipeline.buffers.get(name);
+      this.#shown = null;
       // An image that reads buffers may count on having their size, so it is drawn at that and then stretched.
       const isOwnSize = !buffer && pipeline.buffers.size > 0;
       this.#shot = new Target(gpu, ...(isOwnSize ? [pipeline.width, pipeline.height] : [width, height]), { format });

@@ -41,6 +41,7 @@ export default class Shader extends Stage {
     this.uniforms = new Uniforms(this, await this.find(this.model.get("_uniforms")));
     // Errors reach Python even while the picture is out of sight.
     this.listen(this.model, "change:_program", () => queueMicrotask(() => this.recompile()));
+    this.listen(this.model, "change:_fallback", () => this.recompile());
     this.listen(this.model, "change:show", () => this.sceneChanged());
   }
 
@@ -105,9 +106,9 @@ export default class Shader extends Stage {
 
   #takeUniforms(values) {
     const { player } = this;
-    // An integer is often a loop's length, and one notch of it can make a frame take seconds.
-    const grew = (name) => values[name] > 2 * player.uniforms[name];
-    if (this.uniforms.model.get("_counts").some(grew)) player.pacer.distrust();
+    // A large number may be a loop's length, and a switch may turn on another loop.
+    const mayCost = ([name, value], old = player.uniforms[name]) => (typeof value === "boolean" ? value !== old : value > Math.max(8, 2 * old));
+    if (Object.entries(values).some((entry) => mayCost(entry))) player.pacer.distrust();
     player.uniforms = values;
   }
 
@@ -122,6 +123,10 @@ export default class Shader extends Stage {
     const moving = playing && pipeline.animated;
     this.#elapsed = moving ? this.#elapsed + seconds : 0;
     if (moving) this.invalidate();
+    if (!playing && player.abandon()) {
+      this.#owed = false;
+      this.views.forEach((view) => (view.stale = false));
+    }
     if (player.busy) return false;
 
     if (!this.#owed || !player.clock) {

@@ -1,15 +1,31 @@
 // What a pass's samplers read: buffers, pictures, skies and the keyboard.
 
-import { Texture } from "../../gpu/texture.js";
+import { Pass } from "../../gpu/pass.js";
+import { Attachment, Texture } from "../../gpu/texture.js";
+import scaleCube from "../../shaders/scale-cube.frag.glsl";
 
 const [KEYS, KEY_ROWS] = [256, 3];
 const NO_KEYS = new Uint8Array(KEYS * KEY_ROWS);
 /** A shader may zoom in on a sky as far as it likes, so it gets a sharp one. */
 const SKY_FACE = 2048;
 
+/** A sky with a very bright sun is stored divided by a gain, which a user's shader knows nothing about. */
+function withGain({ gpu, texture, gain }) {
+  const cube = new Texture(gpu, texture.width, texture.height, { format: texture.format, cube: true, mipmaps: true });
+  const pass = gpu.shared("scale-cube pass", () => new Pass(gpu, { fragment: scaleCube }));
+  for (let face = 0; face < 6; face++) {
+    const surface = new Attachment(cube, { face });
+    pass.set({ source: texture.sampled({ filter: "nearest" }), gain, face }).draw(surface);
+    surface.dispose();
+  }
+  return cube.mipmap();
+}
+
 /** Turns the bindings of a description into uniforms' values. */
 export class Channels {
   #assets = new Map();
+  /** Skies with their gain applied, by the texture that they were made from. */
+  #scaled = new Map();
   /** The keyboard's texture and its last texels, upright and flipped. */
   #keyboards = new Map();
 
@@ -32,6 +48,11 @@ export class Channels {
       const { kind, ref, flip } = binding;
       this.#assets.set(binding, kind === "sky" ? find(ref).need(SKY_FACE) : find(ref, { flip }));
     }
+    for (const [original, scaled] of this.#scaled) {
+      if ([...this.#assets.values()].some(({ texture }) => texture === original)) continue;
+      scaled.dispose();
+      this.#scaled.delete(original);
+    }
     return [...this.#assets.values()].every((asset) => asset.settled);
   }
 
@@ -48,7 +69,10 @@ export class Channels {
   #texture(binding, keys) {
     if (binding.kind === "buffer") return this.buffers.get(binding.ref)?.texture(binding.flip);
     if (binding.kind === "keyboard") return this.#keyboard(keys, binding.flip);
-    return this.#assets.get(binding)?.texture;
+    const asset = this.#assets.get(binding);
+    if (!(asset?.gain > 1)) return asset?.texture;
+    if (!this.#scaled.has(asset.texture)) this.#scaled.set(asset.texture, withGain(asset));
+    return this.#scaled.get(asset.texture);
   }
 
   /**
@@ -75,5 +99,7 @@ export class Channels {
   dispose() {
     this.#keyboards.forEach(({ texture }) => texture.dispose());
     this.#keyboards.clear();
+    this.#scaled.forEach((texture) => texture.dispose());
+    this.#scaled.clear();
   }
 }

@@ -29,7 +29,8 @@ export function readLog(log, sources, { name, stages }) {
     const source = stages[string - 1] ?? stages.at(-1);
     const lines = sources[source].trimEnd().split("\n");
     const line = string ? Math.min(Math.max(number, 1), lines.length) : 1;
-    const message = HINTS.find(([pattern]) => pattern.test(said))?.[1] ?? said.replaceAll("nbsky_", "").trim();
+    let message = HINTS.find(([pattern]) => pattern.test(said))?.[1] ?? said.replaceAll("nbsky_", "").trim();
+    if (/^'texture\w*' : no matching/.test(said) && lines[line - 1].includes("iChannel")) message += ". A cube map's channel needs a Sky.";
     return { stage: source === "common" ? source : name, source, line, message, text: lines[line - 1] };
   });
 }

@@ -15,7 +15,10 @@ const [FIRST_BAND, WIDEST_TRIAL, THINNEST] = [1 / 64, 1 / 4, 1 / 256];
 /** A band has at least this many pixels: each costs a wait, which a tiny picture is not worth. */
 const MIN_PIXELS = 1024;
 /** In milliseconds: the most lag that earns longer slices, and the time in which half of it is forgotten. */
-const [MAX_LAG, LAG_HALF_LIFE] = [400, 3000];
+const [MAX_LAG, LAG_HALF_LIFE] = [3000, 3000];
+
+/** Every so many bands, the lag is measured. */
+const LAG_CHECK = 5;
 
 /** Slices take turns, or each would be timed with the others' work in it. */
 let turn = Promise.resolve();
@@ -149,7 +152,7 @@ export class Pacer {
     // Rows differ in cost, so quick bands are no reason for much wider ones.
     const widest = () => (known ? this.#slice / this.#estimate(draw) : WIDEST_TRIAL);
     let share = known ? widest() : FIRST_BAND;
-    let [total, before] = [0, { rows: 0, spent: 0 }];
+    let [total, count, before] = [0, 0, { rows: 0, spent: 0 }];
     for (let y = 0; y < height; y += before.rows) {
       share = Math.max(share, THINNEST, MIN_PIXELS / pixels(draw));
       // GPUs shade 2 x 2 pixels at a time.
@@ -160,16 +163,16 @@ export class Pacer {
         return this.#since(began);
       });
       // Whatever a thinner band failed to save was not the shader's doing.
-      if (rows < 0.8 * before.rows && spent > this.#slice) {
+      if (rows < before.rows && spent > this.#slice) {
         const saved = Math.max(0, before.spent - spent) / (before.rows - rows);
-        noteLag(spent - saved * rows);
+        noteLag(Math.min(before.spent, spent - saved * rows));
       }
-      share = Math.min(widest(), share * Math.min(4, this.#slice / spent));
-      total += spent;
+      // Bands of equal width say nothing about lag, but a wait for no work does.
+      if (++count % LAG_CHECK === 0) noteLag(await this.#inTurn(signal, () => this.#since(performance.now())));
+      share = Math.min(widest(), share * Math.min(4, (this.#slice - lag()) / Math.max(1, spent - lag())));
+      total += Math.max(spent - lag(), spent / 4);
       before = { rows, spent };
     }
-    // Bands of equal width say nothing about lag, but a wait for no work does.
-    if (total > 4 * this.#slice) noteLag(await this.#inTurn(signal, () => this.#since(performance.now())));
     signal.throwIfAborted();
     this.#costs.set(draw.program, total / pixels(draw));
     draw.finish?.();
