@@ -199,7 +199,7 @@ class Shader(Stage):
         self._console = self._part("console")
         self._values = self._own(Uniforms(self._check_channel))
         self._uniforms = reference(self._values)
-        self._controls = self._own(UniformControls(self._values))
+        self._controls = UniformControls(self._values)
         self._declare()
         self.uniforms = self.__dict__.pop("_starting_values")
         self._describe()
@@ -274,6 +274,11 @@ class Shader(Stage):
             self._controls.fill(None)
         picture, *panel = super()._arrange()
         return [picture, self._console, *panel]
+
+    def _release(self) -> None:
+        if controls := self.__dict__.pop("_controls", None):
+            controls.close()
+        super()._release()
 
     def _repr_keys(self) -> list[str]:
         return [name for name in super()._repr_keys() if name not in ("source", "common")]

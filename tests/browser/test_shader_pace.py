@@ -50,6 +50,24 @@ def test_a_slow_frame_is_drawn_in_bands_and_pause_works_meanwhile(lab):
         lab.page.evaluate("delete probes.contexts.at(-1).drawArrays")
 
 
+def test_a_lagging_page_is_not_taken_for_a_slow_shader(lab):
+    picture = lab.show(f"s = nbsky.Shader({SLOW!r}, width=512, height=256, paused=True); s")
+    lab.page.evaluate("""() => {
+      const gl = probes.contexts.at(-1);
+      const { getSyncParameter } = WebGL2RenderingContext.prototype;
+      const late = (sync) => performance.now() > (sync.due ??= performance.now() + 200);
+      gl.getSyncParameter = (sync, name) => (late(sync) ? getSyncParameter.call(gl, sync, name) : gl.UNSIGNALED);
+    }""")
+    try:
+        before = lab.page.evaluate("probes.draws")
+        lab.run("s.source = s.source.replace('p / iResolution.xy', '0, 0')")
+        picture.expect([0, 0, 255])
+        # Bands that thinned at each long wait would number 128.
+        assert lab.page.evaluate("probes.draws") - before < 30
+    finally:
+        lab.page.evaluate("delete probes.contexts.at(-1).getSyncParameter")
+
+
 def test_edits_and_closing_free_every_gpu_object(lab):
     make = f"""
         s = nbsky.Shader({SLOW!r}, channels=["A", "keyboard", np.zeros((4, 4))], height=40, editor=True,

@@ -14,7 +14,7 @@ export class Console {
     const { model, code } = stage;
     const workbench = new Workbench(stage);
     const bar = new Bar(stage);
-    const lacking = element("div", "nbsky-lacking");
+    const lacking = element("div", "nbsky-note nbsky-lacking");
     const errors = new ErrorList({
       onPick: ({ source, line }) => {
         stage.adjust("editor", true);

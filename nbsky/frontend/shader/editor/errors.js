@@ -20,7 +20,7 @@ export function stageLabel(stage) {
 
 /** A list of errors. */
 export class ErrorList {
-  element = Object.assign(element("div", "nbsky-errors"), { role: "alert" });
+  element = Object.assign(element("div", "nbsky-note nbsky-errors"), { role: "alert" });
   #shown;
   #onPick;
 
