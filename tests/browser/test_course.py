@@ -28,6 +28,7 @@ def run_notebook(lab, path):
     cells = [{"cell_type": cell["cell_type"], "source": "".join(cell["source"])} for cell in cells]
     lab.set_cells("")
     lab.page.evaluate(f"(cells) => {{ {MODEL}.sharedModel.insertCells(0, cells); }}", cells)
+    lab.command("notebook:hide-all-cell-outputs")
     lab.run("%reset -f")
     try:
         lab.run_all()
@@ -61,7 +62,7 @@ def test_a_notebook_runs_draws_and_marks(lab, path):
     lab.run(STAGES_IN)
     lab.run("exercises = [each for each in widgets.values() if isinstance(each, nbsky.Exercise)]")
 
-    # Marking goes first, while little is in sight to share the GPU with.
+    # Marking goes first, and out of sight, so that it need not share the GPU.
     for source, passes in (("starter", False), ("solution", True)):
         lab.run(f"for each in exercises: each.source = each.{source}")
         until(lambda: lab.value("all(each.graded for each in exercises)"), timeout=120)
@@ -73,6 +74,7 @@ def test_a_notebook_runs_draws_and_marks(lab, path):
     shown = [(index, output["data"][VIEW]["model_id"]) for index, output in outputs if VIEW in output.get("data", {})]
     stages = [(index, found) for index, key in shown for found in lab.value(f"stages_in(widgets.get({key!r}))")]
     assert stages
+    lab.command("notebook:show-all-cell-outputs")
     for index, model_id in stages:
         look_at(lab, index, model_id)
     assert not lab.value("[each.errors for each in widgets.values() if isinstance(each, nbsky.Shader) and each.errors]")

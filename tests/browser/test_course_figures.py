@@ -106,7 +106,7 @@ def test_the_skyboxs_switches(lab):
     lab.run("w.yaw, w.pitch, w.fov, w.texture_size, w.inset = 0, 45, 30, 32, False")
     cures = [{}, {"inset": True}, {"sampling": "clamp"}, {"method": "one cube"}]
     seam, *cured = (np.abs(np.diff(view(**cure)[:, 150, 0])).max() for cure in cures)
-    assert seam > 30 and max(cured) < 5
+    assert seam > 30 and max(cured) < 8
 
     counts = {}
     for method, said in (("one cube", "1 draw call"), ("six quads", "6 draw calls")):

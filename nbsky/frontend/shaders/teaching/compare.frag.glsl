@@ -59,9 +59,20 @@ bool isSameEdge(ivec2 centre, ivec2 stride) {
     return worst <= SLACK || (worst <= ROOMY_SLACK && isRoomy(centre, stride, length(contrast)));
 }
 
+// Whether the pictures differ as much all around. That is no edge, and it takes far fewer reads to find out.
+bool isDeepInside(ivec2 at, vec3 gap) {
+    for (int way = 0; way < 4; way++) {
+        ivec2 near = at + 4 * (way < 2 ? ivec2(2 * way - 1, 0) : ivec2(0, 2 * way - 5));
+        if (dot(shown(answer, near) - shown(target, near), gap) < 0.5 * dot(gap, gap)) return false;
+    }
+    return true;
+}
+
 float mark(ivec2 at) {
     if (any(isnan(texelFetch(answer, at, 0).rgb)) && !any(isnan(texelFetch(target, at, 0).rgb))) return NOT_A_NUMBER;
-    if (all(lessThanEqual(abs(shown(answer, at) - shown(target, at)), vec3(TOLERANCE)))) return SAME;
+    vec3 gap = shown(answer, at) - shown(target, at);
+    if (all(lessThanEqual(abs(gap), vec3(TOLERANCE)))) return SAME;
+    if (isDeepInside(at, gap)) return WRONG;
     // Whichever way the edge runs, one of these crosses it nearly square on.
     for (int way = 0; way < 4; way++) {
         if (isSameEdge(at, ivec2(min(way, 1), way == 0 ? 1 : way - 2))) return FORGIVEN;

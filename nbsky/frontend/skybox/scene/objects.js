@@ -83,10 +83,26 @@ export class Objects {
     return new Set([...this.#things, this.#ground].flatMap((thing) => thing?.material ?? []));
   }
 
-  /** Objects are made at the origin, which is where the camera starts. Get out of them, if no one has placed it. */
+  /** Objects are made around the origin, which is where the camera starts: inside one, or among them facing none. */
+  #isLost() {
+    const { stage, extent } = this;
+    const position = stage.get("position");
+    const things = standing(this.#things);
+    if (things.some((thing) => contains(thing, position))) return true;
+    if (Math.hypot(...position.map((part, i) => part - extent.centre[i])) > extent.radius) return false;
+    const [width, height] = stage.size;
+    const lens = stage.lens(width / height);
+    const inView = (thing) => {
+      const way = new stage.gpu.three.Vector3().setFromMatrixPosition(thing.matrixWorld).sub(new stage.gpu.three.Vector3(...position));
+      return lens.project(way.normalize().toArray())?.every((part) => Math.abs(part) < 1);
+    };
+    return stage.get("navigation") === "orbit" || !things.some(inView);
+  }
+
+  /** Frame the objects, if no one has placed the camera. */
   #stepBack() {
     const { stage, extent } = this;
-    if (stage.get("_placed") || !this.#things.some((thing) => contains(thing, stage.get("position")))) return;
+    if (stage.get("_placed") || !this.#isLost()) return;
     const [width, height] = stage.size;
     const frame = axes({ yaw: stage.get("yaw"), pitch: stage.get("pitch") });
     const slope = FRAMING * Math.tan((Math.min(stage.get("fov"), 90) * RADIAN) / 2);

@@ -7,7 +7,8 @@ import { Target } from "../../gpu/texture.js";
 import { CLOCK_UNIFORMS } from "../../shader/pipeline/inputs.js";
 import { Pacer } from "../../shader/pipeline/pacer.js";
 import compare from "../../shaders/teaching/compare.frag.glsl";
-import { mayBeSlow, Pair } from "./pair.js";
+import { turns } from "./loops.js";
+import { Pair } from "./pair.js";
 import { tally } from "./tally.js";
 import { inputsOf, trials } from "./trials.js";
 
@@ -113,7 +114,7 @@ export function grade(stage, answer, signal) {
       return await marking.run(answer, stage.model.get("_solution"), stage.model.get("_settings"));
     } catch (error) {
       if (!marking.gpu.gl.isContextLost()) throw error;
-      return mayBeSlow(answer) ? HANGS : null;
+      return turns(answer) > 1 ? HANGS : null;
     } finally {
       marking.dispose();
     }

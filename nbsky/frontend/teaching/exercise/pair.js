@@ -2,12 +2,10 @@
 
 import { Target } from "../../gpu/texture.js";
 import { Pipeline } from "../../shader/pipeline/pipeline.js";
+import { turns } from "./loops.js";
 
-/**
- * @param {{sources: Record<string, string>}} description A shader's.
- * @returns {boolean} Whether it has a loop. Code without one always ends, and soon.
- */
-export const mayBeSlow = ({ sources }) => Object.values(sources).some((text) => /\b(for|while)\s*\(/.test(text));
+/** Code whose loops turn no more often than this is never slow. */
+const FEW_TURNS = 64;
 
 function* drawsOf(pipeline, frames, picture) {
   for (const inputs of frames) yield* pipeline.draws(inputs);
@@ -68,7 +66,7 @@ export class Pair {
       this.gpu.clear(picture, [0, 0, 0, 1]); // For pixels that the shader discards.
       if (!pipeline.ready) continue;
       // Timing a program takes a dozen waits for the GPU, so it is not done without cause.
-      const paced = mayBeSlow(pipeline.description);
+      const paced = turns(pipeline.description) > FEW_TURNS;
       for (const work of drawsOf(pipeline, frames, picture)) {
         if (paced) yield work;
         else (work.draw(), work.finish?.());
