@@ -72,6 +72,7 @@ class Shader(Stage):
         self._starting_values = {} if uniforms is None else uniforms
         self._parsed: tuple[tuple[Any, ...], Program] | None = None
         self._last_pinned: dict[str, Any] | None = None
+        source = os.fspath(source) if isinstance(source, os.PathLike) else source  # To be told of from_file.
         # Each is checked against those before it.
         super().__init__(source=source, common=common, buffers=buffers, channels=channels, paused=paused, **traits)
 

@@ -101,7 +101,8 @@ export class Player {
   }
 
   get #signature() {
-    return JSON.stringify([this.uniforms, this.devices.version, this.pipeline.width, this.pipeline.height]);
+    const { width, height, sharpness } = this.pipeline;
+    return JSON.stringify([this.uniforms, this.devices.version, width, height, sharpness]);
   }
 
   #run(draws, interruptible) {

@@ -96,7 +96,9 @@ export default class Shader extends Stage {
     this.#failure = null;
     if (failure) throw failure;
     if (!player.busy || player.interruptible) this.#compile();
-    if (!pipeline.prepare(this.asset.bind(this))) return false;
+    const isSharp = pipeline.prepare(this.asset.bind(this));
+    // A sky's preview will do for looking at, but not for a capture or a buffer that would remember it.
+    if (!isSharp && (this.commands.next || pipeline.hasFeedback || pipeline.sharpness.includes(0))) return false;
     if (!player.busy) {
       pipeline.resize(...this.size);
       this.#takeUniforms({ ...this.uniforms.values, ...this.commands.next?.state.uniforms });

@@ -56,6 +56,11 @@ export class Channels {
     return [...this.#assets.values()].every((asset) => asset.settled);
   }
 
+  /** @returns {number[]} The width of each picture and sky so far: 0, then a preview's, then its own. */
+  get widths() {
+    return [...this.#assets.values()].map(({ texture }) => texture?.width ?? 0);
+  }
+
   #keyboard(keys, flip) {
     if (!this.#keyboards.has(flip)) this.#keyboards.set(flip, { texture: new Texture(this.gpu, KEYS, KEY_ROWS, { format: "r8" }) });
     const keyboard = this.#keyboards.get(flip);

@@ -130,6 +130,11 @@ export class Pipeline {
     return this.#channels.prepare(this.#bindings, asset);
   }
 
+  /** @returns {number[]} How sharp each picture and sky is so far; 0 for one that has not arrived. */
+  get sharpness() {
+    return this.#channels.widths;
+  }
+
   get #bindings() {
     return this.#passes.flatMap(({ samplers }) => Object.values(samplers));
   }
