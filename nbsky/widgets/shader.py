@@ -52,7 +52,7 @@ class Shader(Stage):
     _module = "shader/shader.js"
     _folders = ("shader",)
     _program = Dict(help="The description that the page runs.").tag(sync=True)
-    _fallback = Dict(None, allow_none=True, help="While that has errors, the last that had none.").tag(sync=True)
+    _fallback: Any = Dict(None, allow_none=True, help="While that has errors, the last that had none.").tag(sync=True)
     _buffer_sources = Dict(help="Each buffer's code, which the editor sets.").tag(sync=True)
     _uniforms = Unicode().tag(sync=True)
     _lacking = Unicode(help="What the file needs and nbsky cannot supply.").tag(sync=True)

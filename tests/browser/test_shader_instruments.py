@@ -113,6 +113,16 @@ def test_transport_and_read_out(lab):
     lab.wait("(s.paused, s.show, s.uniforms.gain) == (True, 'A', 2)")
 
 
+def test_two_views_share_the_buffers_and_a_lost_context_starts_again(lab):
+    picture = lab.show(FEEDBACK, "s.step(3); s")
+    for each in (picture, lab.picture(1)):
+        each.expect([4, 5, 0], tolerance=0)
+    lab.page.evaluate("probes.contexts.at(-1).getExtension('WEBGL_lose_context').loseContext()")
+    picture.expect([1, 0, 0], tolerance=0)
+    lab.run("s.step(3)")
+    picture.expect([4, 5, 0], tolerance=0)
+
+
 def test_an_exported_page_has_every_instrument(lab, exported, tmp_path):
     lab.run(FEEDBACK)
     lab.run(f"s.to_html({str(tmp_path / 'shader.html')!r})")

@@ -15,8 +15,6 @@ const ICONS = {
 };
 /** The seconds that the time slider spans at first. It doubles whenever the clock passes its end. */
 const FIRST_SPAN = 30;
-/** Milliseconds between updates while playing: each costs the page a layout and a paint. */
-const INTERVAL = 250;
 
 /** Changing a text node to what it says already would still repaint it. */
 function say(node, text) {
@@ -40,7 +38,7 @@ export class Bar {
   #readout = element("span", "nbsky-readout");
   #swatch = element("i");
   #values = element("span");
-  #clockShownAt = -Infinity;
+  #second = null;
 
   /** @param {import("./shader.js").default} stage The shader. */
   constructor(stage) {
@@ -83,7 +81,7 @@ export class Bar {
     this.tabs.element.hidden = this.pair.hidden = names.length === 1;
     this.pair.disabled = name === "image";
     this.pair.ariaPressed = String(pair);
-    this.#clockShownAt = -Infinity;
+    this.#second = null;
     this.follow();
   }
 
@@ -101,12 +99,13 @@ export class Bar {
     this.#swatch.hidden = !probe.reading;
 
     const pointerLeft = wasReading && !probe.reading;
-    if (moving && !pointerLeft && performance.now() < this.#clockShownAt + INTERVAL) return;
-    this.#clockShownAt = performance.now();
     const { time, frame, rate } = player.clock;
+    // Without a GPU, repainting the bar costs as much as a frame. So while playing it ticks as a video player's does.
+    if (moving && !pointerLeft && this.#second === Math.floor(time)) return;
+    this.#second = Math.floor(time);
     const speed = moving ? `  ·  ${rate.toFixed(rate < 10 ? 1 : 0)} fps` : "";
     if (!probe.reading) say(this.#values, `${pipeline.width} × ${pipeline.height}${speed}`);
-    say(this.#time, `${time.toFixed(2)} s`);
+    say(this.#time, `${moving ? this.#second : time.toFixed(2)} s`);
     say(this.#frame, `frame ${frame}`);
     this.transport.classList.toggle("nbsky-timeless", !pipeline.animated);
     // The span never shrinks under the pointer.
