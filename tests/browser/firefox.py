@@ -56,8 +56,9 @@ class Firefox:
     def run_notebook(self, server, name):
         url = f"{server.url}/lab/workspaces/{os.urandom(4).hex()}/tree/{name}?token={server.token}"
         self.command("browsingContext.navigate", context=self.tab, url=url, wait="complete")
-        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
-        until(lambda: self.evaluate(f"{kernel}?.status") == "idle", timeout=120)
+        # With no window manager nothing has the focus, so JupyterLab has no current widget.
+        kernel = "[...(window.jupyterapp?.shell.widgets('main') ?? [])].at(-1)?.sessionContext?.session?.kernel"
+        until(lambda: self.evaluate(f"{kernel}?.connectionStatus") == "connected", timeout=120)
         until(lambda: self.evaluate("!document.querySelector('#jupyterlab-splash')"))
         self.evaluate("jupyterapp.shell.collapseLeft()")
         self.evaluate("await jupyterapp.commands.execute('notebook:run-all-cells')")

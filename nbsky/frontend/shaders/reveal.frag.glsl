@@ -58,11 +58,16 @@ void main() {
     color = vec4(texture(trail, uv).rrr, 1.0);
 #else
     float amount = texture(trail, uv).r;
+    color = vec4(base(), 1.0);
+#if !defined(HIDDEN_PICTURE) && !defined(HIDDEN_SKY)
+    // Most pixels need no nebula. A picture cannot skip: choosing its mipmap takes the neighbouring pixels.
+    if (amount == 0.0) return;
+#endif
 
     // Grain goes into the hidden picture before the mix, so the base stays clean.
     vec2 pixel = gl_FragCoord.xy + floor(fract(time * vec2(7.31, 4.73)) * 251.0);
     vec3 revealed = hidden() + (hash(vec4(pixel.x), vec4(pixel.y)).x - 0.5) * grain * 0.3;
-    vec3 mixed = mix(base(), revealed, amount);
+    vec3 mixed = mix(color.rgb, revealed, amount);
 
     // The halo darkens the stroke's edge, where the trail is part way, as if the base had thickness.
     float edge = 4.0 * amount * (1.0 - amount);
