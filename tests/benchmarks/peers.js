@@ -22,13 +22,15 @@ for (const name of ["drawArrays", "drawElements"]) {
 /** Milliseconds for each frame drawn, composited and finished, while `drive(seconds)` keeps a picture moving. */
 async function timeFrames(canvas, drive, { warmUp = 0.7, seconds = 2 } = {}) {
   const origin = performance.now();
+  // nbsky may draw a slow frame in parts, so only the frames that it hands to the page count.
+  const progress = () => (canvas === ours() ? probes.shown : probes.draws);
   const run = async (until) => {
     let count = 0;
     while (performance.now() - origin < until * 1000) {
-      const draws = probes.draws;
+      const before = progress();
       drive((performance.now() - origin) / 1000);
       await nextFrame();
-      if (probes.draws > draws) count++;
+      if (progress() > before) count++;
     }
     finish(canvas);
     return count;

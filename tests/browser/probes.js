@@ -1,6 +1,6 @@
 // Runs before each page's own scripts, and counts what the page asks of WebGL and of the kernel.
 
-const probes = (window.probes = { draws: 0, links: 0, contexts: [], live: {}, sent: [], receivedBytes: 0, received: 0, latency: 0 });
+const probes = (window.probes = { draws: 0, shown: 0, links: 0, contexts: [], live: {}, sent: [], receivedBytes: 0, kernelErrors: [], latency: 0 });
 
 function after(prototype, name, note) {
   const original = prototype[name];
@@ -13,6 +13,7 @@ function after(prototype, name, note) {
 
 const gl = WebGL2RenderingContext.prototype;
 for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) after(gl, name, () => probes.draws++);
+after(ImageBitmapRenderingContext.prototype, "transferFromImageBitmap", () => probes.shown++);
 after(gl, "linkProgram", () => probes.links++);
 for (const kind of ["Texture", "Framebuffer", "Renderbuffer", "Buffer", "Program"]) {
   const live = (probes.live[kind] = new Set());
@@ -25,18 +26,18 @@ for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
   });
 }
 
+const head = (data) => (typeof data === "string" ? data : new TextDecoder().decode(data.slice(0, 4000)));
 const delayed = (action) => (probes.latency ? setTimeout(action, probes.latency) : action());
 
 window.WebSocket = class extends WebSocket {
   send(data) {
-    const text = typeof data === "string" ? data : new TextDecoder().decode(data.slice(0, 4000));
-    if (text.includes('"comm_msg"')) probes.sent.push(performance.now());
+    if (head(data).includes('"comm_msg"')) probes.sent.push(performance.now());
     delayed(() => super.send(data));
   }
 
   set onmessage(listener) {
     super.onmessage = (event) => {
-      if (this.url.includes("/channels")) probes.received++;
+      if (head(event.data).includes('"msg_type": "error"')) probes.kernelErrors.push(head(event.data));
       probes.receivedBytes += event.data.byteLength ?? event.data.length;
       delayed(() => listener(event));
     };

@@ -32,7 +32,7 @@ vec3 nebula(vec2 p, float time) {
     }
 
     vec3 gas = mix(vec3(0.10, 0.30, 0.95), vec3(0.47, 0.16, 0.88), smoothstep(0.25, 0.75, tint));
-    vec3 light = vec3(0.025, 0.02, 0.11) + gas * smoothstep(0.26, 0.74, cloud) * 0.85;
+    vec3 light = vec3(0.02, 0.02, 0.12) + gas * (0.1 + 0.75 * smoothstep(0.24, 0.74, cloud));
     light += vec3(0.42, 0.46, 0.35) * smoothstep(0.56, 0.92, cloud);
 
     // At most one star in each cell of a grid, most of them too faint to see.
