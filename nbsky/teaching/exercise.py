@@ -145,7 +145,7 @@ class Exercise(Stage):
         self._values = self._own(Uniforms(lambda channel: None))
         self._values._declare(self._task.uniforms, [])
         self._uniforms = reference(self._values)
-        self._controls = self._own(UniformControls(self._values))
+        self._controls = UniformControls(self._values)
         self._task.bind(self._hold)
         self._solution, self._settings = self._task.describe(self.solution), self._task.settings()
         self._program = self._task.describe(self.source)
@@ -180,6 +180,11 @@ class Exercise(Stage):
         if self._panel is None:
             self._controls.fill(None)
         return [self._brief, *super()._arrange(), self._desk]
+
+    def _release(self) -> None:
+        if controls := self.__dict__.pop("_controls", None):
+            controls.close()
+        super()._release()
 
     def _repr_keys(self) -> list[str]:
         """Not the solution: this text is saved with the notebook."""
