@@ -136,6 +136,8 @@ def test_working_through_an_exercise(lab, tmp_path):
     assert widget.locator("img").count() == 0
 
     editor(page).fill(shader("oops"))
+    button(page, "Hint 2 of 2").click(delay=600)  # The error arrives while the button is down.
+    widget.get_by_text("Second").wait_for()
     widget.get_by_text("Your code, line 4").wait_for()
     lab.wait("[error.line for error in w.errors][:1] == [4]")
     picture.expect([64] * 3, at=(1 / 6, 0.5))  # The last code that compiled.

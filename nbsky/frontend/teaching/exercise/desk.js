@@ -55,7 +55,8 @@ export class Desk {
     // JupyterLab would take Enter and the space bar from a focused button, and a click's focus too.
     actions.dataset.lmSuppressShortcuts = "true";
     actions.addEventListener("mousedown", (event) => event.stopPropagation());
-    host.replaceChildren(this.#result, this.editor.element, this.errors.element, actions, this.#hints, this.#solution);
+    // Errors come and go as the editor loses focus. Above the buttons, they would move one from under a click.
+    host.replaceChildren(this.#result, this.editor.element, actions, this.errors.element, this.#hints, this.#solution);
 
     // The editor holds typing back for a moment, which must not be lost with the page or the output.
     addEventListener("pagehide", () => this.editor.flush(), { signal });
