@@ -106,17 +106,26 @@ def test_a_broken_solution_is_not_blamed_on_the_student(lab):
     lab.wait("'solution does not compile' in w.feedback and not w.passed and not w.errors")
 
 
-def test_a_lost_context_is_no_pass_and_marking_goes_on(lab):
-    lab.show(cell("Lost"))
+def test_a_lost_context_is_no_pass_and_a_loop_is_not_run_again(lab):
+    def mark_while_losing_the_context(source):
+        lab.page.evaluate("""() => {
+          const gl = probes.contexts.findLast((it) => !it.isContextLost() && it.canvas instanceof OffscreenCanvas);
+          const read = gl.readPixels;
+          gl.readPixels = (...all) => (gl.getExtension("WEBGL_lose_context").loseContext(), read.apply(gl, all));
+        }""")
+        lab.run(f"w.source = {source!r}")
+        lab.wait("w.graded")
+
+    picture = lab.show(cell("Lost"))
     lab.wait("w.graded")
-    lab.page.evaluate("""() => {
-      const gl = probes.contexts.findLast((each) => !each.isContextLost() && each.canvas instanceof OffscreenCanvas);
-      const read = gl.readPixels;
-      gl.readPixels = (...all) => (gl.getExtension("WEBGL_lose_context").loseContext(), read.apply(gl, all));
-    }""")
-    lab.run(f"w.source = {shader('step(d, 0.1)')!r}")
-    lab.wait("w.graded")
+    mark_while_losing_the_context(shader("step(d, 0.1)"))
     assert lab.value("w.passed, 0 < w.score < 0.5") == (False, True)
+
+    mark_while_losing_the_context(ANSWER.replace("color = ", "for (int i = 0; i < 2; i++) color = "))
+    assert lab.value("w.passed, 'loop that never ends' in w.feedback") == (False, True)
+    picture.expect([0, 0, 0], at=(1 / 6, 0.5))
+    lab.run("w.source = w.solution")
+    lab.wait("w.passed")
 
 
 def test_working_through_an_exercise(lab, tmp_path):
