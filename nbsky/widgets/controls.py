@@ -74,3 +74,4 @@ class Panel(ipywidgets.Box):
                 control.style.close()
             for model in (self.layout, *self._look.values()):
                 model.close()
+            self._stage = None

@@ -3,6 +3,7 @@
 import html
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from ipywidgets import Widget, embed, widget_serialization
@@ -10,9 +11,11 @@ from ipywidgets import Widget, embed, widget_serialization
 from nbsky.widgets.assets import Asset
 from nbsky.widgets.sharing import MODEL_PREFIX
 
+_MARK = b'<meta name="generator" content="nbsky">'
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
 <head>
+<meta name="generator" content="nbsky">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
@@ -37,7 +40,7 @@ def _referenced(value: Any) -> Iterator[Widget]:
             yield from _referenced(item)
 
 
-def page(root: Widget, title: str) -> str:
+def _page(root: Widget, title: str) -> str:
     """The HTML for `root` and the models it names, at any depth, and for no other widget of the kernel."""
     states: dict[str, Any] = {}
     waiting = [root]
@@ -59,3 +62,13 @@ def page(root: Widget, title: str) -> str:
         state=state.replace("<", "\\u003c"),  # No label or shader can then end the script element.
         view=json.dumps(root.get_view_spec()),
     )
+
+
+def write_page(root: Widget, path: Path, overwrite: bool) -> Path:
+    if path.exists() and not overwrite:
+        with path.open("rb") as file:
+            start = file.read(200)
+        if start and _MARK not in start:
+            raise FileExistsError(f"{path} exists and is not a page that nbsky wrote. Pass overwrite=True to replace it.")
+    path.write_text(_page(root, path.stem), encoding="utf-8")
+    return path

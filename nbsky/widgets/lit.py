@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -60,9 +61,10 @@ class LitScene(Viewpoint):
     def add(self, *objects: Any) -> None:
         """Put pythreejs objects and lights in the scene, with shadows on. An AnimationAction is played."""
         actions, things = self._sorted(objects)
-        present = [member for root in (self.scene, *things) for member in _family(root)]
+        present = {member for root in (self.scene, *things) for member in _family(root)} if actions else set()
         things += [action.localRoot for action in actions if action.localRoot not in present]
-        new = [thing for thing in dict.fromkeys(things) if thing not in self.scene.children]
+        known = set(self.scene.children)
+        new = [thing for thing in dict.fromkeys(things) if thing not in known]
         for member in (member for thing in new for member in _family(thing)):
             if isinstance(member, pythreejs.Mesh | pythreejs.DirectionalLight):
                 with member.hold_sync():
@@ -73,11 +75,11 @@ class LitScene(Viewpoint):
     def remove(self, *objects: Any) -> None:
         """Take objects out of the scene, or stop actions. They stay yours to reuse or close."""
         actions, things = self._sorted(objects)
-        absent = [thing for thing in things if thing not in self.objects]
+        absent = list(set(things) - set(self.objects))
         absent += [action for action in actions if reference(action) not in self._actions]
         if absent:
             raise ValueError(f"That {type(absent[0]).__name__} was not added to this skybox; see `objects`.")
-        self.scene.children = tuple(child for child in self.scene.children if child not in things)
+        self.scene.children = tuple(filterfalse(set(things).__contains__, self.scene.children))
         self._actions = [ref for ref in self._actions if ref not in map(reference, actions)]
 
     def _sorted(self, objects: tuple[Any, ...]) -> tuple[list[Any], list[Any]]:

@@ -15,6 +15,7 @@ from traitlets import Bytes, Instance, Unicode
 from nbsky.widgets.sharing import SharedModel
 
 FRONTEND = Path(__file__).parent.parent / "frontend"
+_COMMENT = re.compile(r"^ *(//[^\n]*|/\*.*?\*/)", re.MULTILINE | re.DOTALL)
 
 
 @cache
@@ -24,11 +25,16 @@ def shader_source(name: str) -> str:
     return re.sub(r'^#include "(.+)"\n', lambda match: shader_source(match[1]), text, flags=re.MULTILINE)
 
 
+def _lean(source: str) -> str:
+    """Without the comments that start a line, which are half the weight. Line numbers stay as they were."""
+    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source)
+
+
 @cache
 def _bundle(folders: tuple[str, ...]) -> bytes:
     """The modules and styles of `folders`, and the shaders that they import, as deflated JSON."""
     files = {
-        path.relative_to(FRONTEND).as_posix(): path.read_text(encoding="utf-8")
+        path.relative_to(FRONTEND).as_posix(): _lean(path.read_text(encoding="utf-8"))
         for folder in folders
         for path in sorted((FRONTEND / folder).rglob("*"))
         if path.suffix in (".js", ".css")
@@ -73,6 +79,6 @@ class Driver(anywidget.AnyWidget):
     Nothing here changes after creation: an anywidget model that takes over 2 s to start drops later messages.
     """
 
-    _esm = Unicode((FRONTEND / "boot.js").read_text(encoding="utf-8")).tag(sync=True)
+    _esm = Unicode(_lean((FRONTEND / "boot.js").read_text(encoding="utf-8"))).tag(sync=True)
     stage = Unicode(help="The stage's model id.").tag(sync=True)
     part = Unicode("picture").tag(sync=True)

@@ -50,6 +50,8 @@ class Skybox(LitScene):
         sunlight: bool = True,
         **traits: Any,
     ) -> None:
+        if isinstance(traits.get("layout"), str):  # The file's layout, not the widget's.
+            sky = Sky.open(sky, layout=traits.pop("layout"))
         if not isinstance(sunlight, bool):
             raise TraitError(f"sunlight takes True or False, not {sunlight!r}.")
         super().__init__(projection=projection, yaw=yaw, pitch=pitch, roll=roll, fov=fov, **traits, sky=sky)

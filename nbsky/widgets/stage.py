@@ -76,7 +76,8 @@ class Stage(SyncedBox):
             raise
         self.observe(self._refresh_controls, "controls")
         super().__init__(self.children, model_id=self._id, _dom_classes=["nbsky", *self._dom_classes])
-        self._own(self.layout)
+        if "layout" not in traits:
+            self._own(self.layout)
         self._sharpen()
 
     # For subclasses.
@@ -200,11 +201,14 @@ class Stage(SyncedBox):
             if capture.done():
                 self._captures.pop(content["id"], None)
 
-    def to_html(self, path: str | os.PathLike[str]) -> Path:
-        """Write a page that works without a kernel. It loads the standard widget scripts from the network."""
-        target = Path(path).expanduser()
-        target.write_text(export.page(self, target.stem), encoding="utf-8")
-        return target
+    def to_html(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
+        """Write a page that works without a kernel. It loads the standard widget scripts from the network.
+
+        It replaces an earlier export, and any other file only with `overwrite`.
+        """
+        if self.comm is None:
+            raise RuntimeError(f"This {type(self).__name__} is closed, so there is nothing to export.")
+        return export.write_page(self, Path(path).expanduser(), overwrite)
 
     def _repr_mimebundle_(self, picture: Image.Image | None = None, **kwargs: Any) -> dict[str, Any]:
         return {**super()._repr_mimebundle_(**kwargs), "image/png": still.png(picture or self._still())}
@@ -234,4 +238,8 @@ class Stage(SyncedBox):
         self._holdings.release()
         while self._owned:
             model = self._owned.pop()
-            model.release() if isinstance(model, SharedModel) else model.close()
+            if isinstance(model, SharedModel):
+                model.release()
+            else:
+                model.close()
+                model.unobserve_all()  # No cycle then keeps a closed widget's pictures until the collector runs.

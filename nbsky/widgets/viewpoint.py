@@ -117,7 +117,6 @@ class Viewpoint(Stage):
         return {
             "position": self.position,
             "quaternion": _quaternion(self.yaw, self.pitch, self.roll),
-            "rotation": (*(math.radians(angle) for angle in (self.pitch, -self.yaw, -self.roll)), "YXZ"),
             "fov": min(self.fov, MAX_FOV["perspective"]),
         }
 

@@ -16,7 +16,7 @@ from tests.browser.hosts import Server, launch_chromium, new_page, npm_packages
 from tests.browser.lab import Lab
 from tests.browser.picture import rest
 
-ROUNDS = 5
+ROUNDS = int(os.environ.get("ROUNDS", 5))
 PANNELLUM = "pannellum@2.5.7"
 SIZE = "width=1280, height=720"
 SHADER = """
@@ -112,7 +112,7 @@ class Bench:
 
     def reveal_frames(self):
         sources = [shader_source(name) for name in ("triangle.vert.glsl", "trail.frag.glsl", "reveal.frag.glsl")]
-        sources[2] = sources[2].replace("#version 300 es\n", "#version 300 es\n#define SHADE_EVERY_PIXEL\n")
+        sources[2] = sources[2].replace("if (amount == 0.0) return;", "")
         ours, theirs = interleaved(
             lambda: self.frame(f"Reveal({SIZE})", "revealFrame"), lambda: self.call("bareRevealFrame", sources)
         )
@@ -142,7 +142,8 @@ def measure(parts=PARTS):
             for script in (build / "pannellum.js", Path(__file__).with_name("peers.js")):
                 page.add_script_tag(path=script)
             lab.show("w = nbsky.Skybox(np.zeros((2, 4, 3), 'uint8')); w", "pass")  # A warm kernel has had a widget.
-            return [row for part in parts for row in getattr(Bench(lab), part)()]
+            for part in parts:
+                yield from getattr(Bench(lab), part)()
         finally:
             server.stop()
 

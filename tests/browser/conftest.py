@@ -46,8 +46,11 @@ def shared_lab(server, browser):
 @pytest.fixture
 def lab(shared_lab):
     shared_lab.page.errors.clear()
+    shared_lab.page.evaluate("probes.kernelErrors = []")
     yield shared_lab
     errors = [error for error in shared_lab.page.errors if "nbsky" in error]
+    # What a page's message makes the kernel raise shows in no cell, only in the log.
+    errors += shared_lab.page.evaluate("probes.kernelErrors.filter((message) => message.includes('comm_msg'))")
     shared_lab.reset()
     assert not errors
 

@@ -38,6 +38,25 @@ def until(check, timeout=30, what=None):
         time.sleep(0.03)
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def kill(process):
+    """End a process and all that it started."""
+    for each in [*psutil.Process(process.pid).children(recursive=True), process]:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            each.kill()
+    process.wait()
+
+
 class Server:
     """A Jupyter application on a loopback port, with its own settings, serving `folder`."""
 
@@ -48,9 +67,7 @@ class Server:
             file = home / "lab" / "user-settings" / f"{plugin}.jupyterlab-settings"
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(values))
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
+        port = free_port()
         self.token = secrets.token_hex(8)
         self.url = f"http://127.0.0.1:{port}"
         if app == "voila":
@@ -75,8 +92,7 @@ class Server:
     def _listening(self, port):
         if self.process.poll() is not None:
             raise RuntimeError(self.log.read_text())
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
+        return listening(port)
 
     def write_notebook(self, name, *sources):
         cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
@@ -94,10 +110,7 @@ class Server:
             return json.loads(response.read() or "null")
 
     def stop(self):
-        for process in [*psutil.Process(self.process.pid).children(recursive=True), self.process]:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.kill()
-        self.process.wait()
+        kill(self.process)
 
 
 def launch_chromium(playwright, *flags):

@@ -21,7 +21,8 @@ SKIES = Path({str(SKIES)!r})
 _PANEL = "jupyterapp.shell.currentWidget"
 
 _EXECUTE = f"""async ([code, expression]) => {{
-  const request = {{code, silent: true, stop_on_error: false, user_expressions: expression ? {{value: expression}} : {{}}}};
+  const user_expressions = expression ? {{value: expression}} : {{}};
+  const request = {{code, silent: true, stop_on_error: false, user_expressions}};
   return (await {_PANEL}.sessionContext.session.kernel.requestExecute(request).done).content;
 }}"""
 
@@ -86,7 +87,8 @@ class Lab:
             f"""(sources) => {{
               const model = {_PANEL}.content.model.sharedModel;
               const old = model.cells.length;
-              model.insertCells(old, sources.map((source) => ({{cell_type: "code", source, metadata: {{trusted: true}}}})));
+              const metadata = {{trusted: true}};
+              model.insertCells(old, sources.map((source) => ({{cell_type: "code", source, metadata}})));
               model.deleteCellRange(0, old);
             }}""",
             [textwrap.dedent(source).strip() for source in sources],

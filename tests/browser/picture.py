@@ -10,7 +10,7 @@ from tests.browser.hosts import until
 
 CANVASES = ".nbsky-drawn > canvas"
 
-_READ = """async (canvas) => {
+READ = """async (canvas) => {
   const {width, height} = canvas;
   const copy = new OffscreenCanvas(width, height).getContext("2d", {willReadFrequently: true});
   copy.drawImage(canvas, 0, 0);
@@ -19,6 +19,12 @@ _READ = """async (canvas) => {
   await new Promise((resolve) => { reader.onload = resolve; reader.readAsDataURL(new Blob([bytes])); });
   return [height, width, reader.result.split(",")[1]];
 }"""
+
+
+def decode(read):
+    """The pixels that READ returned."""
+    height, width, data = read
+    return np.frombuffer(base64.b64decode(data), np.uint8).reshape(height, width, 4)[..., :3].astype(int)
 
 
 def difference(a, b):
@@ -61,8 +67,7 @@ class Picture:
 
     def pixels(self):
         """The canvas's own pixels, as (height, width, 3) integers. Faster than a screenshot."""
-        height, width, data = self.canvas.evaluate(_READ)
-        return np.frombuffer(base64.b64decode(data), np.uint8).reshape(height, width, 4)[..., :3].astype(int)
+        return decode(self.canvas.evaluate(READ))
 
     def screenshot(self):
         """What reaches the screen, overlays included."""

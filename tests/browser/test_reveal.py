@@ -42,7 +42,8 @@ FADE = """async ([canvas, step, count]) => {
   let now = performance.now(), waiting = [];
   window.requestAnimationFrame = (callback) => waiting.push(callback);
   const box = canvas.getBoundingClientRect();
-  canvas.dispatchEvent(new PointerEvent("pointermove", {clientX: box.x + box.width / 2, clientY: box.y + box.height / 2}));
+  const centre = {clientX: box.x + box.width / 2, clientY: box.y + box.height / 2};
+  canvas.dispatchEvent(new PointerEvent("pointermove", centre));
   const copy = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
   for (let i = 0; i <= count; i++) {
     const draws = probes.draws;

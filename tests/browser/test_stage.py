@@ -212,7 +212,9 @@ def test_without_webgl2_the_widget_says_so(lab, open_lab):
     lab.command("docmanager:save")
     refuse = """for (const {prototype} of [HTMLCanvasElement, OffscreenCanvas]) {
       const original = prototype.getContext;
-      prototype.getContext = function (kind, ...rest) { return /webgl/.test(kind) ? null : original.call(this, kind, ...rest); };
+      prototype.getContext = function (kind, ...rest) {
+        return /webgl/.test(kind) ? null : original.call(this, kind, ...rest);
+      };
     }"""
     page = open_lab(lab.name, script=refuse).page
     page.get_by_text("this browser has no WebGL2").wait_for()

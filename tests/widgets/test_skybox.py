@@ -154,3 +154,8 @@ def test_a_new_tour_frees_the_skies_of_the_last(models):
     assert len(models) == count + 1
     box.play([Stop(10)])
     assert len(models) == count
+
+
+def test_layout_names_the_files_layout():
+    strip = np.arange(6, dtype="uint8").repeat(4)[None, :, None] * np.full((4, 1, 3), 40, "uint8")
+    assert Skybox(strip, layout="gl-strip").sky.sample(0, 0).tolist() == [160] * 3

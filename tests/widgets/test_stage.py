@@ -40,6 +40,20 @@ def test_close_frees_every_model_and_the_widget_itself(make, models):
     assert gone() is None
 
 
+def test_a_closed_widgets_sky_is_freed_at_once():
+    sky = Sky.open(np.zeros((1024, 2048, 3), "uint8"))
+    gone = weakref.ref(sky)
+    gc.disable()
+    try:
+        box = Skybox(sky)
+        box._holdings["sky"].finish()
+        box.close()
+        del sky, box
+        assert gone() is None
+    finally:
+        gc.enable()
+
+
 def test_widgets_share_code_and_skies_until_the_last_one_closes(models):
     pixels = np.zeros((8, 16, 3), "uint8")
     first, second = Skybox(pixels), Skybox(pixels.copy())
@@ -114,3 +128,14 @@ def test_a_bad_reveal_value_changes_nothing(name, value, error):
 def test_bad_points_are_refused(points):
     with pytest.raises(ValueError, match="points"):
         Reveal().stroke(points)
+
+
+def test_an_export_replaces_only_an_earlier_export(make, tmp_path):
+    widget, path = make(), tmp_path / "index.html"
+    path.write_text("<h1>My site</h1>")
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        widget.to_html(path)
+    assert path.read_text() == "<h1>My site</h1>"
+    widget.to_html(path, overwrite=True)
+    widget.height = 321
+    assert '"height": 321' in widget.to_html(path).read_text(encoding="utf-8")
