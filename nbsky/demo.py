@@ -21,9 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="where the notebooks go; files already there are kept (default: %(default)s)",
     )
     parser.add_argument("--copy-only", action="store_true", help="copy the notebooks and stop")
-    parser.add_argument(
-        "--no-browser", action="store_true", help="print JupyterLab's address, do not open it"
-    )
+    parser.add_argument("--no-browser", action="store_true", help="print JupyterLab's address, do not open it")
     parser.add_argument("--port", type=int, help="the port that JupyterLab listens on")
     parser.add_argument(
         "--jupyter", nargs=argparse.REMAINDER, default=[], help="pass everything after this to JupyterLab"

@@ -21,7 +21,8 @@ function link(path, files, linked) {
       : `export default ${JSON.stringify(files[path])}`;
     // Equal sources share a URL and so a module: one renderer serves every notebook in the page.
     const named = `${source}\n//# sourceURL=nbsky/${path}`;
-    if (!page.urls.has(named)) page.urls.set(named, URL.createObjectURL(new Blob([named], { type: "text/javascript" })));
+    if (!page.urls.has(named))
+      page.urls.set(named, URL.createObjectURL(new Blob([named], { type: "text/javascript" })));
     linked.set(path, page.urls.get(named));
   }
   return linked.get(path);

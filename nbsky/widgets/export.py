@@ -69,6 +69,8 @@ def write_page(root: Widget, path: Path, overwrite: bool) -> Path:
         with path.open("rb") as file:
             start = file.read(200)
         if start and _MARK not in start:
-            raise FileExistsError(f"{path} exists and is not a page that nbsky wrote. Pass overwrite=True to replace it.")
+            raise FileExistsError(
+                f"{path} exists and is not a page that nbsky wrote. Pass overwrite=True to replace it."
+            )
     path.write_text(_page(root, path.stem), encoding="utf-8")
     return path

@@ -81,7 +81,10 @@ function withBareGl(use) {
     gl.enableVertexAttribArray(0);
     const compile = (vertex, fragment) => {
       const program = gl.createProgram();
-      for (const [kind, source] of [[gl.VERTEX_SHADER, vertex], [gl.FRAGMENT_SHADER, fragment]]) {
+      for (const [kind, source] of [
+        [gl.VERTEX_SHADER, vertex],
+        [gl.FRAGMENT_SHADER, fragment],
+      ]) {
         const shader = gl.createShader(kind);
         gl.shaderSource(shader, source);
         gl.compileShader(shader);
@@ -119,7 +122,9 @@ window.bench = {
     const box = ours().getBoundingClientRect();
     const move = (seconds) => {
       const [x, y] = strokeAt(seconds);
-      ours().dispatchEvent(new PointerEvent("pointermove", { clientX: box.x + x * WIDTH, clientY: box.y + (1 - y) * HEIGHT }));
+      ours().dispatchEvent(
+        new PointerEvent("pointermove", { clientX: box.x + x * WIDTH, clientY: box.y + (1 - y) * HEIGHT }),
+      );
     };
     return timeFrames(ours(), move, STROKE);
   },
@@ -135,14 +140,16 @@ window.bench = {
     };
     const start = performance.now();
     await window.jupyterapp.commands.execute("notebook:run-cell");
-    while (!shown.length || performance.now() - shown.at(-1) < patience) await new Promise((resolve) => setTimeout(resolve, 100));
+    while (!shown.length || performance.now() - shown.at(-1) < patience)
+      await new Promise((resolve) => setTimeout(resolve, 100));
     prototype.transferFromImageBitmap = show;
     return [shown[0] - start, shown.at(-1) - start];
   },
 
   pannellumOpen: (url) => withPannellum(url, (viewer, canvas, time) => time),
 
-  pannellumFrame: (url) => withPannellum(url, (viewer, canvas) => (viewer.startAutoRotate(-30), timeFrames(canvas, () => {}))),
+  pannellumFrame: (url) =>
+    withPannellum(url, (viewer, canvas) => (viewer.startAutoRotate(-30), timeFrames(canvas, () => {}))),
 
   /** One bilinear lookup in a cube of 1024 faces, without mipmaps. */
   bareSkyFrame: () =>
@@ -151,7 +158,17 @@ window.bench = {
       gl.bindTexture(gl.TEXTURE_CUBE_MAP, gl.createTexture());
       gl.texParameteri(gl.TEXTURE_CUBE_MAP, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
       for (let face = 0; face < 6; face++) {
-        gl.texImage2D(gl.TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, gl.RGBA8, 1024, 1024, 0, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+        gl.texImage2D(
+          gl.TEXTURE_CUBE_MAP_POSITIVE_X + face,
+          0,
+          gl.RGBA8,
+          1024,
+          1024,
+          0,
+          gl.RGBA,
+          gl.UNSIGNED_BYTE,
+          texels,
+        );
       }
       const draw = compile(
         `#version 300 es

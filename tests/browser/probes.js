@@ -1,6 +1,16 @@
 // Runs before each page's own scripts, and counts what the page asks of WebGL and of the kernel.
 
-const probes = (window.probes = { draws: 0, shown: 0, links: 0, contexts: [], live: {}, sent: [], receivedBytes: 0, kernelErrors: [], latency: 0 });
+const probes = (window.probes = {
+  draws: 0,
+  shown: 0,
+  links: 0,
+  contexts: [],
+  live: {},
+  sent: [],
+  receivedBytes: 0,
+  kernelErrors: [],
+  latency: 0,
+});
 
 function after(prototype, name, note) {
   const original = prototype[name];
@@ -12,7 +22,8 @@ function after(prototype, name, note) {
 }
 
 const gl = WebGL2RenderingContext.prototype;
-for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) after(gl, name, () => probes.draws++);
+for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"])
+  after(gl, name, () => probes.draws++);
 after(ImageBitmapRenderingContext.prototype, "transferFromImageBitmap", () => probes.shown++);
 after(gl, "linkProgram", () => probes.links++);
 for (const kind of ["Texture", "Framebuffer", "Renderbuffer", "Buffer", "Program"]) {

@@ -72,9 +72,7 @@ def test_the_8_bit_sky_is_the_hdr_sky_tone_mapped():
     assert np.abs(difference).max() <= 2 and abs(difference.mean()) < 0.1
 
 
-@pytest.mark.parametrize(
-    ("width", "yaw", "pitch"), [(128, 30, 25), (512, 180, 4), (512, -75, 90), (1024, -400, 50)]
-)
+@pytest.mark.parametrize(("width", "yaw", "pitch"), [(128, 30, 25), (512, 180, 4), (512, -75, 90), (1024, -400, 50)])
 def test_the_disc_is_where_asked_and_holds_the_suns_energy(width, yaw, pitch):
     light = day(width, yaw, pitch, hdr=True)
     ray, solid_angle = rays(light)

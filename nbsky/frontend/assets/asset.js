@@ -30,7 +30,9 @@ export class Asset {
 
   /** @returns {boolean} Whether nothing better is coming. */
   get settled() {
-    return !this.#loading && (!this.model || Boolean(this.error) || (Boolean(this.model.get("full")) && !this.nextLoad()));
+    return (
+      !this.#loading && (!this.model || Boolean(this.error) || (Boolean(this.model.get("full")) && !this.nextLoad()))
+    );
   }
 
   /** @returns {(() => Promise<void>) | null} Hook: the next improvement that is wanted and possible. */

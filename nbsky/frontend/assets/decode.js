@@ -13,7 +13,11 @@ const RAW = {
 /** Crop raw rows. They shrink only past the GPU's limit, which Python's own limit makes rare, so by skipping. */
 function cropRaw(picture, [left, top, boxWidth, boxHeight], width, height) {
   const [Type, channels] = RAW[picture.format];
-  const { buffer, byteOffset = 0, byteLength } = ArrayBuffer.isView(picture.data) ? picture.data : { buffer: picture.data, byteLength: picture.data.byteLength };
+  const {
+    buffer,
+    byteOffset = 0,
+    byteLength,
+  } = ArrayBuffer.isView(picture.data) ? picture.data : { buffer: picture.data, byteLength: picture.data.byteLength };
   const all = new Type(buffer.slice(byteOffset, byteOffset + byteLength)); // A copy, for alignment.
   if (width === picture.width && height === picture.height) return all;
   const pixels = new Type(width * height * channels);
@@ -42,7 +46,12 @@ export const isRaw = (picture) => picture.format in RAW;
  */
 export async function decode(picture, parts) {
   if (isRaw(picture)) {
-    return parts.map(({ box, width, height }) => ({ pixels: cropRaw(picture, box, width, height), width, height, format: picture.format }));
+    return parts.map(({ box, width, height }) => ({
+      pixels: cropRaw(picture, box, width, height),
+      width,
+      height,
+      format: picture.format,
+    }));
   }
   const options = { premultiplyAlpha: "none", colorSpaceConversion: picture.managed ? "default" : "none" };
   const blob = new Blob([picture.data], { type: `image/${picture.format}` });
@@ -51,7 +60,10 @@ export async function decode(picture, parts) {
   const source = parts.every(isWhole) ? blob : await createImageBitmap(blob, options);
   const cut = async (part) => {
     const { box, width, height } = part;
-    const resize = width === box[2] && height === box[3] ? {} : { resizeWidth: width, resizeHeight: height, resizeQuality: "medium" };
+    const resize =
+      width === box[2] && height === box[3]
+        ? {}
+        : { resizeWidth: width, resizeHeight: height, resizeQuality: "medium" };
     const pixels = await createImageBitmap(source, ...(isWhole(part) ? [] : box), { ...options, ...resize });
     return { pixels, width, height, format: "rgba8" };
   };

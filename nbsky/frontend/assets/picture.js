@@ -19,7 +19,10 @@ export class PictureAsset extends Asset {
     const source = new Texture(gpu, width, height, { format }).upload(pixels);
     pixels.close?.();
 
-    const texture = new Texture(gpu, width, height, { format: format.endsWith("f") ? "rgba32f" : "rgba8", mipmaps: true });
+    const texture = new Texture(gpu, width, height, {
+      format: format.endsWith("f") ? "rgba32f" : "rgba8",
+      mipmaps: true,
+    });
     const surface = new Attachment(texture);
     const pass = gpu.shared("copy pass", () => new Pass(gpu, { fragment: copy }));
     pass.set({ source: source.sampled({ filter: "nearest" }), flip: this.options.flip }).draw(surface);

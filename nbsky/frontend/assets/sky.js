@@ -50,7 +50,9 @@ export class SkyAsset extends Asset {
     const [preview, full] = [this.model.get("preview"), this.model.get("full")];
     if (preview && !this.texture) return () => this.#load(preview, 0);
     if (!full) return null;
-    const halvings = full.pictures.some(isRaw) ? 0 : Math.max(0, Math.floor(Math.log2(nativeSize(full) / this.#demand)));
+    const halvings = full.pictures.some(isRaw)
+      ? 0
+      : Math.max(0, Math.floor(Math.log2(nativeSize(full) / this.#demand)));
     if (halvings >= this.#halvings) return null;
     return async () => {
       await this.#load(full, halvings);
@@ -81,7 +83,10 @@ export class SkyAsset extends Asset {
     if (this.disposed) return parts.forEach(({ pixels }) => pixels.close?.());
 
     const cube = new Texture(gpu, size, size, { format: hdr ? "rgba16f" : "rgba8", cube: true, mipmaps: true });
-    const pass = gpu.shared(`to-cube pass ${isPanorama}`, () => new Pass(gpu, { fragment: withDefines(toCube, { PANORAMA: isPanorama }) }));
+    const pass = gpu.shared(
+      `to-cube pass ${isPanorama}`,
+      () => new Pass(gpu, { fragment: withDefines(toCube, { PANORAMA: isPanorama }) }),
+    );
     const gain = Math.max(...pictures.map((picture) => picture.gain));
     parts.forEach(({ pixels, width, height, format, turns, picture }, index) => {
       const faces = isPanorama ? GL_FACES : [GL_FACES[index]];
@@ -90,7 +95,12 @@ export class SkyAsset extends Asset {
       } else {
         const source = new Texture(gpu, width, height, { format }).upload(pixels);
         const wrap = isPanorama && !turns && span[1] - span[0] >= 360 ? "around" : "clamp";
-        pass.set({ source: source.sampled({ wrap }), turns, gain: pictures[picture].gain / gain, span: span.map((degrees) => degrees / 360) });
+        pass.set({
+          source: source.sampled({ wrap }),
+          turns,
+          gain: pictures[picture].gain / gain,
+          span: span.map((degrees) => degrees / 360),
+        });
         for (const face of faces) {
           const surface = new Attachment(cube, { face });
           pass.set({ face }).draw(surface);

@@ -41,7 +41,10 @@ export class Gpu {
     }
 
     this.triangle = new three.BufferGeometry();
-    this.triangle.addAttribute("position", new three.BufferAttribute(new Float32Array([-1, -1, 0, 3, -1, 0, -1, 3, 0]), 3));
+    this.triangle.addAttribute(
+      "position",
+      new three.BufferAttribute(new Float32Array([-1, -1, 0, 3, -1, 0, -1, 3, 0]), 3),
+    );
     this.mesh = Object.assign(new three.Mesh(this.triangle), { frustumCulled: false });
     this.scene = new three.Scene().add(this.mesh);
     this.camera = new three.PerspectiveCamera();
@@ -98,7 +101,10 @@ export class Gpu {
   screen(width, height) {
     if (this.canvas.width !== width) this.canvas.width = width;
     if (this.canvas.height !== height) this.canvas.height = height;
-    return Object.assign(this.shared("screen", () => ({ framebuffer: null })), { width, height });
+    return Object.assign(
+      this.shared("screen", () => ({ framebuffer: null })),
+      { width, height },
+    );
   }
 
   /** Dress a surface as one of three.js's render targets. */

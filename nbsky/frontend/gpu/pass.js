@@ -15,7 +15,9 @@ export class CompileError extends Error {}
  * @returns {string} The source with the macros, and its line numbers unchanged.
  */
 export function withDefines(source, defines) {
-  const lines = Object.entries(defines).flatMap(([name, value]) => (value === false ? [] : `#define ${name} ${+value}\n`));
+  const lines = Object.entries(defines).flatMap(([name, value]) =>
+    value === false ? [] : `#define ${name} ${+value}\n`,
+  );
   return source.replace(/^\s*#version.*\n/, (head) => `${head}${lines.join("")}#line ${head.split("\n").length}\n`);
 }
 
@@ -32,7 +34,10 @@ export class Pass {
     const key = `${sources.fragment},${sources.vertex ?? triangle},`; // How three.js's key for a program starts.
     if (gpu.renderer.info.programs.some(({ code }) => code.startsWith(key))) return new Pass(gpu, sources);
     const program = gl.createProgram();
-    const stages = [[gl.FRAGMENT_SHADER, sources.fragment], [gl.VERTEX_SHADER, sources.vertex ?? triangle]];
+    const stages = [
+      [gl.FRAGMENT_SHADER, sources.fragment],
+      [gl.VERTEX_SHADER, sources.vertex ?? triangle],
+    ];
     const shaders = stages.map(([kind, source]) => {
       const shader = gl.createShader(kind);
       gl.shaderSource(shader, source);
@@ -64,7 +69,8 @@ export class Pass {
   constructor(gpu, { fragment, vertex = triangle, blend = false }) {
     this.gpu = gpu;
     // three.js replaces these names with numbers, even in raw shaders that define them for themselves.
-    const shield = (source) => source.replace(/NUM_(?=(DIR|SPOT|POINT|HEMI|RECT_AREA)_LIGHTS|CLIPPING_PLANES)/g, "NUm_");
+    const shield = (source) =>
+      source.replace(/NUM_(?=(DIR|SPOT|POINT|HEMI|RECT_AREA)_LIGHTS|CLIPPING_PLANES)/g, "NUm_");
     this.material = new gpu.three.RawShaderMaterial({
       vertexShader: shield(vertex),
       fragmentShader: shield(fragment),

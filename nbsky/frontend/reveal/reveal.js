@@ -97,7 +97,12 @@ export default class Reveal extends Stage {
       SHOW_TRAIL: show === "trail",
       SHOW_HIDDEN: show === "hidden",
     });
-    return this.painter.prepare() && display && shader && [this.#hidden, this.#base].every((asset) => !asset || asset.texture);
+    return (
+      this.painter.prepare() &&
+      display &&
+      shader &&
+      [this.#hidden, this.#base].every((asset) => !asset || asset.texture)
+    );
   }
 
   /** @param {object} command A stroke, with the brush of the moment it was given, or a clear. */
@@ -132,7 +137,10 @@ export default class Reveal extends Stage {
 
   #paint(segments, keep, aspect) {
     const brush = { keep, aspect, radius: this.get("brush_radius"), softness: this.get("softness"), time: this.time };
-    this.trail.advance(this.painter.pass, segments, brush, { size: this.get("trail_size"), everywhere: this.painter.edited });
+    this.trail.advance(this.painter.pass, segments, brush, {
+      size: this.get("trail_size"),
+      everywhere: this.painter.edited,
+    });
   }
 
   /** @param {import("../gpu/gpu.js").Surface} surface Gets the display pass. */

@@ -72,7 +72,12 @@ export class Trail {
     const { targets } = this;
     const margin = 2 / targets.width; // Filtering spreads a texel this far.
     const [wide, tall] = [brush.radius / brush.aspect + margin, brush.radius + margin];
-    const around = ([x0, y0, x1, y1]) => [Math.min(x0, x1) - wide, Math.min(y0, y1) - tall, Math.max(x0, x1) + wide, Math.max(y0, y1) + tall];
+    const around = ([x0, y0, x1, y1]) => [
+      Math.min(x0, x1) - wide,
+      Math.min(y0, y1) - tall,
+      Math.max(x0, x1) + wide,
+      Math.max(y0, y1) + tall,
+    ];
     const painted = everywhere ? EVERYWHERE : segments.map(around).reduce(union, null);
     const changed = union(painted, brush.keep < 1 ? this.bounds : null);
     if (!changed) return;
@@ -85,7 +90,8 @@ export class Trail {
     targets.swap();
     this.#changed = changed;
 
-    for (const patch of this.#patches) Object.assign(patch, { weakest: patch.weakest * brush.keep, strongest: patch.strongest * brush.keep });
+    for (const patch of this.#patches)
+      Object.assign(patch, { weakest: patch.weakest * brush.keep, strongest: patch.strongest * brush.keep });
     this.#patches = this.#patches.filter(({ strongest }) => strongest > GONE);
     const newest = this.#patches.at(-1);
     if (painted && newest?.weakest > 0.8) Object.assign(newest, { box: union(newest.box, painted), strongest: 1 });

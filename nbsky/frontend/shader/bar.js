@@ -34,7 +34,14 @@ export class Bar {
   element = element("div", "nbsky-bar");
   #time = element("span", "nbsky-time");
   #frame = element("span", "nbsky-frame");
-  #scrubber = Object.assign(element("input"), { type: "range", min: 0, max: FIRST_SPAN, step: "any", value: 0, ariaLabel: "Time" });
+  #scrubber = Object.assign(element("input"), {
+    type: "range",
+    min: 0,
+    max: FIRST_SPAN,
+    step: "any",
+    value: 0,
+    ariaLabel: "Time",
+  });
   #readout = element("span", "nbsky-readout");
   #swatch = element("i");
   #values = element("span");
@@ -62,7 +69,8 @@ export class Bar {
     this.element.append(this.transport, inspection);
     // Arrow keys and the space bar are for the focused control.
     this.element.dataset.lmSuppressShortcuts = "true";
-    for (const type of ["keydown", "mousedown"]) this.element.addEventListener(type, (event) => event.stopPropagation());
+    for (const type of ["keydown", "mousedown"])
+      this.element.addEventListener(type, (event) => event.stopPropagation());
   }
 
   /** Follow the traits. */
@@ -76,7 +84,11 @@ export class Bar {
 
     const names = stage.get("_program").passes.map((pass) => pass.name);
     const { name, pair } = parseShow(stage.get("show"));
-    const choice = (value) => ({ value, text: value === "image" ? "Image" : value.replace(/^BUFFER_|(?<=^D)OUBLE_BUFFER_/, ""), title: `Show ${stageLabel(value)}` });
+    const choice = (value) => ({
+      value,
+      text: value === "image" ? "Image" : value.replace(/^BUFFER_|(?<=^D)OUBLE_BUFFER_/, ""),
+      title: `Show ${stageLabel(value)}`,
+    });
     this.tabs.show(names.map(choice), name);
     this.tabs.element.hidden = this.pair.hidden = names.length === 1;
     this.pair.disabled = name === "image";

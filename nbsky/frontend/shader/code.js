@@ -38,7 +38,9 @@ export class Code {
     this.#typed.set(name, text);
     this.#draft = null;
     const trait = { image: "source", common: "common" }[name];
-    stage.sync.set(trait ? { [trait]: text } : { _buffer_sources: { ...stage.model.get("_buffer_sources"), [name]: text } });
+    stage.sync.set(
+      trait ? { [trait]: text } : { _buffer_sources: { ...stage.model.get("_buffer_sources"), [name]: text } },
+    );
     stage.recompile();
   }
 
@@ -51,7 +53,10 @@ export class Code {
       // Typed code gives way to whatever Python has set since.
       const typed = [...this.#typed].filter(([name, text]) => sources[name] === text);
       this.#typed = new Map(typed);
-      this.#draft = { base, description: typed.reduce((description, entry) => withSource(description, ...entry), base) };
+      this.#draft = {
+        base,
+        description: typed.reduce((description, entry) => withSource(description, ...entry), base),
+      };
     }
     return this.#draft.description;
   }
@@ -64,7 +69,8 @@ export class Code {
   compile(pipeline, onDone) {
     const description = this.#wanted;
     if (this.compiling) return;
-    if (description !== this.#compiled && JSON.stringify(description) === JSON.stringify(this.#compiled)) this.#compiled = description;
+    if (description !== this.#compiled && JSON.stringify(description) === JSON.stringify(this.#compiled))
+      this.#compiled = description;
     const isNew = description !== this.#compiled;
     if (!isNew) this.#report();
     // A page that opens on broken code has no last good shader of its own.
@@ -80,7 +86,8 @@ export class Code {
       this.compile(pipeline, onDone);
     };
     // If the context was lost, the stage starts again with another pipeline.
-    const failed = ({ message }) => pipeline.gpu.gl.isContextLost() || done([{ stage: "image", source: "image", line: 1, message, text: "" }]);
+    const failed = ({ message }) =>
+      pipeline.gpu.gl.isContextLost() || done([{ stage: "image", source: "image", line: 1, message, text: "" }]);
     pipeline.load(isNew ? description : fallback).then(done, failed);
   }
 

@@ -11,7 +11,12 @@ export class PairLabels {
     const labels = ["read", "write"].map((role, index) => {
       const { x, y, side } = PAIR_BOXES[index];
       const label = element("div", `nbsky-pair-label nbsky-pair-${role}`);
-      Object.assign(label.style, { left: `${100 * x}%`, top: `${100 * y}%`, width: `${100 * side}%`, height: `${100 * side}%` });
+      Object.assign(label.style, {
+        left: `${100 * x}%`,
+        top: `${100 * y}%`,
+        width: `${100 * side}%`,
+        height: `${100 * side}%`,
+      });
       label.append(element("b", "", role), element("span"));
       label.hidden = true;
       return view.host.appendChild(label);

@@ -128,7 +128,12 @@ export class Player {
 
   #image(target, finish) {
     this.gpu.clear(target, [0, 0, 0, 1]); // For pixels that the shader discards.
-    return { program: this.pipeline.image, size: target, draw: (scissor) => this.pipeline.draw(target, { scissor }), finish };
+    return {
+      program: this.pipeline.image,
+      size: target,
+      draw: (scissor) => this.pipeline.draw(target, { scissor }),
+      finish,
+    };
   }
 
   /**
@@ -148,7 +153,11 @@ export class Player {
       return true;
     }
     if (!this.#pictureIsCurrent) {
-      const direct = { program: pipeline.image, size: surface, draw: () => stage.drawScene(pipeline.imagePass(surface), surface) };
+      const direct = {
+        program: pipeline.image,
+        size: surface,
+        draw: () => stage.drawScene(pipeline.imagePass(surface), surface),
+      };
       if (this.#hasSize(surface) && this.pacer.fits(direct)) {
         this.#run([direct], true);
         this.#shown = null;

@@ -109,7 +109,8 @@ export default class Shader extends Stage {
   #takeUniforms(values) {
     const { player } = this;
     // A large number may be a loop's length, and a switch may turn on another loop.
-    const mayCost = ([name, value], old = player.uniforms[name]) => (typeof value === "boolean" ? value !== old : value > Math.max(8, 2 * old));
+    const mayCost = ([name, value], old = player.uniforms[name]) =>
+      typeof value === "boolean" ? value !== old : value > Math.max(8, 2 * old);
     if (Object.entries(values).some((entry) => mayCost(entry))) player.pacer.distrust();
     player.uniforms = values;
   }
@@ -193,7 +194,9 @@ export default class Shader extends Stage {
       return { error: `the shader does not compile. ${first.stage}, line ${first.line}: ${first.message}` };
     }
     if (!player.shooting && player.settle()) this.#owed = true;
-    const surface = player.busy ? null : player.shoot(buffer ?? this.#wanted("show"), [width, height], buffer ? "rgba32f" : "rgba8");
+    const surface = player.busy
+      ? null
+      : player.shoot(buffer ?? this.#wanted("show"), [width, height], buffer ? "rgba32f" : "rgba8");
     return surface && { surface };
   }
 

@@ -23,7 +23,12 @@ export class Tabs {
     if (drawn !== this.#drawn) {
       this.#drawn = drawn;
       const make = ({ value, text, title = "", wrong }) =>
-        Object.assign(element("button", wrong ? "nbsky-wrong" : "", text), { type: "button", value, title, onclick: () => this.onChoose(value) });
+        Object.assign(element("button", wrong ? "nbsky-wrong" : "", text), {
+          type: "button",
+          value,
+          title,
+          onclick: () => this.onChoose(value),
+        });
       this.element.replaceChildren(...choices.map(make));
     }
     for (const button of this.element.children) button.ariaPressed = String(button.value === chosen);

@@ -3,7 +3,15 @@
 import { bindControl } from "../stage/controls.js";
 import { Sync } from "../stage/sync.js";
 
-const toHex = (color) => `#${color.slice(0, 3).map((part) => Math.round(255 * Math.min(Math.max(part, 0), 1)).toString(16).padStart(2, "0")).join("")}`;
+const toHex = (color) =>
+  `#${color
+    .slice(0, 3)
+    .map((part) =>
+      Math.round(255 * Math.min(Math.max(part, 0), 1))
+        .toString(16)
+        .padStart(2, "0"),
+    )
+    .join("")}`;
 
 /** Any CSS colour, by way of a canvas, which gives it back as #rrggbb. */
 function fromCss(color) {
@@ -48,7 +56,10 @@ export class Uniforms {
       this.#bound.set(ref, new AbortController());
       const signal = AbortSignal.any([this.#bound.get(ref).signal, this.stage.signal]);
       // One that has been closed already has a successor on its way.
-      this.stage.find(ref).then((control) => signal.aborted || this.#bind(control, trait, part, signal), () => {});
+      this.stage.find(ref).then(
+        (control) => signal.aborted || this.#bind(control, trait, part, signal),
+        () => {},
+      );
     }
   }
 
@@ -57,7 +68,8 @@ export class Uniforms {
     const { model, stage } = this;
     const whole = () => model.get(trait);
     const read = () => (part === null ? whole() : part === "color" ? toHex([whole()].flat()) : whole()[part]);
-    const merged = (value) => (part === null ? value : part === "color" ? whole().toSpliced(0, 3, ...fromCss(value)) : whole().with(part, value));
+    const merged = (value) =>
+      part === null ? value : part === "color" ? whole().toSpliced(0, 3, ...fromCss(value)) : whole().with(part, value);
     const follow = bindControl(control, read, (value) => this.sync.set({ [trait]: merged(value) }), signal);
     stage.listen(model, `change:${trait}`, follow, signal);
     stage.listen(control, "change:min change:max", follow, signal);

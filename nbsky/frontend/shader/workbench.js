@@ -35,14 +35,22 @@ export class Workbench {
     const { sources, errors } = code;
     const own = (name) => errors.filter(({ source }) => source === name);
     // Common is of no use to a single pass, unless it has code already.
-    const names = Object.keys(sources).filter((name) => name !== "common" || sources.common || name === this.#current || Object.keys(sources).length > 2);
+    const names = Object.keys(sources).filter(
+      (name) => name !== "common" || sources.common || name === this.#current || Object.keys(sources).length > 2,
+    );
     if (!names.includes(this.#current)) this.#current = "image";
-    this.#tabs.show(names.map((value) => ({ value, text: stageLabel(value), wrong: own(value).length > 0 })), this.#current);
+    this.#tabs.show(
+      names.map((value) => ({ value, text: stageLabel(value), wrong: own(value).length > 0 })),
+      this.#current,
+    );
     this.#tabs.element.hidden = names.length === 1;
 
     const name = this.#current;
     if (!this.#editors.has(name)) {
-      this.#editors.set(name, new Editor({ label: `${stageLabel(name)} code`, onChange: (text) => code.edit(name, text) }));
+      this.#editors.set(
+        name,
+        new Editor({ label: `${stageLabel(name)} code`, onChange: (text) => code.edit(name, text) }),
+      );
       this.element.append(this.#editors.get(name).element);
     }
     this.#editors.forEach((editor, each) => (editor.element.hidden = each !== name));

@@ -12,7 +12,14 @@ const TAP = 0.05;
 const TURN_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const ZOOM_KEYS = { "+": -1, "=": -1, "-": 1 };
 /** By place on the keyboard, not by letter, so that they stay together in any layout. */
-const WALK_KEYS = { KeyW: [0, 0, 1], KeyS: [0, 0, -1], KeyA: [-1, 0, 0], KeyD: [1, 0, 0], KeyE: [0, 1, 0], KeyQ: [0, -1, 0] };
+const WALK_KEYS = {
+  KeyW: [0, 0, 1],
+  KeyS: [0, 0, -1],
+  KeyA: [-1, 0, 0],
+  KeyD: [1, 0, 0],
+  KeyE: [0, 1, 0],
+  KeyQ: [0, -1, 0],
+};
 
 /** The input of one view. */
 export class Input {
@@ -129,7 +136,8 @@ export class Input {
 
   #action({ key, code }) {
     const { stage, motion } = this;
-    if (key in TURN_KEYS) return (seconds) => motion.turn(...TURN_KEYS[key].map((way) => way * seconds * Math.min(stage.get("fov"), 120)));
+    if (key in TURN_KEYS)
+      return (seconds) => motion.turn(...TURN_KEYS[key].map((way) => way * seconds * Math.min(stage.get("fov"), 120)));
     if (key in ZOOM_KEYS) return (seconds) => motion.zoom(Math.exp(ZOOM_KEYS[key] * seconds * 1.5));
     const walks = code in WALK_KEYS && stage.get("navigation") === "walk";
     return walks ? (seconds) => motion.walk(WALK_KEYS[code].map((way) => way * seconds * 1.5)) : null;

@@ -7,7 +7,8 @@ export const MAX_FOV = { perspective: 179, fisheye: 360, planet: 360, equirect: 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /** @type {(degrees: number) => number} Into [-180, 180). */
-export const wrap = (degrees) => (degrees >= -180 && degrees < 180 ? degrees : ((((degrees + 180) % 360) + 360) % 360) - 180);
+export const wrap = (degrees) =>
+  degrees >= -180 && degrees < 180 ? degrees : ((((degrees + 180) % 360) + 360) % 360) - 180;
 
 /** @type {(a: number[], b: number[]) => number} */
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -29,7 +30,11 @@ export function direction(yaw, pitch) {
 export function axes({ yaw, pitch, roll = 0 }) {
   const [right, up] = [direction(yaw + 90, 0), direction(yaw, pitch + 90)];
   const [cos, sin] = [Math.cos(roll * RADIAN), Math.sin(roll * RADIAN)];
-  return [right.map((r, i) => r * cos - up[i] * sin), right.map((r, i) => r * sin + up[i] * cos), direction(yaw, pitch).map((f) => -f)];
+  return [
+    right.map((r, i) => r * cos - up[i] * sin),
+    right.map((r, i) => r * sin + up[i] * cos),
+    direction(yaw, pitch).map((f) => -f),
+  ];
 }
 
 /** One view of the sky: a pose, a projection and a shape of screen. */

@@ -12,7 +12,8 @@ const LABEL = { height: 22, padding: 16, maxWidth: 260, font: "13px system-ui, s
 /** More would hide the sky. Any other shows when the pointer is on its dot. */
 const MAX_LABELS = 40;
 
-const overlaps = (a, b) => a.left < b.left + b.width && b.left < a.left + a.width && Math.abs(a.top - b.top) < LABEL.height + 2;
+const overlaps = (a, b) =>
+  a.left < b.left + b.width && b.left < a.left + a.width && Math.abs(a.top - b.top) < LABEL.height + 2;
 
 /** The markers in a skybox's `_markers` trait. */
 export class Markers {
@@ -67,17 +68,25 @@ export class Markers {
       const place = lens.project(marker.direction);
       if (place && Math.abs(place[0]) <= 1 && Math.abs(place[1]) <= 1) inView.push({ marker, place });
     }
-    if (inView.length) this.#drawDots(surface, inView, surface.height / (view?.size.height ?? this.stage.get("height")));
+    if (inView.length)
+      this.#drawDots(surface, inView, surface.height / (view?.size.height ?? this.stage.get("height")));
     if (!view) return;
     const { width, height } = view.size;
-    this.#overlays.get(view).dots = inView.map(({ marker, place }) => ({ marker, x: ((1 + place[0]) * width) / 2, y: ((1 - place[1]) * height) / 2 }));
+    this.#overlays.get(view).dots = inView.map(({ marker, place }) => ({
+      marker,
+      x: ((1 + place[0]) * width) / 2,
+      y: ((1 - place[1]) * height) / 2,
+    }));
     this.#placeLabels(view);
   }
 
   #drawDots(surface, inView, pixelRatio) {
     const { gpu } = this.stage;
     const { BufferGeometry, BufferAttribute } = gpu.three;
-    this.#geometry ??= new BufferGeometry().addAttribute("position", new BufferAttribute(new Float32Array(3 * this.#markers.length), 3).setDynamic(true));
+    this.#geometry ??= new BufferGeometry().addAttribute(
+      "position",
+      new BufferAttribute(new Float32Array(3 * this.#markers.length), 3).setDynamic(true),
+    );
     const { position } = this.#geometry.attributes;
     inView.forEach(({ marker, place }, i) => position.setXYZ(i, ...place, marker.color));
     position.needsUpdate = true;
@@ -94,7 +103,10 @@ export class Markers {
     for (const { marker, x, y } of [...dots.filter((each) => each.marker === hovered), ...dots]) {
       if (labels.length === MAX_LABELS) break;
       if (!marker.label) continue;
-      const width = (marker.width ??= Math.min(this.#ruler.measureText(marker.label.slice(0, 200)).width + LABEL.padding, LABEL.maxWidth));
+      const width = (marker.width ??= Math.min(
+        this.#ruler.measureText(marker.label.slice(0, 200)).width + LABEL.padding,
+        LABEL.maxWidth,
+      ));
       const left = x + DOT / 2 + width > view.size.width ? x - DOT / 2 - width : x + DOT / 2;
       const label = { marker, left, top: y - LABEL.height / 2, width };
       if (!labels.some((other) => overlaps(label, other))) labels.push(label);
@@ -114,7 +126,9 @@ export class Markers {
     const [x, y] = [across * view.size.width, down * view.size.height];
     const away = (each) => Math.hypot(each.x - x, each.y - y);
     const nearest = dots.reduce((best, each) => (away(each) < away(best) ? each : best));
-    const onLabel = labels.find(({ left, top, width }) => x >= left && x <= left + width && y >= top && y <= top + LABEL.height);
+    const onLabel = labels.find(
+      ({ left, top, width }) => x >= left && x <= left + width && y >= top && y <= top + LABEL.height,
+    );
     return onLabel?.marker ?? (away(nearest) <= DOT * 0.6 ? nearest.marker : undefined);
   }
 

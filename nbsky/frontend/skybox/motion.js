@@ -57,7 +57,14 @@ export class Motion {
       const offset = this.#get("position").map((part, i) => part - centre[i]);
       const local = axes(from).map((axis) => dot(axis, offset));
       const turned = axes(to);
-      to.position = centre.map((part, i) => part + dot(turned.map((axis) => axis[i]), local));
+      to.position = centre.map(
+        (part, i) =>
+          part +
+          dot(
+            turned.map((axis) => axis[i]),
+            local,
+          ),
+      );
     }
     this.stage.sync.set(to, origin);
   }
@@ -86,7 +93,15 @@ export class Motion {
     const yaw = this.#get("yaw");
     const pace = this.stage.objects.extent?.radius ?? 1;
     const ways = [direction(yaw + 90, 0), [0, 1, 0], direction(yaw, 0)];
-    const position = this.#get("position").map((part, i) => part + pace * dot(ways.map((way) => way[i]), [right, up, forward]));
+    const position = this.#get("position").map(
+      (part, i) =>
+        part +
+        pace *
+          dot(
+            ways.map((way) => way[i]),
+            [right, up, forward],
+          ),
+    );
     this.stage.sync.set({ position });
   }
 

@@ -94,7 +94,9 @@ export default class Skybox extends Stage {
 
     if (trait === "navigation" && motion.orbiting) {
       const [x, y, z] = this.objects.extent.centre.map((part, i) => part - this.get("position")[i]);
-      motion.fly({ yaw: wrap(Math.atan2(x, -z) / RADIAN), pitch: Math.atan2(y, Math.hypot(x, z)) / RADIAN }, 0.5, { automatic: false });
+      motion.fly({ yaw: wrap(Math.atan2(x, -z) / RADIAN), pitch: Math.atan2(y, Math.hypot(x, z)) / RADIAN }, 0.5, {
+        automatic: false,
+      });
     }
   }
 
@@ -132,7 +134,9 @@ export default class Skybox extends Stage {
 
   /** @param {number} seconds Since the last frame. */
   update(seconds) {
-    const moving = [this.tour, this.motion, this.objects, ...this.#inputs.values()].map((part) => part.advance(seconds));
+    const moving = [this.tour, this.motion, this.objects, ...this.#inputs.values()].map((part) =>
+      part.advance(seconds),
+    );
     if (moving.includes(true)) this.invalidate();
   }
 
@@ -199,7 +203,12 @@ export default class Skybox extends Stage {
   lookup(lens, cube, macros) {
     const { gpu } = this;
     const defines = { ...macros, [lens.projection.toUpperCase()]: true };
-    const make = () => new Pass(gpu, { vertex: withDefines(vertex, defines), fragment: withDefines(fragment, defines), blend: macros.OBJECTS });
+    const make = () =>
+      new Pass(gpu, {
+        vertex: withDefines(vertex, defines),
+        fragment: withDefines(fragment, defines),
+        blend: macros.OBJECTS,
+      });
     const pass = gpu.shared(`sky pass ${JSON.stringify(defines)}`, make);
     return pass.set({ sky: cube, rotation: lens.axes.flat(), reach: [lens.reach * lens.aspect, lens.reach] });
   }

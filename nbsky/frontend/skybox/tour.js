@@ -38,14 +38,19 @@ export class Tour {
 
   /** @returns {string[]} The skies to have ready: the one fading out, this stop's and the next one's. */
   get skies() {
-    const coming = this.playing ? [0, 1].map((ahead) => this.#stops[(this.#index + ahead) % this.#stops.length].sky) : [];
+    const coming = this.playing
+      ? [0, 1].map((ahead) => this.#stops[(this.#index + ahead) % this.#stops.length].sky)
+      : [];
     return [this.fade?.from, ...coming].filter(Boolean);
   }
 
   /** @param {import("../stage/view.js").View} view Gets a caption and a play button. */
   attach(view) {
     const toggle = () => (this.playing ? this.stage.motion.interrupt() : this.play({ automatic: false }));
-    const overlay = { caption: element("div", "nbsky-caption"), button: iconButton("Play or stop the tour", PLAY_ICON, toggle) };
+    const overlay = {
+      caption: element("div", "nbsky-caption"),
+      button: iconButton("Play or stop the tour", PLAY_ICON, toggle),
+    };
     overlay.caption.ariaLive = "polite";
     view.host.append(overlay.caption);
     view.tools.prepend(overlay.button);

@@ -50,7 +50,12 @@ export function bindPanel(stage) {
     for (const [trait, ref] of Object.entries(bindings)) {
       const connect = (control) => {
         if (signal.aborted) return;
-        const follow = bindControl(control, () => stage.model.get(trait), (value) => stage.adjust(trait, value), signal);
+        const follow = bindControl(
+          control,
+          () => stage.model.get(trait),
+          (value) => stage.adjust(trait, value),
+          signal,
+        );
         stage.listen(stage.model, `change:${trait}`, follow, signal);
       };
       stage.find(ref).then(connect, () => {}); // Closed already: a newer panel is on its way.

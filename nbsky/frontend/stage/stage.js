@@ -46,7 +46,8 @@ export class Stage {
     model.once("destroy", () => this.#close());
     this.listen(model, "change", () => {
       this.commands.collect();
-      if (this.commands.next || Object.keys(model.changed).some((key) => !["_stamp", "_revision"].includes(key))) this.invalidate();
+      if (this.commands.next || Object.keys(model.changed).some((key) => !["_stamp", "_revision"].includes(key)))
+        this.invalidate();
     });
     this.commands.collect();
     const refs = [model.get("scene"), model.get("_screen"), model.get("_frontend").seed];
@@ -302,7 +303,8 @@ export class Stage {
     if (this.update(seconds) !== false || performed) this.views.forEach((view) => (view.stale = true));
     if (this.#invalid) this.#previousFrame = now;
     for (const view of views.filter((each) => each.stale)) {
-      if (this.draw(gpu.screen(...view.pixels(gpu.maxSize)), view) !== false) view.show(gpu.canvas.transferToImageBitmap());
+      if (this.draw(gpu.screen(...view.pixels(gpu.maxSize)), view) !== false)
+        view.show(gpu.canvas.transferToImageBitmap());
     }
     this.#fences.push(gpu.fence());
   }

@@ -32,7 +32,8 @@ export class View {
     this.canvas.ariaLabel = stage.label;
     this.context = this.canvas.getContext("bitmaprenderer", { alpha: false });
     this.tools = element("div", "nbsky-tools");
-    if (document.fullscreenEnabled) this.tools.append(iconButton("Full screen", FULLSCREEN_ICON, () => this.toggleFullscreen()));
+    if (document.fullscreenEnabled)
+      this.tools.append(iconButton("Full screen", FULLSCREEN_ICON, () => this.toggleFullscreen()));
     this.notice = element("div", "nbsky-notice");
     // JupyterLab reads keys before they get here, unless this attribute is present.
     host.dataset.lmSuppressShortcuts = "true";
@@ -143,7 +144,12 @@ export class View {
       canvas.focus({ preventScroll: true });
     });
     this.on("pointermove", (event) => {
-      if (event.buttons && start && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > CLICK_SLOP) this.dragged = true;
+      if (
+        event.buttons &&
+        start &&
+        Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > CLICK_SLOP
+      )
+        this.dragged = true;
     });
     // The notebook would move the focus to the cell, or start dragging it.
     this.on("mousedown", (event) => event.stopPropagation());

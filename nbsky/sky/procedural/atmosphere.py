@@ -61,9 +61,9 @@ class Atmosphere:
         direct = self.light_at(0.04 + (0.4 + 0.75 * self.low) * np.exp(-pitch * 4.5))
         g = 0.72
         forward = (1 - g * g) / (1 + g * g - 2 * g * cosine) ** 1.5  # Henyey-Greenstein
-        once = direct * _AIR * 0.75 * (1 + cosine**2) + self.light_at(
-            0.3 + 0.55 * self.low
-        ) * self._haze * forward * (0.8 + 0.9 * self.low)
+        once = direct * _AIR * 0.75 * (1 + cosine**2) + self.light_at(0.3 + 0.55 * self.low) * self._haze * forward * (
+            0.8 + 0.9 * self.low
+        )
         # After sunset the Earth's shadow climbs the far side of the sky.
         once *= 1 - self.low**4 * (1 - sunward**2) * 0.75 * np.exp(-pitch * 7)
         once *= self._dusk ** (2.4 - 1.4 * sunward**3 * np.exp(-pitch * 2.5))

@@ -25,9 +25,7 @@ def cloudy_sky(air: Atmosphere, height: int, width: int) -> np.ndarray:
     sky = air.sky(height, width)
     # High up, clouds keep the sun for a few degrees after it sets.
     sunlight = (
-        air.light_at(0.3 + 0.3 * air.low)
-        * smoothstep(-9, 1, math.degrees(air.pitch)) ** 2
-        * (0.33 + 0.05 * air.low**2)
+        air.light_at(0.3 + 0.3 * air.low) * smoothstep(-9, 1, math.degrees(air.pitch)) ** 2 * (0.33 + 0.05 * air.low**2)
     )
     ambient = 0.75 * air.ambient + 0.33 * air.ambient.mean() + 0.025 * sunlight
     clarity = np.exp(-(0.035 + 0.011 * air.turbidity) / np.tan(pitch)) * smoothstep(0.03, 0.09, pitch)

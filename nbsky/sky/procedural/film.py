@@ -22,9 +22,7 @@ def develop(planes: Iterable[np.ndarray], picture: np.ndarray) -> None:
         for channel, plane in enumerate(planes):
             np.maximum(plane, 0, out=picture[..., channel])
         return
-    levels = ((np.arange(_FIRST, _LAST, dtype=np.int32) << _DROPPED_BITS) + 2 ** (_DROPPED_BITS - 1)).view(
-        F32
-    )
+    levels = ((np.arange(_FIRST, _LAST, dtype=np.int32) << _DROPPED_BITS) + 2 ** (_DROPPED_BITS - 1)).view(F32)
     table = tonemap(levels.reshape(1, -1, 1)).ravel()
     parts = bands(height, width)
     grain = (uniform(0, (min(height, 32768 // width + 32), width)) - 0.5) * (_DITHER << _DROPPED_BITS)

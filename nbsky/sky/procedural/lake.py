@@ -39,9 +39,7 @@ def lake(sky: np.ndarray, air: Atmosphere) -> np.ndarray:
     shallows, depth, slant = water[:, near], depth[near], slant[near]
     for rows in bands(*depth.shape):
         floor = bed[:, rows] * (skylight + sunlit * (1 + (caustics[rows] - 1) * 0.6 * contrast[rows]))
-        seen = np.exp(-_ABSORPTION * (depth[rows] * (1.2 + slant[rows]))) * smoothstep(
-            0.14, 0.3, dip[near][rows]
-        )
+        seen = np.exp(-_ABSORPTION * (depth[rows] * (1.2 + slant[rows]))) * smoothstep(0.14, 0.3, dip[near][rows])
         shallows[:, rows] += (floor - deep) * seen
 
     texel = math.pi / 2 / height
@@ -67,9 +65,7 @@ def _ripples(dip: np.ndarray, width: int, size: int) -> tuple[np.ndarray, np.nda
     yaw, radius = yaws(width), 1 / np.tan(dip)
     east, north = np.sin(yaw), np.cos(yaw)
     waves = tile(_SEED, size, low=10, slope=2.3, high=90)
-    slopes = np.stack([np.roll(waves, -1, axis) - np.roll(waves, 1, axis) for axis in (1, 0)]) * (
-        size / 19000
-    )
+    slopes = np.stack([np.roll(waves, -1, axis) - np.roll(waves, 1, axis) for axis in (1, 0)]) * (size / 19000)
     dx, dy = sample(slopes, radius * east / 13, radius * north / 8)
     # Far ripples are smaller than a pixel: there, only long level streaks show.
     resolved = smoothstep(0.03, 0.3, dip)
@@ -83,9 +79,7 @@ def _caustics(size: int) -> np.ndarray:
     fine = size * 3
     waves = tile(_SEED + 2, fine, low=8, slope=2.5, high=13)
     row, column = (
-        (
-            (np.roll(waves, -1, axis) - np.roll(waves, 1, axis)) * (fine * size / 9000) + start / 3 + size
-        ).astype(int)
+        ((np.roll(waves, -1, axis) - np.roll(waves, 1, axis)) * (fine * size / 9000) + start / 3 + size).astype(int)
         % size
         for axis, start in enumerate(np.ogrid[:fine, :fine])
     )
@@ -97,9 +91,7 @@ def _stones(size: int) -> np.ndarray:
     """The colours of a tile of pebbles on sand: one ellipsoid to a cell, in grids of three sizes."""
     color = np.empty((3, size, size), F32)
     color[:] = rgb(0.44, 0.4, 0.3) * (1 + 0.08 * tile(_SEED + 3, size, low=6, slope=0.9))
-    for layer, (cells, share) in enumerate(
-        ((64, 0.85), (32, 0.75), (32, 0.5), (16, 0.45), (16, 0.3), (8, 0.2))
-    ):
+    for layer, (cells, share) in enumerate(((64, 0.85), (32, 0.75), (32, 0.5), (16, 0.45), (16, 0.3), (8, 0.2))):
         span = size // cells
         if span < 2:
             color *= 0.96  # Too small to draw: only their shade shows.

@@ -96,9 +96,7 @@ def _terrain(air: Atmosphere, width: int) -> np.ndarray:
         weight = 0.35 + 0.75 * ridge * np.minimum(weight + 0.2, 1)
     yaw = yaws(width)
     massif = 0.9 + 0.2 * np.cos(3 * yaw + 1.3) + 0.22 * noise(9, 11)
-    envelope = np.interp(depth, (0, 0.12, 0.4, 0.72, 0.9, 1), (0, 0.036, 0.095, 0.17, 0.155, 0.07)).astype(
-        F32
-    )
+    envelope = np.interp(depth, (0, 0.12, 0.4, 0.72, 0.9, 1), (0, 0.036, 0.095, 0.17, 0.155, 0.07)).astype(F32)
     rise = envelope * massif * (0.95 + (1.05 - 0.45 * depth) * total)
     return np.minimum(rise, math.tan(HIGHEST)) * _valley(air, yaw)
 

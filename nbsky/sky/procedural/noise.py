@@ -37,9 +37,7 @@ def tile(seed: int, size: int, low: float, slope: float, high: float = np.inf) -
     deviation = float(np.sqrt((2 * np.pi * rings * amplitude(rings) ** 2).sum()))
     phase = _hash(seed, (ky.astype(int) % 4096) * 4096 + kx.astype(int)) * F32(2 * np.pi)
     spectrum = np.zeros((size, top), np.complex64)
-    spectrum[np.arange(1 - top, top)] = (
-        amplitude(np.hypot(kx, ky)) / deviation * (np.cos(phase) + 1j * np.sin(phase))
-    )
+    spectrum[np.arange(1 - top, top)] = amplitude(np.hypot(kx, ky)) / deviation * (np.cos(phase) + 1j * np.sin(phase))
     return np.fft.irfft2(spectrum, (size, size), norm="forward").astype(F32)
 
 

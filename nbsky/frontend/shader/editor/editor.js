@@ -49,7 +49,8 @@ export class Editor {
     // The box around it scrolls. If the textarea did too, its text would slide off the coloured copy.
     area.addEventListener("scroll", () => area.scrollTo(0, 0));
     // The notebook would move the focus to the cell, or paste cells.
-    for (const type of ["mousedown", "copy", "cut", "paste"]) area.addEventListener(type, (event) => event.stopPropagation());
+    for (const type of ["mousedown", "copy", "cut", "paste"])
+      area.addEventListener(type, (event) => event.stopPropagation());
     this.#draw();
   }
 
@@ -131,7 +132,11 @@ export class Editor {
       if (start === end) this.#type(INDENT.slice(lineSoFar.length % INDENT.length));
       else this.#editLines((text) => text.replace(/^(?=.)/gm, INDENT));
     } else if (event.key === "/" && command) {
-      this.#editLines((text) => (/^[ \t]*(?!\/\/)\S/m.test(text) ? text.replace(/^[ \t]*(?=\S)/gm, "$&// ") : text.replace(/^([ \t]*)\/\/ ?/gm, "$1")));
+      this.#editLines((text) =>
+        /^[ \t]*(?!\/\/)\S/m.test(text)
+          ? text.replace(/^[ \t]*(?=\S)/gm, "$&// ")
+          : text.replace(/^([ \t]*)\/\/ ?/gm, "$1"),
+      );
     } else {
       return;
     }

@@ -35,7 +35,9 @@ export class ErrorList {
     if (errors === this.#shown) return;
     this.#shown = errors;
     // Later errors on a line are nearly always the first one's echoes.
-    const firsts = errors.filter(({ source, line }, index) => errors[index - 1]?.line !== line || errors[index - 1].source !== source);
+    const firsts = errors.filter(
+      ({ source, line }, index) => errors[index - 1]?.line !== line || errors[index - 1].source !== source,
+    );
     const rows = firsts.slice(0, MAX_SHOWN).map((error) => {
       const place = element("button", "", `${stageLabel(error.stage)}, line ${error.line}`);
       Object.assign(place, { type: "button", onclick: () => this.#onPick(error) });

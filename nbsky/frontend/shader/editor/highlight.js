@@ -21,7 +21,12 @@ const RULES = {
   input: /\b(?:gl_\w+|i(?:Resolution|Time\w*|Frame\w*|Mouse|Date|SampleRate|Channel\w+)|u_\w+|v_texcoord)\b/,
 };
 const KINDS = Object.keys(RULES);
-const TOKEN = new RegExp(Object.values(RULES).map(({ source }) => `(${source})`).join("|"), "g");
+const TOKEN = new RegExp(
+  Object.values(RULES)
+    .map(({ source }) => `(${source})`)
+    .join("|"),
+  "g",
+);
 
 /**
  * @param {string} code GLSL.

@@ -62,11 +62,14 @@ export class Channels {
   }
 
   #keyboard(keys, flip) {
-    if (!this.#keyboards.has(flip)) this.#keyboards.set(flip, { texture: new Texture(this.gpu, KEYS, KEY_ROWS, { format: "r8" }) });
+    if (!this.#keyboards.has(flip))
+      this.#keyboards.set(flip, { texture: new Texture(this.gpu, KEYS, KEY_ROWS, { format: "r8" }) });
     const keyboard = this.#keyboards.get(flip);
     if (keyboard.keys !== keys) {
       keyboard.keys = keys;
-      keyboard.texture.upload(flip ? keys.map((_, at) => keys[(KEY_ROWS - 1 - Math.floor(at / KEYS)) * KEYS + (at % KEYS)]) : keys);
+      keyboard.texture.upload(
+        flip ? keys.map((_, at) => keys[(KEY_ROWS - 1 - Math.floor(at / KEYS)) * KEYS + (at % KEYS)]) : keys,
+      );
     }
     return keyboard.texture;
   }

@@ -12,7 +12,10 @@
 /** What to add to messages that leave a newcomer stuck. */
 const HINTS = [
   [/^'' : syntax error/, "the code ends too soon. Is a } missing?"],
-  [/mainImage.*(undefined|not defined|no definition|call chain)|(undefined|missing).*main/i, "there is no entry point. Write `void mainImage(out vec4 color, in vec2 pixel)` or `void main()`."],
+  [
+    /mainImage.*(undefined|not defined|no definition|call chain)|(undefined|missing).*main/i,
+    "there is no entry point. Write `void mainImage(out vec4 color, in vec2 pixel)` or `void main()`.",
+  ],
   [/^'include' : invalid directive/, "#include is not supported. Paste the file's code in its place."],
 ];
 
@@ -23,14 +26,21 @@ const HINTS = [
  * @returns {ShaderError[]} At least one.
  */
 export function readLog(log, sources, { name, stages }) {
-  const located = [...log.matchAll(/^ERROR: (\d+):(\d+): (.*)/gm)].map(([, string, line, message]) => [+string, +line, message]);
-  const entries = located.length ? located : [[0, 1, log.replace(/^ERROR: (\S*:\S*: )?/, "") || "the driver gave no reason."]];
+  const located = [...log.matchAll(/^ERROR: (\d+):(\d+): (.*)/gm)].map(([, string, line, message]) => [
+    +string,
+    +line,
+    message,
+  ]);
+  const entries = located.length
+    ? located
+    : [[0, 1, log.replace(/^ERROR: (\S*:\S*: )?/, "") || "the driver gave no reason."]];
   return entries.map(([string, number, said]) => {
     const source = stages[string - 1] ?? stages.at(-1);
     const lines = sources[source].trimEnd().split("\n");
     const line = string ? Math.min(Math.max(number, 1), lines.length) : 1;
     let message = HINTS.find(([pattern]) => pattern.test(said))?.[1] ?? said.replaceAll("nbsky_", "").trim();
-    if (/^'texture\w*' : no matching/.test(said) && lines[line - 1].includes("iChannel")) message += ". A cube map's channel needs a Sky.";
+    if (/^'texture\w*' : no matching/.test(said) && lines[line - 1].includes("iChannel"))
+      message += ". A cube map's channel needs a Sky.";
     return { stage: source === "common" ? source : name, source, line, message, text: lines[line - 1] };
   });
 }

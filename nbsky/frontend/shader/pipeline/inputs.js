@@ -30,7 +30,15 @@ export const CLOCK_UNIFORMS = [
  * @returns {Record<string, unknown>} Values for both dialects.
  */
 export function builtins(inputs, size, scale) {
-  const { time = 0, delta = STEP, frame = 0, rate = 1 / STEP, date = new Date(), mouse = [0, 0, 0, 0], pointer = mouse.slice(0, 2) } = inputs;
+  const {
+    time = 0,
+    delta = STEP,
+    frame = 0,
+    rate = 1 / STEP,
+    date = new Date(),
+    mouse = [0, 0, 0, 0],
+    pointer = mouse.slice(0, 2),
+  } = inputs;
   const scaled = (position) => position.map((part, index) => part * scale[index % 2]);
   const seconds = (date.getHours() * 60 + date.getMinutes()) * 60 + date.getSeconds() + date.getMilliseconds() / 1000;
   // January is 0 in both.

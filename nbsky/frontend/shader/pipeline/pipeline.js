@@ -85,9 +85,13 @@ export class Pipeline {
     }
     old.forEach((buffer) => buffer.dispose());
     passes.forEach((pass, index) => {
-      const read = Object.entries(pass.samplers).filter(([name]) => pass.program.uses(name) || pass.program.uses(name.replace("Channel", "Ch")));
+      const read = Object.entries(pass.samplers).filter(
+        ([name]) => pass.program.uses(name) || pass.program.uses(name.replace("Channel", "Ch")),
+      );
       pass.reads = read.map(([, binding]) => binding);
-      pass.remembers = pass.reads.some(({ kind, ref }) => kind === "buffer" && passes.findIndex(({ name }) => name === ref) >= index);
+      pass.remembers = pass.reads.some(
+        ({ kind, ref }) => kind === "buffer" && passes.findIndex(({ name }) => name === ref) >= index,
+      );
     });
     this.description = description;
     this.#passes = passes;
@@ -146,7 +150,9 @@ export class Pipeline {
   resize(width, height) {
     Object.assign(this, { width, height });
     for (const [name, buffer] of this.buffers) {
-      const mipmaps = this.#bindings.some(({ kind, ref, filter }) => kind === "buffer" && ref === name && filter === "mipmap");
+      const mipmaps = this.#bindings.some(
+        ({ kind, ref, filter }) => kind === "buffer" && ref === name && filter === "mipmap",
+      );
       buffer.reshape(width, height, mipmaps);
     }
   }

@@ -54,7 +54,7 @@ export class Program {
     const { gl } = pass.gpu;
     const linked = pass.material.program;
     const counts = pass.gpu.shared("component counts", () => componentCounts(gl));
-    for (let index = gl.getProgramParameter(linked.program, gl.ACTIVE_UNIFORMS); index--; ) {
+    for (let index = gl.getProgramParameter(linked.program, gl.ACTIVE_UNIFORMS); index--;) {
       const { name, type, size } = gl.getActiveUniform(linked.program, index);
       const [id] = name.split(/[.[]/);
       if (type === gl.SAMPLER_3D && id === name) {
@@ -65,7 +65,9 @@ export class Program {
       const kind = type === gl.SAMPLER_CUBE ? gl.TEXTURE_CUBE_MAP : gl.TEXTURE_2D;
       const length = isStruct ? 0 : size * (counts.get(type) ?? 0);
       // Only Shadertoy's own structs have values.
-      const isSet = length || (isStruct ? /^iCh\d$/.test(id) : !isArray && [gl.SAMPLER_2D, gl.SAMPLER_CUBE, gl.SAMPLER_3D].includes(type));
+      const isSet =
+        length ||
+        (isStruct ? /^iCh\d$/.test(id) : !isArray && [gl.SAMPLER_2D, gl.SAMPLER_CUBE, gl.SAMPLER_3D].includes(type));
       if (isSet) this.#active.set(id.replace(/^nbsky_/, ""), { id, length, kind, isList: isArray || length > 1 });
     }
   }

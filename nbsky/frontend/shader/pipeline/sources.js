@@ -26,7 +26,9 @@ function compilable(text) {
  */
 export function assemble({ sources }, { stages, variants }) {
   return variants.map(({ head, vertex, rewritten }) => {
-    const parts = stages.map((stage, index) => `#line 1 ${index + 1}\n${compilable(rewritten[stage] ?? sources[stage])}\n`);
+    const parts = stages.map(
+      (stage, index) => `#line 1 ${index + 1}\n${compilable(rewritten[stage] ?? sources[stage])}\n`,
+    );
     return { fragment: [head, ...parts].join("\n"), vertex };
   });
 }

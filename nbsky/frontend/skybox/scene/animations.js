@@ -13,9 +13,14 @@ export class Animations {
     // `play()` is a message, which a reload or an export loses. The trait is state.
     const started = new Map();
     stage.whileUnchanged("_actions", (refs) => {
-      const apply = (model, method) => model.then(({ obj }) => (obj?.[method](), stage.sceneChanged()), () => {});
+      const apply = (model, method) =>
+        model.then(
+          ({ obj }) => (obj?.[method](), stage.sceneChanged()),
+          () => {},
+        );
       for (const [ref, model] of started) if (!refs.includes(ref) && started.delete(ref)) apply(model, "stop");
-      for (const ref of refs.filter((each) => !started.has(each))) apply(started.set(ref, stage.find(ref)).get(ref), "play");
+      for (const ref of refs.filter((each) => !started.has(each)))
+        apply(started.set(ref, stage.find(ref)).get(ref), "play");
     });
   }
 
@@ -24,7 +29,8 @@ export class Animations {
     const actions = [];
     scene.traverse((object) => actions.push(...(object.animations ?? [])));
     this.#mixers = new Map();
-    for (const action of actions) this.#mixers.set(action.getMixer(), [...(this.#mixers.get(action.getMixer()) ?? []), action]);
+    for (const action of actions)
+      this.#mixers.set(action.getMixer(), [...(this.#mixers.get(action.getMixer()) ?? []), action]);
   }
 
   /**
@@ -32,7 +38,9 @@ export class Animations {
    * @returns {boolean} Whether any is playing.
    */
   advance(seconds) {
-    const playing = [...this.#mixers].filter(([mixer, actions]) => mixer.timeScale && actions.some((action) => action.isRunning()));
+    const playing = [...this.#mixers].filter(
+      ([mixer, actions]) => mixer.timeScale && actions.some((action) => action.isRunning()),
+    );
     const now = document.timeline.currentTime;
     for (const [mixer] of playing) {
       if (mixer.nbskySteppedAt !== now) mixer.update(seconds); // Once a frame, if several skyboxes share it.

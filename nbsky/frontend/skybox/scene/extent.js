@@ -21,7 +21,10 @@ export function corners(thing) {
   if (!box || box.isEmpty() || !Number.isFinite(box.max.distanceTo(box.min))) return [];
   const { min, max } = box;
   return [0, 1, 2, 3, 4, 5, 6, 7].map((i) => {
-    return min.clone().set((i & 1 ? max : min).x, (i & 2 ? max : min).y, (i & 4 ? max : min).z).applyMatrix4(thing.matrixWorld);
+    return min
+      .clone()
+      .set((i & 1 ? max : min).x, (i & 2 ? max : min).y, (i & 4 ? max : min).z)
+      .applyMatrix4(thing.matrixWorld);
   });
 }
 
@@ -30,7 +33,8 @@ export function corners(thing) {
  * @returns {{low: number[], high: number[]}} The least and greatest x, y and z.
  */
 export function range(points) {
-  const extreme = (pick, start) => ["x", "y", "z"].map((axis) => points.reduce((best, point) => pick(best, point[axis]), start));
+  const extreme = (pick, start) =>
+    ["x", "y", "z"].map((axis) => points.reduce((best, point) => pick(best, point[axis]), start));
   return { low: extreme(Math.min, Infinity), high: extreme(Math.max, -Infinity) };
 }
 

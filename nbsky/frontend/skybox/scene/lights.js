@@ -15,14 +15,20 @@ function fitShadow(light, casters, receivers) {
   camera.position.setFromMatrixPosition(light.matrixWorld);
   camera.lookAt(light.position.clone().setFromMatrixPosition(light.target.matrixWorld));
   camera.updateMatrixWorld();
-  const seen = (things) => range(things.flatMap(corners).map((corner) => corner.applyMatrix4(camera.matrixWorldInverse)));
+  const seen = (things) =>
+    range(things.flatMap(corners).map((corner) => corner.applyMatrix4(camera.matrixWorldInverse)));
   const { low, high } = seen(casters);
   if (!Number.isFinite(low[0])) return;
   // Bones and morph targets move vertices out of the geometry's box.
   const bends = casters.some((thing) => thing.isSkinnedMesh || thing.morphTargetInfluences?.length);
   const size = Math.max(...high.map((side, i) => side - low[i]));
   const margin = size * (bends ? 0.5 : 0.02);
-  Object.assign(camera, { left: low[0] - margin, right: high[0] + margin, bottom: low[1] - margin, top: high[1] + margin });
+  Object.assign(camera, {
+    left: low[0] - margin,
+    right: high[0] + margin,
+    bottom: low[1] - margin,
+    top: high[1] + margin,
+  });
   Object.assign(camera, { near: -high[2] - margin, far: -seen(receivers).low[2] + margin });
   camera.updateProjectionMatrix();
   if (shadow.mapSize.x === STOCK_SHADOW_MAP && !shadow.map) shadow.mapSize.set(SHADOW_MAP, SHADOW_MAP);

@@ -6,7 +6,10 @@ import { blurredSky } from "./reflections.js";
 
 /** One set for every program: they are given their values just before each scene is drawn. */
 const UNIFORMS = Object.fromEntries(
-  ["skyHarmonics", "skySharp", "skyBlurred", "skyGain", "skyScale", "skyHdr", "skyReflects"].map((name) => [name, { value: null }]),
+  ["skyHarmonics", "skySharp", "skyBlurred", "skyGain", "skyScale", "skyHdr", "skyReflects"].map((name) => [
+    name,
+    { value: null },
+  ]),
 );
 
 const SKY_LIGHT = `
@@ -44,7 +47,12 @@ gl_FragColor.rgb = skyDevelop(gl_FragColor.rgb);
 /** Lambert is lit at its vertices, with one shadow for all lights. This lights it per pixel, as Phong without shine. */
 function lambertPerPixel(shader) {
   const varyings = "varying vec3 vViewPosition;\nvarying vec3 vNormal;\n";
-  shader.vertexShader = varyings + shader.vertexShader.replace("#include <lights_lambert_vertex>", "vViewPosition = -mvPosition.xyz; vNormal = transformedNormal;");
+  shader.vertexShader =
+    varyings +
+    shader.vertexShader.replace(
+      "#include <lights_lambert_vertex>",
+      "vViewPosition = -mvPosition.xyz; vNormal = transformedNormal;",
+    );
   const lighting = `#include <normal_fragment_begin>
     BlinnPhongMaterial material = BlinnPhongMaterial(diffuseColor.rgb, vec3(0.0), 1.0, 0.0);
     #include <lights_fragment_begin>
@@ -67,13 +75,19 @@ function patch(shader) {
     [/void\s+main\s*\(/, `${lit}\nvoid main(`],
     ["vec4( diffuse, opacity )", "vec4(decodeSrgb(diffuse), opacity)"],
     ["totalEmissiveRadiance = emissive;", "totalEmissiveRadiance = decodeSrgb(emissive);"],
-    ["#include <map_fragment>", `#ifdef USE_MAP\nvec4 mapped = mapTexelToLinear(texture2D(map, vUv));\ndiffuseColor *= vec4(${isRaw(this.map)}(mapped.rgb), mapped.a);\n#endif`],
+    [
+      "#include <map_fragment>",
+      `#ifdef USE_MAP\nvec4 mapped = mapTexelToLinear(texture2D(map, vUv));\ndiffuseColor *= vec4(${isRaw(this.map)}(mapped.rgb), mapped.a);\n#endif`,
+    ],
     ["#include <color_fragment>", "#ifdef USE_COLOR\ndiffuseColor.rgb *= decodeSrgb(vColor);\n#endif"],
     after("lights_fragment_maps", SKY_LIGHT),
     ["#include <tonemapping_fragment>", DEVELOP],
   ];
   shader.fragmentShader = edits.reduce((source, [from, to]) => source.replace(from, () => to), shader.fragmentShader);
-  shader.vertexShader = shader.vertexShader.replace(/void\s+main\s*\(\s*\)\s*{/, "varying vec2 groundPlace;\n$&\ngroundPlace = position.xy;");
+  shader.vertexShader = shader.vertexShader.replace(
+    /void\s+main\s*\(\s*\)\s*{/,
+    "varying vec2 groundPlace;\n$&\ngroundPlace = position.xy;",
+  );
 }
 
 /**

@@ -9,7 +9,14 @@ export class Multisampled {
    */
   constructor(gpu, width, height) {
     const { gl } = gpu;
-    Object.assign(this, { gpu, gl, width, height, framebuffer: gl.createFramebuffer(), resolved: new Target(gpu, width, height) });
+    Object.assign(this, {
+      gpu,
+      gl,
+      width,
+      height,
+      framebuffer: gl.createFramebuffer(),
+      resolved: new Target(gpu, width, height),
+    });
     gpu.bind(this);
     const samples = Math.min(4, gl.getParameter(gl.MAX_SAMPLES));
     const attach = (format, attachment) => {

@@ -11,12 +11,30 @@ import { Multisampled } from "./multisampled.js";
 
 /** Where a camera looks and which way is up, for each face of a cube in GL's order. */
 const CUBE_VIEWS = [
-  [[1, 0, 0], [0, -1, 0]],
-  [[-1, 0, 0], [0, -1, 0]],
-  [[0, 1, 0], [0, 0, 1]],
-  [[0, -1, 0], [0, 0, -1]],
-  [[0, 0, 1], [0, -1, 0]],
-  [[0, 0, -1], [0, -1, 0]],
+  [
+    [1, 0, 0],
+    [0, -1, 0],
+  ],
+  [
+    [-1, 0, 0],
+    [0, -1, 0],
+  ],
+  [
+    [0, 1, 0],
+    [0, 0, 1],
+  ],
+  [
+    [0, -1, 0],
+    [0, 0, -1],
+  ],
+  [
+    [0, 0, 1],
+    [0, -1, 0],
+  ],
+  [
+    [0, 0, -1],
+    [0, -1, 0],
+  ],
 ];
 const MAX_OBJECT_FACE = 1536;
 /** The share of the picture that objects fill when the camera steps back from them. */
@@ -93,7 +111,9 @@ export class Objects {
     const [width, height] = stage.size;
     const lens = stage.lens(width / height);
     const inView = (thing) => {
-      const way = new stage.gpu.three.Vector3().setFromMatrixPosition(thing.matrixWorld).sub(new stage.gpu.three.Vector3(...position));
+      const way = new stage.gpu.three.Vector3()
+        .setFromMatrixPosition(thing.matrixWorld)
+        .sub(new stage.gpu.three.Vector3(...position));
       return lens.project(way.normalize().toArray())?.every((part) => Math.abs(part) < 1);
     };
     return stage.get("navigation") === "orbit" || !things.some(inView);
@@ -106,11 +126,13 @@ export class Objects {
     const [width, height] = stage.size;
     const frame = axes({ yaw: stage.get("yaw"), pitch: stage.get("pitch") });
     const slope = FRAMING * Math.tan((Math.min(stage.get("fov"), 90) * RADIAN) / 2);
-    const distance = standing(this.#things).flatMap(corners).reduce((farthest, corner) => {
-      const offset = corner.toArray().map((part, i) => part - extent.centre[i]);
-      const [x, y, z] = frame.map((axis) => dot(axis, offset));
-      return Math.max(farthest, z + Math.max((Math.abs(x) * height) / width, Math.abs(y)) / slope);
-    }, 1.2 * extent.radius);
+    const distance = standing(this.#things)
+      .flatMap(corners)
+      .reduce((farthest, corner) => {
+        const offset = corner.toArray().map((part, i) => part - extent.centre[i]);
+        const [x, y, z] = frame.map((axis) => dot(axis, offset));
+        return Math.max(farthest, z + Math.max((Math.abs(x) * height) / width, Math.abs(y)) / slope);
+      }, 1.2 * extent.radius);
     stage.sync.set({ position: extent.centre.map((part, i) => part + frame[2][i] * distance) }, { automatic: true });
     stage.unpin("position");
   }
@@ -146,8 +168,17 @@ export class Objects {
       this.#shadowsFor = shadowsFor;
       loan.set(shadowMap, { autoUpdate: false, needsUpdate: refit });
       const sun = ref === stage.get("_sun_for") ? undefined : sky.model.get("lighting").sun;
-      lightScene(loan, this.#lights, { things: this.#things, ground: this.#ground, shadows: stage.get("shadows"), refit, sun });
-      dressMaterials(loan, this.#materials, sky, { exposure: stage.get("exposure"), reflections: stage.get("reflections") });
+      lightScene(loan, this.#lights, {
+        things: this.#things,
+        ground: this.#ground,
+        shadows: stage.get("shadows"),
+        refit,
+        sun,
+      });
+      dressMaterials(loan, this.#materials, sky, {
+        exposure: stage.get("exposure"),
+        reflections: stage.get("reflections"),
+      });
       this.animations.freeze(loan);
       if (lens.projection === "perspective") this.#drawFlat(surface, backdrop);
       else this.#drawCurved(surface, lens, backdrop);

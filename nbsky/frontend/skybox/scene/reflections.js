@@ -25,8 +25,11 @@ function fill(cube, level, pass) {
 export function blurredSky(sky) {
   if (sky.blurred) return sky.blurred;
   const { gpu, texture, hdr, gain } = sky;
-  const pass = (BLUR) => gpu.shared(`reflections pass ${BLUR}`, () => new Pass(gpu, { fragment: withDefines(source, { BLUR }) }));
-  const [linear, blurred] = [0, 1].map(() => new Texture(gpu, SIZE, SIZE, { format: "rgba16f", cube: true, mipmaps: true }));
+  const pass = (BLUR) =>
+    gpu.shared(`reflections pass ${BLUR}`, () => new Pass(gpu, { fragment: withDefines(source, { BLUR }) }));
+  const [linear, blurred] = [0, 1].map(
+    () => new Texture(gpu, SIZE, SIZE, { format: "rgba16f", cube: true, mipmaps: true }),
+  );
 
   const { sun } = sky.model.get("lighting");
   const shrink = pass(false).set({

@@ -10,7 +10,12 @@ import { download } from "./handin.js";
 function prose(title, text) {
   const paragraph = element("div", "nbsky-prose");
   if (title) paragraph.append(element("strong", "", title), " ");
-  paragraph.append(...text.trim().split(/`([^`\n]+)`/).map((piece, i) => (i % 2 ? element("code", "", piece) : piece)));
+  paragraph.append(
+    ...text
+      .trim()
+      .split(/`([^`\n]+)`/)
+      .map((piece, i) => (i % 2 ? element("code", "", piece) : piece)),
+  );
   return paragraph;
 }
 
@@ -87,7 +92,10 @@ export class Desk {
     this.#result.dataset.state = state;
     this.#result.replaceChildren(element("strong", "", word), element("span", "", score + (verdict?.feedback ?? "")));
     if (!verdict) return;
-    const errors = verdict.errors.map((error) => ({ ...error, stage: error.source === "common" ? "common" : "Your code" }));
+    const errors = verdict.errors.map((error) => ({
+      ...error,
+      stage: error.source === "common" ? "common" : "Your code",
+    }));
     this.errors.show(errors);
     this.editor.mark(errors.filter(({ source }) => source !== "common"));
   }

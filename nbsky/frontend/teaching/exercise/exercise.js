@@ -40,7 +40,10 @@ export default class Exercise extends Panes {
   edit(source) {
     const time = Date.now();
     const stored = this.#draft.write(source === this.get("starter") ? null : { source, time });
-    this.notify("draft", stored || this.sync.live ? "" : "This browser will not keep your edits. Save them to a file before you leave.");
+    this.notify(
+      "draft",
+      stored || this.sync.live ? "" : "This browser will not keep your edits. Save them to a file before you leave.",
+    );
     this.sync.set({ source, _edited: time });
   }
 
@@ -60,7 +63,12 @@ export default class Exercise extends Panes {
     if (this.verdict) return;
     const marking = (this.#marking = new AbortController());
     const signal = AbortSignal.any([marking.signal, this.signal]);
-    const cannot = (error) => ({ score: 0, passed: false, errors: [], feedback: `nbsky cannot mark this: ${error.message}` });
+    const cannot = (error) => ({
+      score: 0,
+      passed: false,
+      errors: [],
+      feedback: `nbsky cannot mark this: ${error.message}`,
+    });
     const verdict = hangs ? HANGS : await grade(this, this.#answer, signal).catch(cannot);
     if (signal.aborted) return;
     marking.abort(); // Lets go of its listeners.

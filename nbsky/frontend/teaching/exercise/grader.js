@@ -20,7 +20,10 @@ let queue = Promise.resolve();
 const failed = (feedback, errors = []) => ({ score: 0, passed: false, feedback, errors });
 
 /** For code that was running when the browser reset the GPU. Running it again would do the same. */
-export const HANGS = { ...failed("The GPU stopped while running this code. Look for a loop that never ends, then edit to try again."), hangs: true };
+export const HANGS = {
+  ...failed("The GPU stopped while running this code. Look for a loop that never ends, then edit to try again."),
+  hangs: true,
+};
 
 /** One marking of one answer. */
 class Marking {
@@ -50,7 +53,9 @@ class Marking {
     if (broken) return failed(`This exercise's solution does not compile. Line ${broken.line}: ${broken.message}`);
     const errors = await pair.answer.load(answer);
     if (errors.length) return failed("Your code does not compile yet.", errors);
-    await this.#until(() => pair.running.every((pipeline) => pipeline.prepare((...asked) => this.assets.use(...asked))));
+    await this.#until(() =>
+      pair.running.every((pipeline) => pipeline.prepare((...asked) => this.assets.use(...asked))),
+    );
 
     const feedback = pair.running.some((pipeline) => pipeline.hasFeedback);
     const clock = pair.running.some((pipeline) => CLOCK_UNIFORMS.some((name) => pipeline.uses(name)));
@@ -72,7 +77,10 @@ class Marking {
     const { gpu, pair } = this;
     const marks = new Target(gpu, pair.pictures[0].width, pair.pictures[0].height);
     try {
-      gpu.shared("compare pass", () => new Pass(gpu, { fragment: compare })).set(pair.sampled).draw(marks);
+      gpu
+        .shared("compare pass", () => new Pass(gpu, { fragment: compare }))
+        .set(pair.sampled)
+        .draw(marks);
       await gpu.fence().wait();
       const pixels = marks.readPixels();
       // A lost context reads as zeros, and zero is the mark for "the same".
@@ -95,8 +103,11 @@ function verdictOf(results) {
   const miss = results.find(({ passed }) => !passed);
   if (!miss) return { score: 1, passed: true, feedback: "Your picture matches the target.", errors: [] };
   const mean = results.reduce((sum, { share }) => sum + share, 0) / results.length;
-  let feedback = miss.unless ? `It matches at first, but not ${miss.unless}.` : "The third picture lights up where yours differs.";
-  if (miss.nan) feedback = "Some pixels are not a number. Look for 0.0 / 0.0, or sqrt, pow or log of a negative number.";
+  let feedback = miss.unless
+    ? `It matches at first, but not ${miss.unless}.`
+    : "The third picture lights up where yours differs.";
+  if (miss.nan)
+    feedback = "Some pixels are not a number. Look for 0.0 / 0.0, or sqrt, pow or log of a negative number.";
   return { ...failed(feedback), score: Math.min(0.99, Math.floor(100 * mean) / 100) };
 }
 

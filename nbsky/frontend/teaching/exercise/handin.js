@@ -8,7 +8,13 @@
 export function download(source, facts) {
   const text = `${source}\n// nbsky-answer ${JSON.stringify({ version: 1, ...facts })}\n`;
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  const stem = facts.name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
-  Object.assign(document.createElement("a"), { href, download: `${stem || `exercise-${facts.exercise.slice(0, 6)}`}.glsl` }).click();
+  const stem = facts.name
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "");
+  Object.assign(document.createElement("a"), {
+    href,
+    download: `${stem || `exercise-${facts.exercise.slice(0, 6)}`}.glsl`,
+  }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -114,7 +114,9 @@ export class Preview {
     if (!this.current) return false;
     const pass = (name, fragment) => gpu.shared(`${name} pass`, () => new Pass(gpu, { fragment }));
     pair.pictures.forEach(({ texture }, i) => {
-      pass("copy", copy).set({ source: texture.sampled({ filter: "nearest" }), flip: false }).draw(surface, { viewport: panes[i] });
+      pass("copy", copy)
+        .set({ source: texture.sampled({ filter: "nearest" }), flip: false })
+        .draw(surface, { viewport: panes[i] });
     });
     pass("difference", difference).set(pair.sampled).draw(surface, { viewport: panes[2] });
     return true;

@@ -21,8 +21,14 @@ export function trials({ clock, pointer, feedback, rate }, [uniforms, ...others]
   const changes = [
     feedback ? { checks: [1, 3, 24] } : {},
     { size: [352, 320], unless: "on a canvas of another shape" },
-    ...(clock ? (feedback ? [7.39] : [0, 2.71, 7.39, 31.7]) : []).map((time) => ({ time, unless: `at other times, such as ${time} s` })),
-    ...(pointer ? (feedback ? [2.9] : [1.7, 2.9]) : []).map((phase) => ({ phase, unless: "with the pointer somewhere else" })),
+    ...(clock ? (feedback ? [7.39] : [0, 2.71, 7.39, 31.7]) : []).map((time) => ({
+      time,
+      unless: `at other times, such as ${time} s`,
+    })),
+    ...(pointer ? (feedback ? [2.9] : [1.7, 2.9]) : []).map((phase) => ({
+      phase,
+      unless: "with the pointer somewhere else",
+    })),
     ...(pointer ? [{ held: false, unless: "once the button is let go" }] : []),
     ...(rate ? [{ delta: 1 / 24, unless: "at another frame rate" }] : []),
     ...others.map((other) => ({ uniforms: other, unless: "when the uniforms change" })),

@@ -18,7 +18,9 @@ const [BACK_SIDE, DOUBLE_SIDE] = [1, 2];
 /** A jetty with posts, and two towers that start beyond the box's walls but inside the far plane. */
 const SOLIDS = [
   { at: [0, -0.15, -3], size: [2, 0.15, 11], paint: [0.8, 0.7, 0.56], tiled: true },
-  ...[6, 2, -2, -6, -10].flatMap((z) => [-1.8, 1.8].map((x) => ({ at: [x, 0.5, z], size: [0.14, 0.5, 0.14], paint: [0.96, 0.95, 0.9] }))),
+  ...[6, 2, -2, -6, -10].flatMap((z) =>
+    [-1.8, 1.8].map((x) => ({ at: [x, 0.5, z], size: [0.14, 0.5, 0.14], paint: [0.96, 0.95, 0.9] })),
+  ),
   { at: [5, 2.5, -9], size: [0.9, 3.5, 0.9], paint: [0.92, 0.3, 0.24] },
   { at: [-3.6, 1.5, -11], size: [0.9, 2.5, 0.9], paint: [0.92, 0.3, 0.24] },
 ];
@@ -63,7 +65,10 @@ export default class SkyboxAnatomy extends Figure {
   #cut(sky, size) {
     const { gpu } = this;
     this.#dropTextures();
-    const pass = new Pass(gpu, { fragment: faceFragment }).set({ sky: sky.texture.sampled(), hdrGain: sky.hdr ? sky.gain : 0 });
+    const pass = new Pass(gpu, { fragment: faceFragment }).set({
+      sky: sky.texture.sampled(),
+      hdrGain: sky.hdr ? sky.gain : 0,
+    });
     const cube = new Texture(gpu, size, size, { cube: true });
     const flat = FACES.map((face) => {
       const [own, side] = [new Target(gpu, size, size), new Attachment(cube, { face })];
@@ -89,7 +94,10 @@ export default class SkyboxAnatomy extends Figure {
     const [left, right] = this.panes(surface, view);
     const canvas = studio.begin(surface);
     const at = [0, 1.6, 5 - this.get("walk")];
-    const camera = { view: studio.view(at, this.get("yaw"), this.get("pitch")), projection: studio.perspective(this.get("fov"), right, NEAR, FAR) };
+    const camera = {
+      view: studio.view(at, this.get("yaw"), this.get("pitch")),
+      projection: studio.perspective(this.get("fov"), right, NEAR, FAR),
+    };
     const scale = SCALES[this.get("scale")];
     const world = studio.world(this.get("follow_camera") ? at : [0, 0, 0], [scale, scale, scale]);
 
@@ -97,18 +105,26 @@ export default class SkyboxAnatomy extends Figure {
     studio.solids(SOLIDS, camera, canvas, { viewport: right });
 
     // From outside, the nearer walls are left out so that one can see in.
-    const orbit = { centre: [1, 1.5, -0.5], distance: scale === FAR ? 120 : 72, yaw: this.get("_orbit_yaw"), pitch: this.get("_orbit_pitch") };
+    const orbit = {
+      centre: [1, 1.5, -0.5],
+      distance: scale === FAR ? 120 : 72,
+      yaw: this.get("_orbit_yaw"),
+      pitch: this.get("_orbit_pitch"),
+    };
     const outside = studio.orbit(orbit, left);
     this.#drawBox(world, outside, canvas, left, BACK_SIDE);
-    studio.solids([...SOLIDS, { at, size: [0.55, 0.55, 0.55], paint: AMBER, model: "ball" }], outside, canvas, { viewport: left });
+    studio.solids([...SOLIDS, { at, size: [0.55, 0.55, 0.55], paint: AMBER, model: "ball" }], outside, canvas, {
+      viewport: left,
+    });
     studio.outline(world, [0.85, 0.88, 0.95], outside, canvas, left);
     studio.outline(studio.sightOf(camera), AMBER, outside, canvas, left);
     canvas.resolveInto(surface);
 
     if (!view) return;
-    const inset = this.#inset && calls > 1 ? ` · inset 1 / (1.5 \u00d7 ${this.#textures.size}) = ${this.#inset.toFixed(4)}` : "";
+    const inset =
+      this.#inset && calls > 1 ? ` · inset 1 / (1.5 \u00d7 ${this.#textures.size}) = ${this.#inset.toFixed(4)}` : "";
     const facts = `The sky took ${calls} draw ${calls > 1 ? "calls" : "call"} · near plane ${NEAR}, walls ${scale}, far plane ${FAR}${inset}`;
-    this.report(facts, { "World (the box)": world, "View": camera.view, "Projection": camera.projection });
+    this.report(facts, { "World (the box)": world, View: camera.view, Projection: camera.projection });
   }
 
   /** Filtering reads half a texel past the edge. Two thirds of a texel is safely more. */
@@ -132,7 +148,13 @@ export default class SkyboxAnatomy extends Figure {
       calls += this.gpu.renderer.info.render.calls;
     };
     if (pass === this.cube) draw({ cube: cube.sampled() }, 0, 6 * perFace);
-    else for (const face of FACES) draw({ face: flat[face].texture.sampled({ wrap: this.get("sampling") === "wrap" ? "repeat" : "clamp" }) }, face * perFace, perFace);
+    else
+      for (const face of FACES)
+        draw(
+          { face: flat[face].texture.sampled({ wrap: this.get("sampling") === "wrap" ? "repeat" : "clamp" }) },
+          face * perFace,
+          perFace,
+        );
     return calls;
   }
 }

@@ -9,14 +9,21 @@ import css from "./figure.css";
 const DRAG = 90;
 const ARROWS = { ArrowLeft: [-5, 0], ArrowRight: [5, 0], ArrowUp: [0, 5], ArrowDown: [0, -5] };
 
-const figure = (number) => (Math.abs(number) < 0.005 ? "0" : number.toFixed(2).replace(/\.00$/, "").replace("-", "\u2212"));
+const figure = (number) =>
+  Math.abs(number) < 0.005 ? "0" : number.toFixed(2).replace(/\.00$/, "").replace("-", "\u2212");
 
 function table(title, numbers) {
   const made = element("table");
   made.createCaption().textContent = title;
   for (let row = 0; row < 4; row++) {
     // three.js stores a matrix column by column.
-    made.insertRow().append(...[0, 4, 8, 12].map((column) => element("td", numbers[column + row] === "0" ? "nbsky-zero" : "", numbers[column + row])));
+    made
+      .insertRow()
+      .append(
+        ...[0, 4, 8, 12].map((column) =>
+          element("td", numbers[column + row] === "0" ? "nbsky-zero" : "", numbers[column + row]),
+        ),
+      );
   }
   return made;
 }
@@ -76,7 +83,11 @@ export class Figure extends Panes {
       if (event.pointerId !== held?.last.pointerId) return;
       const { pair, last } = held;
       const scale = DRAG / view.size.height;
-      turn(pair, (event.clientX - last.clientX) * scale * (pair.orbits ? 1 : -1), (event.clientY - last.clientY) * scale);
+      turn(
+        pair,
+        (event.clientX - last.clientX) * scale * (pair.orbits ? 1 : -1),
+        (event.clientY - last.clientY) * scale,
+      );
       held.last = event;
     });
     view.on("lostpointercapture", () => (held = null));

@@ -83,7 +83,11 @@ export default class ShadowMap extends Figure {
     const toLight = direction(yaw, pitch);
     // The sun's rays are parallel, so its camera is orthographic: it sees a box, not a pyramid.
     const light = {
-      view: studio.view(toLight.map((part) => part * DISTANCE), yaw + 180, -pitch),
+      view: studio.view(
+        toLight.map((part) => part * DISTANCE),
+        yaw + 180,
+        -pitch,
+      ),
       projection: new gpu.three.Matrix4().makeOrthographic(-extent, extent, extent, -extent, NEAR, FAR),
     };
     if (this.#map?.width !== size) {
@@ -95,7 +99,10 @@ export default class ShadowMap extends Figure {
 
     const [left, right] = this.panes(surface, view);
     const canvas = studio.begin(surface);
-    const eye = studio.orbit({ centre: [0, 0.1, 0], distance: 16.5, yaw: this.get("_orbit_yaw"), pitch: this.get("_orbit_pitch") }, left);
+    const eye = studio.orbit(
+      { centre: [0, 0.1, 0], distance: 16.5, yaw: this.get("_orbit_yaw"), pitch: this.get("_orbit_pitch") },
+      left,
+    );
     const shadowMap = this.#map.texture.sampled({ filter: "nearest" });
     studio.solid.set({ shadowMap, toLight, lightView: light.view, lightProjection: light.projection });
     studio.solid.set({ bias: this.get("bias") / (FAR - NEAR), reach: this.get("soften") ? 1 : 0 });

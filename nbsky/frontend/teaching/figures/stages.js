@@ -42,7 +42,9 @@ export default class RevealStages extends Figure {
   /** Compile the passes. */
   setup() {
     const sources = { paint: trailFragment, backdrop: backdropFragment, display: stagesFragment, grey: greyFragment };
-    this.passes = Object.fromEntries(Object.entries(sources).map(([name, fragment]) => [name, new Pass(this.gpu, { fragment })]));
+    this.passes = Object.fromEntries(
+      Object.entries(sources).map(([name, fragment]) => [name, new Pass(this.gpu, { fragment })]),
+    );
   }
 
   /** Free the passes and their targets. */
@@ -129,7 +131,9 @@ export default class RevealStages extends Figure {
     const [width, height] = this.size;
     const aspect = this.get("round_brush") ? (this.edges(width, height)[1] * width) / height : 1;
     const previous = this.#trail.read.texture.sampled();
-    this.passes.paint.set({ ...BRUSH, previous, keep: this.#keep, aspect, segments, count: point ? 1 : 0 }).draw(this.#trail.write);
+    this.passes.paint
+      .set({ ...BRUSH, previous, keep: this.#keep, aspect, segments, count: point ? 1 : 0 })
+      .draw(this.#trail.write);
     this.#trail.swap();
   }
 
@@ -149,7 +153,9 @@ export default class RevealStages extends Figure {
     display.set({ trail, hidden: this.#hidden.texture.sampled({ filter: "nearest" }), halo: this.get("halo") });
     display.set({ grain: this.get("grain"), maskGrain: this.get("mask_grain") }).draw(surface, { viewport: left });
     if (right.width < right.height) this.gpu.clear(surface, [0.16, 0.17, 0.2, 1], { scissor: right });
-    grey.set({ source: trail }).draw(surface, { viewport: { ...right, y: (right.height - right.width) >> 1, height: right.width } });
+    grey
+      .set({ source: trail })
+      .draw(surface, { viewport: { ...right, y: (right.height - right.width) >> 1, height: right.width } });
 
     const rate = this.get("frame_rate");
     const facts = `At ${rate} frames a second, each frame keeps ${this.#keep.toFixed(3)} of the trail, and one second keeps ${(this.#keep ** rate).toFixed(2)}.`;

@@ -68,7 +68,9 @@ export class Studio {
    */
   view(at, yaw, pitch) {
     const { Matrix4 } = this.gpu.three;
-    return new Matrix4().getInverse(new Matrix4().fromArray([...axes({ yaw, pitch }).flatMap((axis) => [...axis, 0]), ...at, 1]));
+    return new Matrix4().getInverse(
+      new Matrix4().fromArray([...axes({ yaw, pitch }).flatMap((axis) => [...axis, 0]), ...at, 1]),
+    );
   }
 
   /**
@@ -125,7 +127,9 @@ export class Studio {
    */
   solids(solids, eye, surface, { viewport, pass = this.solid } = {}) {
     for (const { at, size, paint, model = "cube", tiled = false } of solids) {
-      pass.set({ ...eye, world: this.world(at, size), paint, tiled }).draw(surface, { viewport, geometry: this.models[model] });
+      pass
+        .set({ ...eye, world: this.world(at, size), paint, tiled })
+        .draw(surface, { viewport, geometry: this.models[model] });
     }
   }
 

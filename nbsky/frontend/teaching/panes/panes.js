@@ -37,7 +37,9 @@ export class Panes extends Stage {
    */
   panes({ width, height }, view) {
     const edges = this.edges(width, height);
-    this.#frames.get(view)?.forEach(({ style }, i) => (style.inset = `0 ${100 - 100 * edges[i + 1]}% 0 ${100 * edges[i]}%`));
+    this.#frames
+      .get(view)
+      ?.forEach(({ style }, i) => (style.inset = `0 ${100 - 100 * edges[i + 1]}% 0 ${100 * edges[i]}%`));
     const cuts = edges.map((edge) => Math.round(edge * width));
     return this.captions.map((_, i) => ({ x: cuts[i], y: 0, width: Math.max(1, cuts[i + 1] - cuts[i]), height }));
   }
