@@ -5,7 +5,7 @@ const jsdoc = require("eslint-plugin-jsdoc");
 const globals = require("globals");
 
 module.exports = [
-  { ignores: [".venv/", "build/", "dist/", "nbsky-notebooks/"] },
+  { ignores: [".*/", "build/", "dist/", "nbsky-notebooks/"] },
   {
     files: ["nbsky/frontend/**/*.js", "tests/**/*.js"],
     languageOptions: { globals: globals.browser },

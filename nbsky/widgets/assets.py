@@ -1,7 +1,7 @@
 """Skies and pictures on their way to the browser."""
 
 from dataclasses import asdict
-from threading import Thread
+from threading import Event, Thread
 from typing import Any
 from uuid import uuid4
 
@@ -14,6 +14,8 @@ from nbsky.widgets.sharing import SharedModel, reference
 
 # A preview is worth sending ahead only of a sky this many times its size.
 PREVIEW_RATIO = 5
+# Seconds that a full sky waits, at most, so that the widget's small messages do not queue behind it.
+HEAD_START = 0.15
 
 
 def _weight(packed: Packed) -> int:
@@ -31,18 +33,21 @@ class Asset(SharedModel):
     def __init__(self, source: Sky | FlatPicture) -> None:
         self.source = source
         self._packing: Thread | None = None
-        sky_id = f"{uuid4().hex}-sky"  # The frontend tells a sky from a picture by its reference.
+        self._go = Event()
         if not isinstance(source, Sky):
             super().__init__(full=asdict(source.pack()))
-        elif source.packs_at_once:
-            full, preview = source.pack(), source.preview().pack()
-            worthwhile = _weight(full) > PREVIEW_RATIO * _weight(preview)
-            super().__init__(model_id=sky_id, preview=asdict(preview) if worthwhile else None, full=asdict(full))
+            return
+        sky_id = f"{uuid4().hex}-sky"  # The frontend tells a sky from a picture by its reference.
+        preview = source.preview().pack()
+        if source.packs_at_once and _weight(full := source.pack()) < PREVIEW_RATIO * _weight(preview):
+            super().__init__(model_id=sky_id, full=asdict(full))
         else:
-            super().__init__(model_id=sky_id, preview=asdict(source.preview().pack()))
+            super().__init__(model_id=sky_id, preview=asdict(preview))
             self._packing = Thread(target=self._pack, args=(source,), name="nbsky-pack")
+            self._packing.start()
 
     def _pack(self, sky: Sky) -> None:
+        self._go.wait(HEAD_START)
         try:
             if self.comm is not None:
                 self.full = asdict(sky.pack())
@@ -50,15 +55,22 @@ class Asset(SharedModel):
             self.error = str(error)
 
     def sharpen(self) -> None:
-        """Start making the full picture of a sky that is slow to pack. The browser shows the preview meanwhile."""
-        if self._packing is not None and self._packing.ident is None:
-            self._packing.start()
+        """Send the full picture now: whatever shows the preview has gone ahead."""
+        self._go.set()
 
     def finish(self) -> None:
         """Wait for the full picture."""
         self.sharpen()
         if self._packing is not None:
             self._packing.join()
+
+    def _get_embed_state(self, drop_defaults: bool = False) -> dict[str, Any]:
+        self.finish()
+        return super()._get_embed_state(drop_defaults)
+
+    def close(self) -> None:
+        super().close()
+        self._go.set()
 
     def light(self) -> None:
         """Send what a scene needs to be lit by this sky."""

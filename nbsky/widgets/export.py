@@ -8,7 +8,6 @@ from typing import Any
 
 from ipywidgets import Widget, embed, widget_serialization
 
-from nbsky.widgets.assets import Asset
 from nbsky.widgets.sharing import MODEL_PREFIX
 
 _MARK = b'<meta name="generator" content="nbsky">'
@@ -47,8 +46,6 @@ def _page(root: Widget, title: str) -> str:
     while waiting:
         widget = waiting.pop()
         if widget.model_id not in states:
-            if isinstance(widget, Asset):
-                widget.finish()
             # Defaults stay in: the browser does not know the defaults of traits added to stock models.
             states[widget.model_id] = widget._get_embed_state(drop_defaults=False)
             waiting.extend(_referenced(states[widget.model_id]["state"]))

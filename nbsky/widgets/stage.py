@@ -78,7 +78,6 @@ class Stage(SyncedBox):
         super().__init__(self.children, model_id=self._id, _dom_classes=["nbsky", *self._dom_classes])
         if "layout" not in traits:
             self._own(self.layout)
-        self._sharpen()
 
     # For subclasses.
 
@@ -219,6 +218,7 @@ class Stage(SyncedBox):
         picture = self._still()
         display(self._repr_mimebundle_(picture), raw=True)
         display({"text/html": still.stand_in(picture, self._id), "text/plain": ""}, raw=True)
+        self._sharpen()
 
     def _repr_keys(self) -> list[str]:
         return [name for name in super()._repr_keys() if not isinstance(getattr(self, name), Widget | tuple)]

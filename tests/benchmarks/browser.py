@@ -81,7 +81,7 @@ class Bench:
 
     def sky_frames(self):
         ours, theirs, bare = interleaved(
-            lambda: self.frame(f"Skybox('4k.jpg', {SIZE}, controls=False)", start="w.autorotate = 30"),
+            lambda: self.frame(f"Skybox('4k.jpg', {SIZE})", start="w.autorotate = 30"),
             lambda: self.call("pannellumFrame", self.url("4k.jpg")),
             lambda: self.call("bareSkyFrame"),
         )
@@ -141,7 +141,8 @@ def measure(parts=PARTS):
             page.add_style_tag(path=build / "pannellum.css")
             for script in (build / "pannellum.js", Path(__file__).with_name("peers.js")):
                 page.add_script_tag(path=script)
-            lab.show("w = nbsky.Skybox(np.zeros((2, 4, 3), 'uint8')); w", "pass")  # A warm kernel has had a widget.
+            # A warm kernel has had a widget.
+            lab.show("earlier = nbsky.Skybox(np.zeros((2, 4, 3), 'uint8')); earlier", "pass")
             for part in parts:
                 yield from getattr(Bench(lab), part)()
         finally:

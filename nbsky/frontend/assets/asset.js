@@ -56,7 +56,7 @@ export class Asset {
 
   /** Have every user draw again. */
   announce() {
-    this.#users.forEach((stage) => stage.invalidate());
+    this.#users.forEach((stage) => stage.hurry());
   }
 
   /** @param {import("../gpu/texture.js").Texture} texture Takes the place of the last version. */

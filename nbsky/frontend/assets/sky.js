@@ -78,8 +78,8 @@ export class SkyAsset extends Asset {
       const own = parts.filter((part) => part.picture === index);
       (await decode(picture, own)).forEach((decoded, i) => Object.assign(own[i], decoded));
     };
-    // Whatever version is there goes on screen before the GPU gets busy with this one.
-    await Promise.all([...pictures.map(decodeOne), this.texture && new Promise(requestAnimationFrame)]);
+    // Whatever version is there is drawn before the GPU gets busy with this one.
+    await Promise.all([...pictures.map(decodeOne), new Promise((resolve) => setTimeout(resolve))]);
     if (this.disposed) return parts.forEach(({ pixels }) => pixels.close?.());
 
     const cube = new Texture(gpu, size, size, { format: hdr ? "rgba16f" : "rgba8", cube: true, mipmaps: true });

@@ -49,12 +49,9 @@ export class Texture {
     return this;
   }
 
-  /** @returns {this} The texture, with its smaller levels made from level 0. */
+  /** @returns {this} The texture. Its smaller levels will be made from level 0 when they are first sampled. */
   mipmap() {
-    if (this.levels > 1) {
-      this.gpu.bindTexture(this);
-      this.gpu.gl.generateMipmap(this.kind);
-    }
+    this.mipmapsDue = this.levels > 1;
     return this;
   }
 
@@ -63,6 +60,11 @@ export class Texture {
    * @returns {object} A value for a sampler uniform.
    */
   sampled({ filter = this.levels > 1 ? "mipmap" : "linear", wrap = "clamp" } = {}) {
+    if (this.mipmapsDue && filter === "mipmap") {
+      this.gpu.bindTexture(this);
+      this.gpu.gl.generateMipmap(this.kind);
+      this.mipmapsDue = false;
+    }
     return { texture: this, sampler: this.gpu.sampler({ filter: this.filterable ? filter : "nearest", wrap }) };
   }
 

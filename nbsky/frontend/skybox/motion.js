@@ -8,12 +8,25 @@ const POSE = [...ANGLES, "position"];
 /** Seconds in which a flung view loses 63% of its speed. */
 const FRICTION = 0.3;
 /** Milliseconds that autorotation waits after another hand has moved the camera. */
-const GIVE_WAY = 400;
+const GIVE_WAY = 1000;
 /** Milliseconds by which another window may trail this one through the same flight. */
 const STRAGGLE = 1500;
 
 /** @type {(t: number) => number} From 0 to 1, starting and ending gently. */
 export const ease = (t) => t * t * t * (t * (6 * t - 15) + 10);
+
+/** Part of the way from one pose to another, for the traits that `to` names. */
+function between(from, to, t) {
+  const turn = (a, b) => wrap(a + wrap(b - a) * t);
+  const ways = {
+    yaw: turn,
+    roll: turn,
+    pitch: (a, b) => a + (b - a) * t,
+    fov: (a, b) => a * (b / a) ** t, // Zoom looks even when it is even in ratio.
+    position: (a, b) => a.map((part, i) => part + (b[i] - part) * t),
+  };
+  return Object.fromEntries(Object.keys(to).map((name) => [name, ways[name](from[name], to[name])]));
+}
 
 /** The camera's movement. The pose itself stays in the stage's traits. */
 export class Motion {
@@ -26,6 +39,9 @@ export class Motion {
   #landed = -Infinity;
   #overheard = {};
   #settling;
+  /** The way to another window's latest report. */
+  #glide = null;
+  #heardAt = -Infinity;
 
   /** @param {import("./skybox.js").default} stage The skybox. */
   constructor(stage) {
@@ -114,14 +130,16 @@ export class Motion {
   fly(goal, duration, { automatic = true, done } = {}) {
     const from = Object.fromEntries(ANGLES.map((name) => [name, this.#get(name)]));
     const fov = Math.min(goal.fov ?? this.flight?.to.fov ?? from.fov, MAX_FOV[this.#get("projection")]);
-    this.velocity = null;
+    this.velocity = this.#glide = null;
     this.flight = { from, to: { yaw: goal.yaw, pitch: goal.pitch, fov }, duration, elapsed: 0, automatic, done };
     this.stage.invalidate();
   }
 
   /** Stop whatever is under way, because something else has taken the camera. */
   interrupt() {
-    this.velocity = this.flight = null;
+    const { to } = this.#glide ?? {};
+    this.velocity = this.flight = this.#glide = null;
+    if (to) this.stage.sync.setLocally(to);
     this.stage.tour.stop();
   }
 
@@ -138,6 +156,11 @@ export class Motion {
   advance(seconds) {
     if (this.flight) {
       this.#advanceFlight(seconds);
+    } else if (this.#glide) {
+      const { from, to, start, duration } = this.#glide;
+      const t = (performance.now() - start) / duration;
+      if (t >= 1) this.#glide = null;
+      this.stage.sync.setLocally(t >= 1 ? to : between(from, to, t));
     } else if (this.velocity) {
       const kept = Math.exp(-seconds / FRICTION);
       this.turn(...this.velocity.map((speed) => speed * FRICTION * (1 - kept)));
@@ -147,7 +170,7 @@ export class Motion {
       this.#landed = -Infinity;
       this.turn(this.#get("autorotate") * seconds, 0, { automatic: true });
     }
-    return Boolean(this.flight || this.velocity || this.#spinning);
+    return Boolean(this.flight || this.#glide || this.velocity || this.#spinning);
   }
 
   get #spinning() {
@@ -164,13 +187,7 @@ export class Motion {
       this.stage.sync.set(to, { automatic });
       return flight.done?.();
     }
-    const t = ease(flight.elapsed / flight.duration);
-    const pose = {
-      yaw: wrap(from.yaw + wrap(to.yaw - from.yaw) * t),
-      pitch: from.pitch + (to.pitch - from.pitch) * t,
-      fov: from.fov * (to.fov / from.fov) ** t, // Zoom looks even when it is even in ratio.
-    };
-    this.stage.sync.set(pose, { automatic });
+    this.stage.sync.set(between(from, to, ease(flight.elapsed / flight.duration)), { automatic });
   }
 
   /** Decide what to do with an update from the kernel. Every window plays flights and autorotation by itself. */
@@ -183,9 +200,25 @@ export class Motion {
     // Of several windows that autorotate, the one with the lowest id leads and the others follow it.
     const leading = this.#spinning && !this.velocity && sender.page > PAGE && performance.now() > this.#waitUntil;
     if (sender.automatic && (flying || leading)) return this.#setAside(state, names);
+    const unfinished = this.#glide?.to;
+    this.#glide = null;
     this.giveWay();
+    this.#follow(state, unfinished);
     this.#landed = -Infinity;
     this.stage.commands.drop("look_at", "play", "stop"); // Not played here because it was out of sight: too late now.
+  }
+
+  /** Reports come less often than frames, so a projector glides to each in about the time that the next takes. */
+  #follow(state, unfinished) {
+    const start = performance.now();
+    const duration = Math.min(start - this.#heardAt, GIVE_WAY / 2);
+    this.#heardAt = start;
+    const to = { ...unfinished };
+    for (const name of POSE.filter((each) => each in state)) to[name] = state[name];
+    if (!this.stage.inSight) return void Object.assign(state, to);
+    POSE.forEach((name) => delete state[name]);
+    this.#glide = { from: Object.fromEntries(POSE.map((name) => [name, this.#get(name)])), to, start, duration };
+    this.stage.invalidate();
   }
 
   /** Keep another window's report off the screen. If it turns out to be Python's last word, it holds after all. */

@@ -148,7 +148,7 @@ export default class Skybox extends Stage {
    */
   captureSurface(buffer, width, height) {
     if (this.motion.flight && !this.tour.playing) {
-      if ([...this.views].some((view) => view.visible)) return null;
+      if (this.inSight) return null;
       this.motion.advance(Infinity);
     }
     return super.captureSurface(buffer, width, height);

@@ -1,5 +1,10 @@
 // Binds stock ipywidgets controls to values, in the page alone.
 
+import { struggling } from "./frames.js";
+
+/** Milliseconds between a slider's moves on a slow page, where each repaint takes from the picture. */
+const SLOW_FOLLOW = 250;
+
 /**
  * Keep a control and a value in step. The control never talks to the kernel, and a slider's range and step
  * never alter a value that it only follows.
@@ -56,7 +61,13 @@ export function bindPanel(stage) {
           (value) => stage.adjust(trait, value),
           signal,
         );
-        stage.listen(stage.model, `change:${trait}`, follow, signal);
+        let isDue = false;
+        const followSoon = () => {
+          if (!struggling() || !control.has("step")) return follow();
+          if (!isDue) setTimeout(() => ((isDue = false), follow()), SLOW_FOLLOW);
+          isDue = true;
+        };
+        stage.listen(stage.model, `change:${trait}`, followSoon, signal);
       };
       stage.find(ref).then(connect, () => {}); // Closed already: a newer panel is on its way.
     }

@@ -143,6 +143,7 @@ export class Stage {
     this.attach(view);
     this.#showNotices();
     this.viewChanged();
+    view.lookEarly().then((inSight) => inSight && this.hurry());
   }
 
   /**
@@ -278,6 +279,17 @@ export class Stage {
       this.#fail(error);
     }
     this.commands.acknowledge();
+  }
+
+  /** @returns {boolean} Whether any view can be seen. */
+  get inSight() {
+    return this.#shown.length > 0 && !document.hidden;
+  }
+
+  /** As `invalidate`, but now. While a notebook lays out new output, its frames are far apart. */
+  hurry() {
+    this.invalidate();
+    setTimeout(() => !document.hidden && this.frame(this.#previousFrame ?? performance.now()));
   }
 
   get #shown() {

@@ -1,15 +1,20 @@
 // The page's side of trait syncing. The other half is widgets/synced.py.
 
+import { framePeriod, struggling } from "./frames.js";
+
 /** Tells this page from other windows on the same kernel. */
 export const PAGE = Math.random().toString(36).slice(2);
 
-/** Milliseconds between reports: under 30 a second. */
-const INTERVAL = 36;
+/**
+ * Milliseconds between reports. A hand's moves go just under 30 times a second, and an animation's less often.
+ * A report can cost the page, the server and the kernel more than a frame, so a slow page sends fewer still.
+ */
+const INTERVAL = { hand: 36, automatic: 100, struggling: 500 };
 
 /** Changes a model at once in the page, and tells Python at a bounded rate. */
 export class Sync {
   #unsent = new Set();
-  #timer;
+  #setAt = 0;
   #sentAt = -Infinity;
   #count = 0;
   #automatic = false;
@@ -29,6 +34,8 @@ export class Sync {
       const fromPython = "_revision" in state;
       // An echo of an earlier report must not pull back a value that has moved on since.
       if (!fromPython) this.#unsent.forEach((name) => delete state[name]);
+      // Nor may a report that is still waiting undo what Python has just set.
+      else Object.keys(state).forEach((name) => delete model._buffered_state_diff[name]);
       this.screen(state, fromPython ? "python" : state._stamp);
       this.#apply(state);
     };
@@ -40,11 +47,22 @@ export class Sync {
    * @param {{automatic?: boolean}} [origin] Whether an animation that every page plays made the change.
    */
   set(values, { automatic = false } = {}) {
+    const isFirst = !this.#unsent.size;
     Object.keys(values).forEach((name) => this.#unsent.add(name));
     this.#automatic = automatic;
+    this.#setAt = performance.now();
     this.model.set(values);
-    // A timer, not a frame: frames stop in a hidden tab.
-    this.#timer ??= setTimeout(() => this.#report(), Math.max(0, this.#sentAt + INTERVAL - performance.now()));
+    if (isFirst && this.#unsent.size) setTimeout(() => this.#reportWhenDue());
+  }
+
+  /** By timer, not by frame: frames stop in a hidden tab. */
+  #reportWhenDue() {
+    const [now, period] = [performance.now(), framePeriod()];
+    const interval = INTERVAL[struggling() ? "struggling" : this.#automatic ? "automatic" : "hand"];
+    const cameToRest = this.#setAt + Math.max(3 * period, INTERVAL.hand);
+    const wait = Math.min(this.#sentAt + interval, cameToRest) - now;
+    if (wait > 0) setTimeout(() => this.#reportWhenDue(), wait);
+    else this.#report();
   }
 
   /** @param {Record<string, unknown>} values Traits to change in this page alone. */
@@ -53,7 +71,6 @@ export class Sync {
   }
 
   #report() {
-    this.#timer = undefined;
     this.#sentAt = performance.now();
     this.#unsent.clear();
     if (!this.live) return;

@@ -89,6 +89,18 @@ export class View {
     return exact.map((side) => Math.max(1, Math.round(side * shrink)));
   }
 
+  /** @returns {Promise<boolean>} Whether a new view is in sight. The observers would say so only at the next frame. */
+  async lookEarly() {
+    await new Promise((resolve) => setTimeout(resolve)); // ipywidgets attaches a view after rendering it.
+    if (this.size.width) return false;
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    // The point is looked up, because a notebook's scrolling panel may cover a box that is inside the window.
+    if (!width || document.elementFromPoint(left + width / 2, top + Math.min(height / 2, 30)) !== this.canvas)
+      return false;
+    Object.assign(this, { size: { width, height }, visible: true });
+    return true;
+  }
+
   /** @param {ImageBitmap} bitmap A finished frame, handed over without a copy. */
   show(bitmap) {
     if (this.canvas.width !== bitmap.width) this.canvas.width = bitmap.width;
@@ -114,9 +126,10 @@ export class View {
       const { contentRect, devicePixelContentBoxSize } = entries.at(-1);
       if (!contentRect.width || !contentRect.height) return; // Collapsed: buffers keep their size.
       const [exact] = devicePixelContentBoxSize ?? [];
+      const before = String(this.pixels(Infinity));
       this.size = { width: contentRect.width, height: contentRect.height };
       this.#devicePixels = exact && [exact.inlineSize, exact.blockSize];
-      this.#refresh();
+      if (this.stale || String(this.pixels(Infinity)) !== before) this.#refresh();
     });
     const sight = new IntersectionObserver((entries) => {
       this.visible = entries.at(-1).isIntersecting;

@@ -33,7 +33,7 @@ class Marking {
     const gpu = currentGpu();
     Object.assign(this, { gpu, signal, pair: new Pair(gpu, "rgba32f") }); // Floats, to tell NaN from black.
     this.pacer = new Pacer(gpu, (error) => this.#wake(error));
-    this.assets = new AssetUser({ gpu, find: (ref) => stage.find(ref), invalidate: () => this.#wake(), notify() {} });
+    this.assets = new AssetUser({ gpu, find: (ref) => stage.find(ref), hurry: () => this.#wake(), notify() {} });
     signal.addEventListener("abort", () => this.#wake());
     contextEvents.addEventListener("lost", () => this.#wake(), { signal });
   }
