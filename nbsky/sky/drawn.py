@@ -10,7 +10,7 @@ import numpy as np
 from .atlas import Atlas
 from .lazy import Once
 from .packing import fine_jpeg
-from .procedural import daylight, grid, nebula
+from .procedural import daylight, nebula
 from .raster import Raster, digest
 from .surfaces import FACES
 
@@ -41,6 +41,8 @@ def nebula_atlas(seed: int) -> Atlas:
 
 
 def grid_atlas() -> Atlas:
+    from .procedural import grid  # It loads fonts, which no other sky needs.
+
     cubes: dict[int, Once[dict[str, np.ndarray]]] = {}
 
     def draw(face: str, factor: int) -> np.ndarray:

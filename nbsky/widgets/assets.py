@@ -1,16 +1,20 @@
 """Skies and pictures on their way to the browser."""
 
+from __future__ import annotations
+
 from dataclasses import asdict
 from threading import Event, Thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from traitlets import Dict, Unicode
 
 from nbsky.sky import Sky
 from nbsky.sky.packing import Packed
-from nbsky.sky.pictures import FlatPicture
 from nbsky.widgets.sharing import SharedModel, reference
+
+if TYPE_CHECKING:
+    from nbsky.sky.pictures import FlatPicture
 
 # A preview is worth sending ahead only of a sky this many times its size.
 PREVIEW_RATIO = 5
@@ -106,7 +110,7 @@ class Holdings(dict[Any, Asset]):
             previous.release()
         return None if source is None else reference(self[slot])
 
-    def copy(self) -> "Holdings":
+    def copy(self) -> Holdings:
         """A second hold on the same assets."""
         return Holdings({slot: asset.retain() for slot, asset in self.items()})
 

@@ -16,7 +16,7 @@ from tests.browser.hosts import Server, launch_chromium, new_page, npm_packages
 from tests.browser.lab import Lab
 from tests.browser.picture import rest
 
-ROUNDS = int(os.environ.get("ROUNDS", 5))
+ROUNDS = int(os.environ.get("NBSKY_ROUNDS", 5))
 PANNELLUM = "pannellum@2.5.7"
 SIZE = "width=1280, height=720"
 SHADER = """

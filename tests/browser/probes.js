@@ -23,7 +23,7 @@ function after(prototype, name, note) {
 
 const gl = WebGL2RenderingContext.prototype;
 for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"])
-  after(gl, name, () => probes.draws++);
+  after(gl, name, (result, args, context) => (probes.draws++, (probes.drawing = context)));
 after(ImageBitmapRenderingContext.prototype, "transferFromImageBitmap", () => probes.shown++);
 after(gl, "linkProgram", () => probes.links++);
 for (const kind of ["Texture", "Framebuffer", "Renderbuffer", "Buffer", "Program"]) {

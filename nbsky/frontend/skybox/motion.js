@@ -62,7 +62,7 @@ export class Motion {
    * Turn by some degrees.
    * @param {number} yaw To the right.
    * @param {number} pitch Up.
-   * @param {{automatic?: boolean}} [origin] As for `Sync.set`.
+   * @param {object} [origin] As for `Sync.set`.
    */
   turn(yaw, pitch, origin) {
     const from = { yaw: this.#get("yaw"), pitch: this.#get("pitch") };
@@ -168,7 +168,7 @@ export class Motion {
       if (Math.hypot(...this.velocity) < this.#get("fov") / 100) this.velocity = null;
     } else if (this.#spinning && performance.now() > this.#waitUntil) {
       this.#landed = -Infinity;
-      this.turn(this.#get("autorotate") * seconds, 0, { automatic: true });
+      this.turn(this.#get("autorotate") * seconds, 0, { automatic: true, endless: true });
     }
     return Boolean(this.flight || this.#glide || this.velocity || this.#spinning);
   }

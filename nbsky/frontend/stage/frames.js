@@ -3,23 +3,25 @@
 const waiting = new Set();
 let scheduled = false;
 
-let previous = null;
 let period = 0;
 
 function run(now) {
   scheduled = false;
-  if (previous !== null) period += (Math.min(now - previous, 100) - period) / 4;
   const stages = [...waiting];
   waiting.clear();
   for (const stage of stages) stage.frame(now);
-  previous = scheduled ? now : null;
+}
+
+/** @param {number} milliseconds The time between two frames that a stage has drawn; 0 if it kept up. */
+export function notePeriod(milliseconds) {
+  period += (Math.min(milliseconds, 100) - period) / 8;
 }
 
 /** @returns {number} Milliseconds from frame to frame, when something last moved. */
 export const framePeriod = () => period;
 
 /** @returns {boolean} Whether that was well short of 60 frames a second, so that the page should spare itself. */
-export const struggling = () => period > 22;
+export const struggling = () => period > 20;
 
 /** @param {{frame: (now: number) => void}} stage Its `frame` is called once, at the next frame. */
 export function requestFrame(stage) {

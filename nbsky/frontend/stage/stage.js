@@ -6,7 +6,7 @@ import { Target } from "../gpu/texture.js";
 import { sendCapture } from "./capture.js";
 import { Commands } from "./commands.js";
 import { bindPanel } from "./controls.js";
-import { requestFrame } from "./frames.js";
+import { notePeriod, requestFrame } from "./frames.js";
 import { Sync } from "./sync.js";
 import { View } from "./view.js";
 
@@ -30,6 +30,7 @@ export class Stage {
   #notices = new Map();
   #pinned = null;
   #previousFrame = null;
+  #drawnAt = 0;
   #invalid = true;
 
   /** @param {object} model The widget's Box model. */
@@ -318,6 +319,9 @@ export class Stage {
       if (this.draw(gpu.screen(...view.pixels(gpu.maxSize)), view) !== false)
         view.show(gpu.canvas.transferToImageBitmap());
     }
+    // A gap is the page's fault only if this frame was wanted at once, or the GPU is still on the last one.
+    notePeriod(seconds || this.#fences.length ? now - this.#drawnAt : 0);
+    this.#drawnAt = now;
     this.#fences.push(gpu.fence());
   }
 

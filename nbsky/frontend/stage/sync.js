@@ -6,10 +6,10 @@ import { framePeriod, struggling } from "./frames.js";
 export const PAGE = Math.random().toString(36).slice(2);
 
 /**
- * Milliseconds between reports. A hand's moves go just under 30 times a second, and an animation's less often.
- * A report can cost the page, the server and the kernel more than a frame, so a slow page sends fewer still.
+ * Milliseconds between reports: just under 30 a second, and fewer for a motion that never ends. A report can cost
+ * the page, the server and the kernel more than a frame, so a page that is struggling takes the second figure.
  */
-const INTERVAL = { hand: 36, automatic: 100, struggling: 500 };
+const INTERVAL = { passing: [36, 150], endless: [100, 500] };
 
 /** Changes a model at once in the page, and tells Python at a bounded rate. */
 export class Sync {
@@ -17,7 +17,7 @@ export class Sync {
   #setAt = 0;
   #sentAt = -Infinity;
   #count = 0;
-  #automatic = false;
+  #origin = {};
   #apply;
 
   /**
@@ -44,12 +44,13 @@ export class Sync {
   /**
    * Change traits here now, and in Python soon. The last value always arrives.
    * @param {Record<string, unknown>} values By trait name.
-   * @param {{automatic?: boolean}} [origin] Whether an animation that every page plays made the change.
+   * @param {{automatic?: boolean, endless?: boolean}} [origin] Whether an animation that every page plays made the
+   *   change, and whether it runs until it is stopped.
    */
-  set(values, { automatic = false } = {}) {
+  set(values, origin = {}) {
     const isFirst = !this.#unsent.size;
     Object.keys(values).forEach((name) => this.#unsent.add(name));
-    this.#automatic = automatic;
+    this.#origin = origin;
     this.#setAt = performance.now();
     this.model.set(values);
     if (isFirst && this.#unsent.size) setTimeout(() => this.#reportWhenDue());
@@ -58,8 +59,8 @@ export class Sync {
   /** By timer, not by frame: frames stop in a hidden tab. */
   #reportWhenDue() {
     const [now, period] = [performance.now(), framePeriod()];
-    const interval = INTERVAL[struggling() ? "struggling" : this.#automatic ? "automatic" : "hand"];
-    const cameToRest = this.#setAt + Math.max(3 * period, INTERVAL.hand);
+    const interval = INTERVAL[this.#origin.endless ? "endless" : "passing"][Number(struggling())];
+    const cameToRest = this.#setAt + Math.max(3 * period, INTERVAL.passing[0]);
     const wait = Math.min(this.#sentAt + interval, cameToRest) - now;
     if (wait > 0) setTimeout(() => this.#reportWhenDue(), wait);
     else this.#report();
@@ -75,7 +76,7 @@ export class Sync {
     this.#unsent.clear();
     if (!this.live) return;
     const seen = this.model.get("_revision");
-    this.model.set("_stamp", { page: PAGE, count: ++this.#count, seen, automatic: this.#automatic });
+    this.model.set("_stamp", { page: PAGE, count: ++this.#count, seen, automatic: Boolean(this.#origin.automatic) });
     this.model.save_changes();
   }
 

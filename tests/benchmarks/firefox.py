@@ -1,0 +1,42 @@
+"""What handing frames from the shared renderer to the page costs in Firefox, beside drawing on the page directly."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks.browser import SIZE, interleaved, write_photo
+from tests.benchmarks.table import Row, show
+from tests.browser.firefox import PROGRAM, open_firefox
+from tests.browser.hosts import Server, until
+
+KERNEL = "[...jupyterapp.shell.widgets('main')].at(-1).sessionContext.session.kernel"
+
+
+def measure():
+    if not (PROGRAM and shutil.which("xvfb-run")):
+        print("Left out: Firefox, which needs Firefox and Xvfb.")
+        return []
+    with tempfile.TemporaryDirectory() as folder, open_firefox() as firefox:
+        write_photo(Path(folder, "4k.jpg"), 4096)
+        server = Server(folder)
+        try:
+            server.write_notebook("bench.ipynb", f"import nbsky; w = nbsky.Skybox('4k.jpg', {SIZE}); w")
+            firefox.run_notebook(server, "bench.ipynb")
+            until(lambda: firefox.evaluate("probes.shown") > 0, timeout=90)
+            peers = Path(__file__).with_name("peers.js").read_text(encoding="utf-8")
+            firefox.evaluate(f"(() => {{ {peers} }})()")
+
+            def frame(stopwatch, autorotate):
+                code = json.dumps(f"w.autorotate = {autorotate}")
+                firefox.evaluate(f"void await {KERNEL}.requestExecute({{code: {code}}}).done")
+                return firefox.evaluate(f"await bench.{stopwatch}()")
+
+            ours, theirs = interleaved(lambda: frame("frame", 30), lambda: frame("bareSkyFrame", 0))
+        finally:
+            server.stop()
+    return [Row("Sky frame in Firefox", ours, theirs, "ms", "bare cube lookup", 1.2)]
+
+
+if __name__ == "__main__":
+    show(measure())
