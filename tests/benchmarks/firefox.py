@@ -32,10 +32,15 @@ def measure():
                 firefox.evaluate(f"void await {KERNEL}.requestExecute({{code: {code}}}).done")
                 return firefox.evaluate(f"await bench.{stopwatch}()")
 
-            ours, theirs = interleaved(lambda: frame("frame", 30), lambda: frame("bareSkyFrame", 0))
+            ours, theirs, handing = interleaved(
+                lambda: frame("frame", 30), lambda: frame("bareSkyFrame", 0), lambda: frame("handOver", 0)
+            )
         finally:
             server.stop()
-    return [Row("Sky frame in Firefox", ours, theirs, "ms", "bare cube lookup", 1.2)]
+    return [
+        Row("Sky frame in Firefox", ours, theirs, "ms", "bare cube lookup", 1.2),
+        Row("Handing over a frame in Firefox", handing, 1000 / 60, "ms", "a frame at 60 Hz", 0.25),
+    ]
 
 
 if __name__ == "__main__":

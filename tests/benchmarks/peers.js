@@ -146,6 +146,25 @@ window.bench = {
     return [shown[0] - start, shown.at(-1) - start];
   },
 
+  /** Milliseconds to pass a finished frame from an OffscreenCanvas to a canvas in the page. */
+  handOver: () =>
+    onPage("canvas", async (canvas) => {
+      const source = new OffscreenCanvas(WIDTH, HEIGHT);
+      const gl = source.getContext("webgl2", { alpha: false, antialias: false, depth: false });
+      const page = canvas.getContext("bitmaprenderer", { alpha: false });
+      let total = 0;
+      for (let frame = 0; frame < 60; frame++) {
+        await nextFrame();
+        gl.clear(gl.COLOR_BUFFER_BIT);
+        gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+        const start = performance.now();
+        page.transferFromImageBitmap(source.transferToImageBitmap());
+        total += performance.now() - start;
+      }
+      gl.getExtension("WEBGL_lose_context").loseContext();
+      return total / 60;
+    }),
+
   pannellumOpen: (url) => withPannellum(url, (viewer, canvas, time) => time),
 
   pannellumFrame: (url) =>

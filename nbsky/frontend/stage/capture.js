@@ -5,12 +5,8 @@ import { PAGE } from "./sync.js";
 /** Jupyter's server closes the connection on a message over 10 MiB. */
 const CHUNK_BYTES = 4 << 20;
 
-/**
- * @param {import("./sync.js").Sync} sync The stage's link to Python.
- * @param {number} id The capture command's number.
- * @param {import("../gpu/texture.js").Attachment} surface Bytes go as RGB, floats as RGBA; top row first.
- */
-export function sendCapture(sync, id, surface) {
+/** Bytes go as RGB and floats as RGBA, top row first. */
+function send(sync, id, surface) {
   const { width, height } = surface;
   const pixels = surface.readPixels();
   const float = pixels instanceof Float32Array;
@@ -26,4 +22,25 @@ export function sendCapture(sync, id, surface) {
     const end = start + CHUNK_BYTES;
     sync.send("capture", { ...header, last: end >= rows.byteLength }, [rows.buffer.slice(start, end)]);
   }
+}
+
+/**
+ * Carry out a capture command.
+ * @param {import("./stage.js").Stage} stage What to capture.
+ * @param {{id: number, buffer: string | null, size: number[] | null}} command From Python.
+ * @returns {boolean} False if it must be tried again at the next frame.
+ */
+export function capture(stage, { id, buffer, size }) {
+  const { sync, gpu } = stage;
+  if (!sync.live) return true;
+  const [width, height] = size ?? stage.size;
+  const captured =
+    Math.max(width, height) > gpu.maxSize
+      ? { error: `this GPU draws at most ${gpu.maxSize} pixels a side.` }
+      : stage.captureSurface(buffer, width, height);
+  if (!captured) return false;
+  if (captured.error) sync.send("capture", { id, error: captured.error });
+  else send(sync, id, captured.surface);
+  captured.surface?.dispose();
+  return true;
 }

@@ -3,10 +3,11 @@
 import { AssetUser } from "../assets/assets.js";
 import { contextEvents, currentGpu, prepareGpu } from "../gpu/context.js";
 import { Target } from "../gpu/texture.js";
-import { sendCapture } from "./capture.js";
+import { capture } from "./capture.js";
 import { Commands } from "./commands.js";
 import { bindPanel } from "./controls.js";
 import { notePeriod, requestFrame } from "./frames.js";
+import { Notices } from "./notices.js";
 import { Sync } from "./sync.js";
 import { View } from "./view.js";
 
@@ -27,7 +28,7 @@ export class Stage {
   #life = new AbortController();
   #assets = new AssetUser(this);
   #fences = [];
-  #notices = new Map();
+  #notices = new Notices(this.views);
   #pinned = null;
   #previousFrame = null;
   #drawnAt = 0;
@@ -98,8 +99,8 @@ export class Stage {
   perform() {}
 
   /**
-   * Hook: `captureSurface(buffer, width, height)` gives a named buffer. The stage disposes of it unless `keep`.
-   * @returns {{surface: Target, keep?: boolean} | {error: string} | null} Null if it cannot be captured yet.
+   * Hook: `captureSurface(buffer, width, height)` gives a named buffer. The stage disposes of it.
+   * @returns {{surface: Target} | {error: string} | null} Null if it cannot be captured yet.
    */
   captureSurface(buffer, width, height) {
     if (!this.#assets.settled) return null;
@@ -142,7 +143,7 @@ export class Stage {
     unshown.delete(this);
     signal.addEventListener("abort", () => this.#unmount(view));
     this.attach(view);
-    this.#showNotices();
+    this.#notices.show();
     this.viewChanged();
     view.lookEarly().then((inSight) => inSight && this.hurry());
   }
@@ -248,9 +249,7 @@ export class Stage {
    * @param {string} [text] Leave it out to take the message away.
    */
   notify(topic, text = "") {
-    if ((this.#notices.get(topic) ?? "") === text) return;
     this.#notices.set(topic, text);
-    this.#showNotices();
   }
 
   /** Ask for an `update` and a new picture. Out of sight, they wait. */
@@ -332,7 +331,7 @@ export class Stage {
       try {
         if (!this.prepare()) break;
         performed = true;
-        if ((command.name === "capture" ? this.#capture(command) : this.perform(command)) === false) {
+        if ((command.name === "capture" ? capture(this, command) : this.perform(command)) === false) {
           this.invalidate();
           break;
         }
@@ -343,20 +342,6 @@ export class Stage {
     return performed;
   }
 
-  #capture({ id, buffer, size }) {
-    if (!this.sync.live) return true;
-    const [width, height] = size ?? this.size;
-    if (Math.max(width, height) > this.gpu.maxSize) {
-      return this.sync.send("capture", { id, error: `this GPU draws at most ${this.gpu.maxSize} pixels a side.` });
-    }
-    const captured = this.captureSurface(buffer, width, height);
-    if (!captured) return false;
-    if (captured.error) return this.sync.send("capture", { id, error: captured.error });
-    sendCapture(this.sync, id, captured.surface);
-    if (!captured.keep) captured.surface.dispose();
-    return true;
-  }
-
   #fail(error) {
     this.notify("frame", `nbsky cannot draw: ${error.message}`);
     for (let command; (command = this.commands.next); this.commands.finish()) {
@@ -365,11 +350,6 @@ export class Stage {
     // A browser whose GPU process has just crashed refuses contexts for a moment.
     if (!this.gpu) setTimeout(() => this.invalidate(), 2000);
     else console.error(error);
-  }
-
-  #showNotices() {
-    const text = [...this.#notices.values()].filter(Boolean).join("\n");
-    this.views.forEach((view) => (view.notice.textContent = text));
   }
 
   #unmount(view) {
