@@ -22,7 +22,7 @@ class Panel(ipywidgets.Box):
         self._stage = stage
         self._bound: dict[str, Any] = {}
         # Every control would otherwise bring a layout model of its own, and every slider a style.
-        self._look = {"layout": ipywidgets.Layout(), "style": ipywidgets.SliderStyle()}
+        self._look = {"layout": self.layout, "style": ipywidgets.SliderStyle()}
 
     def slider(self, trait: str, low: float, high: float, step: float, label: str = "") -> None:
         decimals = len(f"{step:f}".rstrip("0").partition(".")[2])
@@ -72,6 +72,6 @@ class Panel(ipywidgets.Box):
                 self._stage.unobserve(self._follow, trait)
                 control.close()
                 control.style.close()
-            for model in (self.layout, *self._look.values()):
+            for model in self._look.values():
                 model.close()
             self._stage = None

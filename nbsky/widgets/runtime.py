@@ -15,7 +15,7 @@ from traitlets import Bytes, Instance, Unicode
 from nbsky.widgets.sharing import SharedModel
 
 FRONTEND = Path(__file__).parent.parent / "frontend"
-_COMMENT = re.compile(r"^ *(//[^\n]*|/\*.*?\*/)", re.MULTILINE | re.DOTALL)
+_PADDING = re.compile(r"^ *(//[^\n]*|/\*.*?\*/)?", re.MULTILINE | re.DOTALL)
 
 
 @cache
@@ -26,8 +26,8 @@ def shader_source(name: str) -> str:
 
 
 def _lean(source: str) -> str:
-    """Without the comments that start a line, which are half the weight. Line numbers stay as they were."""
-    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source)
+    """Without indentation or the comments that start a line, which are half the weight. Line numbers stay."""
+    return _PADDING.sub(lambda padding: "\n" * padding[0].count("\n"), source)
 
 
 @cache
