@@ -19,6 +19,7 @@ from tests.browser.picture import rest
 ROUNDS = int(os.environ.get("NBSKY_ROUNDS", 5))
 PANNELLUM = "pannellum@2.5.7"
 SIZE = "width=1280, height=720"
+MARKERS = "[nbsky.Marker(i * 137.5, i % 100 - 50, f'Place {i}') for i in range(1000)]"
 SHADER = """
 void mainImage(out vec4 color, in vec2 pixel) {
     vec2 p = pixel / iResolution.y * 4.0;
@@ -80,13 +81,15 @@ class Bench:
         return *times, received - stills
 
     def sky_frames(self):
-        ours, theirs, bare = interleaved(
+        ours, marked, theirs, bare = interleaved(
             lambda: self.frame(f"Skybox('4k.jpg', {SIZE})", start="w.autorotate = 30"),
+            lambda: self.frame(f"Skybox('4k.jpg', {SIZE}, markers={MARKERS})", start="w.autorotate = 30"),
             lambda: self.call("pannellumFrame", self.url("4k.jpg")),
             lambda: self.call("bareSkyFrame"),
         )
         yield Row("Sky frame", ours, theirs, "ms", "Pannellum", 0.8)
         yield Row("Sky frame", ours, bare, "ms", "bare cube lookup", 1.2)
+        yield Row("Sky frame with 1,000 labelled markers", marked, ours, "ms", "none", 1.5)
 
     def opening(self):
         for size, target, patience in [("4k", 1, 2500), ("8k", 0.5, 5000)]:

@@ -38,7 +38,13 @@ export class Markers {
   /** @param {import("../stage/view.js").View} view Gets labels, and clicks on markers. */
   attach(view) {
     const { stage } = this;
-    const overlay = { layer: element("div", "nbsky-labels"), dots: [], labels: [], hovered: undefined };
+    const overlay = {
+      layer: element("div", "nbsky-labels"),
+      elements: new Map(),
+      dots: [],
+      labels: [],
+      hovered: undefined,
+    };
     view.canvas.after(overlay.layer);
     this.#overlays.set(view, overlay);
     view.signal.addEventListener("abort", () => this.#overlays.delete(view));
@@ -95,7 +101,7 @@ export class Markers {
     pass.set({ diameter: DOT * pixelRatio }).draw(surface, { geometry: this.#geometry, points: true });
   }
 
-  /** Earlier markers win the room. The elements are reused, so a frame only moves them. */
+  /** Earlier markers win the room. A label keeps its element, so a frame moves it without a repaint. */
   #placeLabels(view) {
     const overlay = this.#overlays.get(view);
     const { layer, dots, hovered } = overlay;
@@ -111,12 +117,14 @@ export class Markers {
       const label = { marker, left, top: y - LABEL.height / 2, width };
       if (!labels.some((other) => overlaps(label, other))) labels.push(label);
     }
-    while (layer.children.length > labels.length) layer.lastChild.remove();
-    labels.forEach(({ marker, left, top }, i) => {
-      const shown = layer.children[i] ?? layer.appendChild(element("div", "nbsky-label"));
-      if (shown.textContent !== marker.label) shown.textContent = marker.label;
+    const before = overlay.elements;
+    overlay.elements = new Map();
+    for (const { marker, left, top } of labels) {
+      const shown = before.get(marker) ?? layer.appendChild(element("div", "nbsky-label", marker.label));
       shown.style.transform = `translate(${Math.round(left)}px, ${Math.round(top)}px)`;
-    });
+      overlay.elements.set(marker, shown);
+    }
+    before.forEach((shown, marker) => overlay.elements.has(marker) || shown.remove());
   }
 
   #hit(view, event) {
