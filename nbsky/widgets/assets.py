@@ -79,9 +79,7 @@ class Asset(SharedModel):
     def light(self) -> None:
         """Send what a scene needs to be lit by this sky."""
         if self.lighting is None and isinstance(self.source, Sky):
-            sun, ambient, radius, ceiling = (
-                getattr(self.source.lighting(), name) for name in ("sun", "ambient", "sun_radius", "sun_ceiling")
-            )
+            sun, ambient, radius, ceiling = self.source.lighting()
             self.lighting = {
                 "ambient": ambient.ravel().tolist(),
                 "sun": sun

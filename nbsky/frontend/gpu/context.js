@@ -1,6 +1,6 @@
 // Keeps the page's Gpu: opens it on first use, and replaces it when the browser takes it away.
 
-import { Gpu } from "./gpu.js";
+import { Gpu, NO_WEBGL2 } from "./gpu.js";
 
 let classes;
 let current;
@@ -38,7 +38,7 @@ let finding;
  * @param {object} screen A three.js Mesh with a BufferGeometry and a RawShaderMaterial.
  */
 export async function prepareGpu(seed, screen) {
-  const missing = new Error("this browser has no WebGL2. Turn on hardware acceleration, or try another browser.");
+  const missing = new Error(NO_WEBGL2);
   if (!globalThis.OffscreenCanvas || !globalThis.WebGL2RenderingContext) throw missing;
   try {
     classes ??= await (finding ??= findClasses(seed, screen));

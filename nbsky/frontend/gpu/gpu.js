@@ -4,6 +4,7 @@
 // allocates textures and framebuffers itself, and three.js compiles, binds and draws.
 
 const LINEAR_ENCODING = 3000;
+export const NO_WEBGL2 = "this browser has no WebGL2. Turn on hardware acceleration, or try another browser.";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Rect In pixels, from the bottom left. */
 /** @typedef {{framebuffer: WebGLFramebuffer | null, width: number, height: number}} Surface */
@@ -20,7 +21,7 @@ export class Gpu {
     this.canvas = new OffscreenCanvas(1, 1);
     // Scenes that need depth or antialiasing bring their own target, so that plain pictures do not pay for them.
     const gl = this.canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false, stencil: false });
-    if (!gl) throw new Error("this browser has no WebGL2. Turn on hardware acceleration, or try another browser.");
+    if (!gl) throw new Error(NO_WEBGL2);
     this.gl = gl;
     this.canvas.addEventListener("webglcontextlost", onLost, { once: true });
     this.floatTargets = Boolean(gl.getExtension("EXT_color_buffer_float"));
