@@ -189,6 +189,16 @@ def test_an_objects_rotation_turns_it(lab):
     lab.page.evaluate("probes.kernelErrors = []")  # pythreejs refuses the order that its own frontend sends back.
 
 
+def test_points_keep_their_size_in_the_picture_at_any_resolution(lab):
+    lab.show(f"""
+        w = nbsky.Skybox(flat(0), position=(0, 0, 2), {SIZE})
+        place = three.BufferGeometry(attributes=dict(position=three.BufferAttribute(np.zeros((1, 3), "float32"))))
+        w.add(three.Points(place, three.PointsMaterial(color="white", size=0.4))); w
+    """)
+    for side in (200, 400):
+        assert (lab.captured(f"w.capture(size=({side}, {side}))")[side // 2, :, 0] > 127).sum() == side / 10
+
+
 def test_objects_bend_with_the_sky_in_every_projection(lab):
     lab.show(f"""
         dot = flat(0).repeat(16, 0).repeat(16, 1); dot[150:156, 310:316] = 255

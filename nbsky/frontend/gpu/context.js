@@ -51,8 +51,7 @@ export async function prepareGpu(seed, screen) {
 /** @returns {Gpu} The page's context. Throws if the browser refuses one. */
 export function currentGpu() {
   // A new context comes at once, where a lost one is restored only if and when the browser chooses.
-  current ??= new Gpu(classes, (event) => {
-    event.stopImmediatePropagation(); // three.js would ask for the old one back.
+  current ??= new Gpu(classes, () => {
     current = undefined;
     contextEvents.dispatchEvent(new Event("lost"));
   });

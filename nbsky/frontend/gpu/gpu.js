@@ -28,7 +28,8 @@ export class Gpu {
     this.floatFiltering = Boolean(gl.getExtension("OES_texture_float_linear"));
     this.maxSize = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), gl.getParameter(gl.MAX_RENDERBUFFER_SIZE));
 
-    const renderer = new three.WebGLRenderer({ canvas: this.canvas, context: gl });
+    // A stand-in for the canvas, so that three.js can be told each target's size without resizing the real one.
+    const renderer = new three.WebGLRenderer({ canvas: new EventTarget(), context: gl });
     renderer.autoClear = false;
     renderer.shadowMap.enabled = true;
     this.renderer = renderer;
@@ -139,6 +140,8 @@ export class Gpu {
    * @param {{scissor?: Rect, viewport?: Rect}} [area] The part to draw on.
    */
   render(scene, camera, surface, area) {
+    const { width, height } = area?.viewport ?? surface;
+    this.renderer.setSize(width, height, false); // Points are scaled by this height.
     this.renderer.render(scene, camera, this.#handle(surface, area));
   }
 
