@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import anywidget
+import numpy as np
 import pythreejs
 from ipywidgets import widget_serialization
 from traitlets import Bytes, Instance, Unicode
@@ -53,6 +54,20 @@ class Code(SharedModel):
     def __init__(self, *folders: str) -> None:
         files = _bundle(folders)
         super().__init__(files=files, digest=hashlib.sha256(files).hexdigest()[:16])
+
+
+class Triangle(SharedModel):
+    """The geometry that covers the screen. Shared, as each new one exchanges several messages and causes a redraw."""
+
+    def __init__(self) -> None:
+        self._corners = pythreejs.BufferAttribute(np.array([[-1, -1, 0], [3, -1, 0], [-1, 3, 0]], "float32"))
+        self.geometry = pythreejs.BufferGeometry(attributes={"position": self._corners})
+        super().__init__()
+
+    def close(self) -> None:
+        self.geometry.close()
+        self._corners.close()
+        super().close()
 
 
 class RendererSeed(SharedModel):

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-import numpy as np
 import pythreejs
 from IPython.display import display
 from ipywidgets import CallbackDispatcher, Widget, widget_serialization
@@ -18,7 +17,7 @@ from nbsky.widgets.assets import Holdings
 from nbsky.widgets.capture import MAX_SIDE, Capture, checked_size
 from nbsky.widgets.controls import Panel
 from nbsky.widgets.events import Click, KeyPress
-from nbsky.widgets.runtime import Code, Driver, RendererSeed, shader_source
+from nbsky.widgets.runtime import Code, Driver, RendererSeed, Triangle, shader_source
 from nbsky.widgets.sharing import SharedModel, reference
 from nbsky.widgets.synced import SyncedBox
 from nbsky.widgets.traits import Pixels
@@ -120,8 +119,7 @@ class Stage(SyncedBox):
 
     def _make_scene(self, material: pythreejs.RawShaderMaterial, *others: pythreejs.Object3D) -> None:
         """The scene: one triangle that covers the screen, drawn first and without depth, then `others`."""
-        corners = self._own(pythreejs.BufferAttribute(np.array([[-1, -1, 0], [3, -1, 0], [-1, 3, 0]], "float32")))
-        geometry = self._own(pythreejs.BufferGeometry(attributes={"position": corners}))
+        geometry = self._own(Triangle.acquire(None)).geometry
         self._screen = self._own(
             pythreejs.Mesh(geometry, material, name="screen", frustumCulled=False, renderOrder=-(2**31))
         )

@@ -73,6 +73,7 @@ class Bench:
 
     def open(self, name, patience):
         self.lab.set_cells(f"w = nbsky.Skybox({name!r}, {SIZE}); w")
+        rest(self.lab.page)
         before = self.lab.page.evaluate("probes.receivedBytes")
         times = self.call("open", patience)
         received = self.lab.page.evaluate("probes.receivedBytes") - before
@@ -140,6 +141,7 @@ def measure(parts=PARTS):
         server = Server(folder)
         try:
             page = new_page(launch_chromium(playwright), viewport={"width": 1500, "height": 1000})
+            page.on("console", lambda m: print(m.text[:90]) if m.type == "log" else 0)  # DEBUG
             lab = Lab(server, page, "bench.ipynb")
             page.add_style_tag(path=build / "pannellum.css")
             for script in (build / "pannellum.js", Path(__file__).with_name("peers.js")):

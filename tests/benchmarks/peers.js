@@ -11,6 +11,21 @@ function finish(picture) {
   sampler.getImageData(0, 0, 1, 1);
 }
 
+/** Says when each picture is finished and how much fine detail it has. A worker, so that its wait delays nothing. */
+function judgePictures() {
+  const side = 64;
+  const patch = new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true });
+  self.onmessage = ({ data: picture }) => {
+    patch.drawImage(picture, -picture.width / 2, -picture.height / 4);
+    const { data } = patch.getImageData(0, 0, side, side);
+    const time = performance.timeOrigin + performance.now();
+    const detail = data.subarray(4 * side).reduce((sum, below, i) => sum + Math.abs(below - data[i]), 0);
+    picture.close();
+    self.postMessage({ time, detail });
+  };
+}
+const judge = new Worker(URL.createObjectURL(new Blob([`(${judgePictures})()`], { type: "text/javascript" })));
+
 for (const name of ["drawArrays", "drawElements"]) {
   const original = WebGLRenderingContext.prototype[name];
   WebGLRenderingContext.prototype[name] = function (...args) {
@@ -129,21 +144,27 @@ window.bench = {
     return timeFrames(ours(), move, STROKE);
   },
 
-  /** From running the notebook's one cell to its first finished picture, and to the last within `patience` ms. */
+  /**
+   * From running the notebook's one cell to its first finished picture, and to the first that has all the detail of
+   * the last. The last is the one that nothing follows for `patience` ms.
+   */
   async open(patience) {
     const { prototype } = ImageBitmapRenderingContext;
     const show = prototype.transferFromImageBitmap;
     const shown = [];
+    judge.onmessage = ({ data }) => shown.push({ ...data, time: data.time - performance.timeOrigin });
     prototype.transferFromImageBitmap = function (bitmap) {
+      if (bitmap) createImageBitmap(bitmap).then((copy) => judge.postMessage(copy, [copy]));
       show.call(this, bitmap);
-      if (bitmap) (finish(this.canvas), shown.push(performance.now()));
     };
     const start = performance.now();
     await window.jupyterapp.commands.execute("notebook:run-cell");
-    while (!shown.length || performance.now() - shown.at(-1) < patience)
+    while (!shown.length || performance.now() - shown.at(-1).time < patience)
       await new Promise((resolve) => setTimeout(resolve, 100));
     prototype.transferFromImageBitmap = show;
-    return [shown[0] - start, shown.at(-1) - start];
+    console.log(shown.map((s) => Math.round(s.time - start) + ":" + s.detail).join(" ")); // DEBUG
+    const sharp = shown.find(({ detail }) => detail >= 0.95 * shown.at(-1).detail);
+    return [shown[0].time - start, sharp.time - start];
   },
 
   /** Milliseconds to pass a finished frame from an OffscreenCanvas to a canvas in the page. */

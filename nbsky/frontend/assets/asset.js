@@ -35,7 +35,10 @@ export class Asset {
     );
   }
 
-  /** @returns {(() => Promise<void>) | null} Hook: the next improvement that is wanted and possible. */
+  /**
+   * Hook: the next step that is wanted and possible.
+   * @returns {(() => Promise<boolean | void>) | null} It gives false if there is nothing new to draw yet.
+   */
   nextLoad() {
     return null;
   }
@@ -45,7 +48,8 @@ export class Asset {
     if (this.#loading || !this.model) return;
     this.#loading = true;
     try {
-      for (let load; !this.disposed && !this.error && (load = this.nextLoad()); this.announce()) await load();
+      for (let load; !this.disposed && !this.error && (load = this.nextLoad());)
+        if ((await load()) !== false) this.announce();
     } catch (error) {
       this.error = error.message;
     }

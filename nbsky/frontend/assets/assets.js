@@ -15,10 +15,10 @@ export class AssetUser {
 
   /**
    * @param {string} ref An Asset model's reference.
-   * @param {{flip?: boolean}} [options] For pictures.
+   * @param {{flip?: boolean, panorama?: boolean}} [options] As for a stage's `asset`.
    * @returns {import("./asset.js").Asset} The shared asset.
    */
-  use(ref, { flip = false } = {}) {
+  use(ref, { flip = false, panorama = false } = {}) {
     const { stage } = this;
     const key = `${ref} ${flip}`;
     if (!this.#held.has(key)) {
@@ -30,7 +30,9 @@ export class AssetUser {
       this.#held.set(key, all.get(key).retain(stage));
     }
     this.#asked.add(key);
-    return this.#held.get(key);
+    const asset = this.#held.get(key);
+    if (!panorama) asset.finishCube?.();
+    return asset;
   }
 
   /** @returns {boolean} Whether everything asked for is at its final quality, or has failed. */

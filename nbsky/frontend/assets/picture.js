@@ -15,12 +15,12 @@ export class PictureAsset extends Asset {
     const { gpu } = this;
     const shrink = Math.min(1, gpu.maxSize / Math.max(picture.width, picture.height));
     const [width, height] = [picture.width, picture.height].map((side) => Math.max(1, Math.round(side * shrink)));
-    const [{ pixels, format }] = await decode(picture, [{ box: [0, 0, picture.width, picture.height], width, height }]);
-    const source = new Texture(gpu, width, height, { format }).upload(pixels);
-    pixels.close?.();
+    const [decoded] = await decode(picture, [{ box: [0, 0, picture.width, picture.height], width, height }]);
+    const source = Texture.of(gpu, decoded);
+    decoded.pixels.close?.();
 
     const texture = new Texture(gpu, width, height, {
-      format: format.endsWith("f") ? "rgba32f" : "rgba8",
+      format: source.format.endsWith("f") ? "rgba32f" : "rgba8",
       mipmaps: true,
     });
     const surface = new Attachment(texture);

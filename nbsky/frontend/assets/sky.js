@@ -1,10 +1,11 @@
 // A sky as one cube texture, made only as sharp as the screen needs.
 
-import { Pass, withDefines } from "../gpu/pass.js";
+import { Pass } from "../gpu/pass.js";
 import { Attachment, Texture } from "../gpu/texture.js";
 import toCube from "../shaders/to-cube.frag.glsl";
 import { Asset } from "./asset.js";
 import { decode, isRaw } from "./decode.js";
+import { Panorama } from "./panorama.js";
 
 /** Where front, right, back, left, up and down are in GL's order of +X, -X, +Y, -Y, +Z, -Z. */
 const GL_FACES = [4, 0, 5, 1, 2, 3];
@@ -15,8 +16,7 @@ const MIN_PANORAMA_FACE = 384;
 /** The face size that loses nothing. A cube is coarsest in the middle of a face, at size / 2 texels a radian. */
 function nativeSize({ tiles, span }) {
   if (tiles.length === 6) return Math.max(...tiles.map(({ box }) => Math.max(box[2], box[3])));
-  const { box, turns } = tiles[0];
-  return Math.ceil((box[2 + (turns & 1)] * 360) / (span[1] - span[0]) / Math.PI);
+  return Math.ceil((tiles[0].box[2] * 360) / (span[1] - span[0]) / Math.PI);
 }
 
 /** A cube in GL orientation: front is +Z, so a world direction is looked up with its z negated. */
@@ -24,10 +24,12 @@ export class SkyAsset extends Asset {
   /** Whether texels are linear light, to be multiplied by `gain`; otherwise they are sRGB as stored. */
   hdr = false;
   gain = 1;
-  /** How fine the picture in the texture is, in texels a radian. */
+  /** How fine the sharpest version is, in texels a radian. */
   detail = 0;
   /** @type {Texture | null} For rough reflections; see skybox/scene/reflections.js. */
   blurred = null;
+  /** @type {Panorama | null} A sharper version than `texture`, whose cube is not whole yet. */
+  panorama = null;
   #demand = 512;
   /** How many times the full sky was halved for the current texture. */
   #halvings = Infinity;
@@ -45,31 +47,58 @@ export class SkyAsset extends Asset {
     return this;
   }
 
-  /** @returns {(() => Promise<void>) | null} The preview first, then the full sky at the size that is needed. */
+  /** @returns {boolean} Whether there is a cube or a panorama to draw. */
+  get drawable() {
+    return Boolean(this.texture ?? this.panorama);
+  }
+
+  /** Bring `texture` up to date now, for a user that cannot draw a panorama. */
+  finishCube() {
+    while (this.panorama) this.#fillBand();
+  }
+
+  /** @returns {(() => Promise<boolean | void>) | null} The preview, the sky at the size needed, then its cube. */
   nextLoad() {
     const [preview, full] = [this.model.get("preview"), this.model.get("full")];
-    if (preview && !this.texture) return () => this.#load(preview, 0);
+    if (preview && !this.drawable) return () => this.#load(preview, 0);
     if (!full) return null;
     const halvings = full.pictures.some(isRaw)
       ? 0
       : Math.max(0, Math.floor(Math.log2(nativeSize(full) / this.#demand)));
-    if (halvings >= this.#halvings) return null;
+    if (halvings >= this.#halvings) return this.panorama && (() => this.#fillInTurn());
     return async () => {
       await this.#load(full, halvings);
       this.#halvings = halvings;
     };
   }
 
+  /** Each band waits for the pictures that were asked for before it. */
+  async #fillInTurn() {
+    await new Promise((resolve) => setTimeout(resolve));
+    await this.gpu.fence().wait();
+    if (this.panorama) this.#fillBand();
+    return !this.panorama;
+  }
+
+  #fillBand() {
+    if (this.panorama.fillBand()) this.#adopt(this.panorama.cube);
+  }
+
+  #adopt(cube) {
+    this.#dropInterim();
+    this.replace(cube.mipmap());
+  }
+
+  #dropInterim() {
+    [this.panorama, this.blurred].forEach((each) => each?.dispose());
+    this.panorama = this.blurred = null;
+  }
+
   async #load(packed, halvings) {
     const { gpu } = this;
     const { pictures, tiles, span, hdr } = packed;
-    const isPanorama = tiles.length === 1;
     const largest = Math.max(...tiles.flatMap(({ box }) => box.slice(2)));
     const scale = Math.min(2 ** -halvings, gpu.maxSize / largest);
-    const wanted = Math.max(Math.ceil(nativeSize(packed) * scale), isPanorama ? MIN_PANORAMA_FACE : 1);
-    // Even for a panorama, so that no texel lies on an axis: some GPUs get atan(-0, x) wrong.
-    const size = Math.min(isPanorama ? wanted + (wanted % 2) : wanted, MAX_FACE, gpu.maxSize);
-
     const parts = tiles.map((tile) => {
       const [width, height] = tile.box.slice(2).map((side) => Math.max(1, Math.round(side * scale)));
       return { ...tile, width, height };
@@ -79,47 +108,47 @@ export class SkyAsset extends Asset {
       (await decode(picture, own)).forEach((decoded, i) => Object.assign(own[i], decoded));
     };
     // Whatever version is there is drawn before the GPU gets busy with this one.
-    await Promise.all([...pictures.map(decodeOne), new Promise((resolve) => setTimeout(resolve))]);
-    if (this.disposed) return parts.forEach(({ pixels }) => pixels.close?.());
+    await Promise.all([...pictures.map(decodeOne), this.drawable && new Promise((resolve) => setTimeout(resolve))]);
 
-    const cube = new Texture(gpu, size, size, { format: hdr ? "rgba16f" : "rgba8", cube: true, mipmaps: true });
-    const pass = gpu.shared(
-      `to-cube pass ${isPanorama}`,
-      () => new Pass(gpu, { fragment: withDefines(toCube, { PANORAMA: isPanorama }) }),
-    );
-    const gain = Math.max(...pictures.map((picture) => picture.gain));
-    parts.forEach(({ pixels, width, height, format, turns, picture }, index) => {
-      const faces = isPanorama ? GL_FACES : [GL_FACES[index]];
-      if (!isPanorama && !turns && format === cube.format && width === size && height === size) {
-        cube.upload(pixels, faces[0]);
+    if (!this.disposed) {
+      const native = Math.min(Math.ceil(nativeSize(packed) * scale), MAX_FACE, gpu.maxSize);
+      const makeCube = (size) =>
+        new Texture(gpu, size, size, { format: hdr ? "rgba16f" : "rgba8", cube: true, mipmaps: true });
+      Object.assign(this, { hdr, gain: Math.max(...pictures.map((picture) => picture.gain)) });
+      if (parts.length === 1) {
+        // Even, so that no texel lies on an axis: some GPUs get atan(-0, x) wrong.
+        const size = Math.max(native + (native % 2), MIN_PANORAMA_FACE);
+        this.#dropInterim();
+        this.panorama = new Panorama(Texture.of(gpu, parts[0]), span, () => makeCube(size));
+        this.detail = native / 2;
       } else {
-        const source = new Texture(gpu, width, height, { format }).upload(pixels);
-        const wrap = isPanorama && !turns && span[1] - span[0] >= 360 ? "around" : "clamp";
-        pass.set({
-          source: source.sampled({ wrap }),
-          turns,
-          gain: pictures[picture].gain / gain,
-          span: span.map((degrees) => degrees / 360),
-        });
-        for (const face of faces) {
-          const surface = new Attachment(cube, { face });
-          pass.set({ face }).draw(surface);
-          surface.dispose();
-        }
-        source.dispose();
+        this.#adopt(this.#withFaces(makeCube(native), parts, pictures));
+        this.detail = 0.75 * native; // A face's texels crowd together towards its corners.
       }
-      pixels.close?.();
+    }
+    parts.forEach(({ pixels }) => pixels.close?.());
+  }
+
+  #withFaces(cube, parts, pictures) {
+    const { gpu } = this;
+    parts.forEach((part, index) => {
+      const { pixels, width, height, format, turns } = part;
+      const [face, gain] = [GL_FACES[index], pictures[part.picture].gain / this.gain];
+      if (!turns && format === cube.format && width === cube.width && height === cube.width) {
+        cube.upload(pixels, face);
+      } else {
+        const [source, surface] = [Texture.of(gpu, part), new Attachment(cube, { face })];
+        const pass = gpu.shared("face pass", () => new Pass(gpu, { fragment: toCube }));
+        pass.set({ source: source.sampled(), turns, gain }).draw(surface);
+        [source, surface].forEach((each) => each.dispose());
+      }
     });
-    this.blurred?.dispose();
-    Object.assign(this, { hdr, gain, blurred: null });
-    // A face's texels crowd together towards its corners. A panorama has no finer detail to put there.
-    this.detail = isPanorama ? Math.min(size, nativeSize(packed) * scale) / 2 : 0.75 * size;
-    this.replace(cube.mipmap());
+    return cube;
   }
 
   /** Free the GPU memory. */
   dispose() {
-    this.blurred?.dispose();
+    this.#dropInterim();
     super.dispose();
   }
 }

@@ -15,11 +15,21 @@ const FORMATS = {
 export class Texture {
   /**
    * @param {import("./gpu.js").Gpu} gpu The context.
+   * @param {import("../assets/decode.js").Decoded} decoded A picture.
+   * @returns {Texture} A texture that holds it, without mipmaps.
+   */
+  static of(gpu, { width, height, format, pixels }) {
+    return new Texture(gpu, width, height, { format, pixels });
+  }
+
+  /**
+   * @param {import("./gpu.js").Gpu} gpu The context.
    * @param {number} width In texels.
    * @param {number} height In texels.
-   * @param {{format?: string, cube?: boolean, mipmaps?: boolean}} [options] Call `mipmap()` to fill mipmaps.
+   * @param {{format?: string, cube?: boolean, mipmaps?: boolean, pixels?: object}} [options] Call `mipmap()` to fill
+   *   mipmaps. For `pixels`, see `of`.
    */
-  constructor(gpu, width, height, { format = "rgba8", cube = false, mipmaps = false } = {}) {
+  constructor(gpu, width, height, { format = "rgba8", cube = false, mipmaps = false, pixels } = {}) {
     const { gl } = gpu;
     Object.assign(this, { gpu, width, height, format });
     this.kind = cube ? gl.TEXTURE_CUBE_MAP : gl.TEXTURE_2D;
@@ -27,8 +37,20 @@ export class Texture {
     this.filterable = gpu.floatFiltering || !format.endsWith("32f");
     this.levels = mipmaps && this.filterable ? Math.floor(Math.log2(Math.max(width, height))) + 1 : 1;
     this.handle = gl.createTexture();
-    gpu.bindTexture(this);
-    gl.texStorage2D(this.kind, this.levels, gl[FORMATS[format][0]], width, height);
+    const [internal, layout, type] = this.#bind();
+    // Chromium passes a new picture to the GPU in one go, where `upload` blocks the page until the GPU has taken it.
+    if (pixels) gl.texImage2D(this.kind, 0, internal, width, height, 0, layout, type, pixels);
+    else gl.texStorage2D(this.kind, this.levels, internal, width, height);
+  }
+
+  /** Get ready for an upload, whatever three.js has set, and give the format's three GL names. */
+  #bind() {
+    const { gl } = this.gpu;
+    this.gpu.bindTexture(this);
+    gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false);
+    gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
+    gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
+    return FORMATS[this.format].map((name) => gl[name]);
   }
 
   /**
@@ -39,13 +61,9 @@ export class Texture {
    */
   upload(pixels, face) {
     const { gl } = this.gpu;
-    const [, layout, type] = FORMATS[this.format];
-    this.gpu.bindTexture(this);
-    gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false);
-    gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
-    gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
+    const [, layout, type] = this.#bind();
     const where = face === undefined ? this.kind : gl.TEXTURE_CUBE_MAP_POSITIVE_X + face;
-    gl.texSubImage2D(where, 0, 0, 0, this.width, this.height, gl[layout], gl[type], pixels);
+    gl.texSubImage2D(where, 0, 0, 0, this.width, this.height, layout, type, pixels);
     return this;
   }
 

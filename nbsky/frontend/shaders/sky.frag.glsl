@@ -8,6 +8,7 @@ in vec3 ray;
 out vec4 color;
 
 #include "directions.glsl"
+#include "panorama.glsl"
 #include "tone.glsl"
 
 const float SHARPEN = -0.6;
@@ -32,7 +33,18 @@ void main() {
     lookup = cubeSpace(lookup);
 #endif
 
+#if defined(PANORAMA)
+    // Until the cube is whole, straight from the picture. The two arctangents double a frame's cost.
+    vec2 place = placeOf(cubeSpace(lookup));
 #ifdef SHRUNK
+    vec2 across = dFdx(place), up = dFdy(place);
+    vec2 a = (across - round(across)) / 4.0, b = (up - round(up)) / 4.0;
+    color.rgb = (texelAt(place + a + b) + texelAt(place + a - b) + texelAt(place - a + b) + texelAt(place - a - b)) / 4.0;
+#else
+    color.rgb = texelAt(place);
+#endif
+    color = vec4(color.rgb * covers(place), 1.0);
+#elif defined(SHRUNK)
     // Mipmaps stop the shimmer. The GPU picks one for a pixel's longest side, which blurs; the bias offsets that.
     color = texture(sky, lookup, SHARPEN);
 #else

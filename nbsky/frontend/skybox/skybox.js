@@ -107,13 +107,21 @@ export default class Skybox extends Stage {
     this.invalidate();
   }
 
+  /**
+   * @param {string} ref A sky.
+   * @returns {import("../assets/sky.js").SkyAsset} As for a Stage. Only objects, which reflect it, need its cube.
+   */
+  asset(ref) {
+    return super.asset(ref, { panorama: !this.objects.present });
+  }
+
   /** @returns {boolean} Whether there is a sky to show. */
   prepare() {
     const wanted = this.get("_sky");
     const [width, height] = this.size;
     const detail = this.lens(width / height).faceSize(height);
     this.objects.prepare();
-    const usable = (asset) => asset.texture && (!this.objects.present || asset.model.get("lighting"));
+    const usable = (asset) => asset.drawable && (!this.objects.present || asset.model.get("lighting"));
     if (usable(this.asset(wanted).need(detail))) this.#shown = wanted;
     this.tour.skies.forEach((ref) => this.asset(ref).need(detail));
     return this.#shown !== null && Boolean(usable(this.asset(this.#shown)));
@@ -162,7 +170,7 @@ export default class Skybox extends Stage {
     const { gpu, tour } = this;
     const lens = this.lens(surface.width / surface.height);
     this.#aimCamera(lens);
-    const fading = tour.fade && this.asset(tour.fade.from).texture;
+    const fading = tour.fade && this.asset(tour.fade.from).drawable;
     this.#drawUnder(fading ? tour.fade.from : this.#shown, lens, surface);
     if (fading) {
       // Two whole pictures are mixed, so light, shadows and tone map fade along with the sky.
@@ -187,9 +195,10 @@ export default class Skybox extends Stage {
     const sky = this.asset(ref).need(lens.faceSize(surface.height));
     const exposure = this.get("exposure");
     const SHRUNK = sky.detail > MAX_UNFILTERED * lens.coarsest(surface.height);
-    const cube = sky.texture.sampled({ filter: SHRUNK ? "mipmap" : "linear" });
-    const pass = this.lookup(lens, cube, { SHRUNK, HDR: sky.hdr, EXPOSED: !sky.hdr && exposure !== 0 });
-    pass.set({ scale: sky.gain * 2 ** exposure });
+    const PANORAMA = Boolean(sky.panorama);
+    const cube = PANORAMA ? null : sky.texture.sampled({ filter: SHRUNK ? "mipmap" : "linear" });
+    const pass = this.lookup(lens, cube, { PANORAMA, SHRUNK, HDR: sky.hdr, EXPOSED: !sky.hdr && exposure !== 0 });
+    pass.set({ ...sky.panorama?.uniforms, scale: sky.gain * 2 ** exposure });
     if (this.objects.present) this.objects.draw(surface, lens, pass, sky, ref);
     else this.drawScene(pass, surface, { camera: this.camera });
   }

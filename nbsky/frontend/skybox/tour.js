@@ -99,7 +99,7 @@ export class Tour {
     const origin = { automatic: this.#automatic };
     if (stop.sky && stop.sky !== stage.get("_sky")) {
       const asset = stage.asset(stop.sky);
-      if (!asset.texture && !asset.error) return; // It calls for a frame when it has loaded.
+      if (!asset.drawable && !asset.error) return; // It calls for a frame when it has loaded.
       this.fade = stop.duration ? { from: stage.get("_sky"), elapsed: 0, duration: stop.duration } : null;
       stage.sync.set({ _sky: stop.sky }, origin);
     }

@@ -210,7 +210,8 @@ export class Stage {
   /**
    * A sky or picture on the GPU. Ask in every `prepare()`: one not asked for is let go.
    * @param {string} ref What Python's `_hold` returned.
-   * @param {{flip?: boolean}} [options] For a picture: put its top row at v = 1.
+   * @param {{flip?: boolean, panorama?: boolean}} [options] `flip` puts a picture's top row at v = 1. `panorama`
+   *   says that the caller can draw a sky's `panorama`, so that its cube need not be filled at once.
    * @returns {import("../assets/asset.js").Asset} Its `texture` is null until it has loaded.
    */
   asset(ref, options) {
