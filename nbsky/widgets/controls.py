@@ -36,7 +36,7 @@ class Panel(ipywidgets.Box):
         self._add(ipywidgets.ToggleButtons, trait, label, options=words, layout=self._look["layout"])
 
     def menu(self, trait: str, words: tuple[str, ...], label: str = "") -> None:
-        self._add(ipywidgets.Dropdown, trait, label, options=words, layout=self._look["layout"])
+        self._add(ipywidgets.Dropdown, trait, label, options=words, **self._look)
 
     def _add(self, kind: type, trait: str, label: str, **options: Any) -> None:
         label = label or trait.replace("_", " ")

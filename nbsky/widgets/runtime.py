@@ -56,35 +56,26 @@ class Code(SharedModel):
         super().__init__(files=files, digest=hashlib.sha256(files).hexdigest()[:16])
 
 
-class Triangle(SharedModel):
-    """The geometry that covers the screen. Shared, as each new one exchanges several messages and causes a redraw."""
+class Seed(SharedModel):
+    """The pythreejs models that every widget needs. Each new one exchanges messages, so there is one set.
 
-    def __init__(self) -> None:
-        self._corners = pythreejs.BufferAttribute(np.array([[-1, -1, 0], [3, -1, 0], [-1, 3, 0]], "float32"))
-        self.geometry = pythreejs.BufferGeometry(attributes={"position": self._corners})
-        super().__init__()
-
-    def close(self) -> None:
-        self.geometry.close()
-        self._corners.close()
-        super().close()
-
-
-class RendererSeed(SharedModel):
-    """A 1 x 1 pythreejs Renderer that is never shown: its view is the only way to three.js's renderer."""
+    `renderer` is never shown: its view is the only way to three.js's renderer. `triangle` covers the screen.
+    """
 
     renderer = Instance(pythreejs.Renderer).tag(sync=True, **widget_serialization)
 
     def __init__(self) -> None:
-        # WebGL 1 spares the context that pythreejs would open only to probe for WebGL 2.
         scene, camera = pythreejs.Scene(), pythreejs.PerspectiveCamera()
-        super().__init__(renderer=pythreejs.Renderer(scene, camera, webgl_version=1, width=1, height=1))
+        # WebGL 1 spares the context that pythreejs would open only to probe for WebGL 2.
+        renderer = pythreejs.Renderer(scene, camera, webgl_version=1, width=1, height=1)
+        corners = pythreejs.BufferAttribute(np.array([[-1, -1, 0], [3, -1, 0], [-1, 3, 0]], "float32"))
+        self.triangle = pythreejs.BufferGeometry(attributes={"position": corners})
+        self._parts = (renderer, renderer.layout, renderer.shadowMap, scene, camera, self.triangle, corners)
+        super().__init__(renderer=renderer)
 
     def close(self) -> None:
-        if self.comm is not None:
-            seed = self.renderer
-            for model in (seed, seed.layout, seed.shadowMap, seed.scene, seed.camera):
-                model.close()
+        for model in self._parts:
+            model.close()
         super().close()
 
 
@@ -95,5 +86,6 @@ class Driver(anywidget.AnyWidget):
     """
 
     _esm = Unicode(_lean((FRONTEND / "boot.js").read_text(encoding="utf-8"))).tag(sync=True)
+    layout = None  # The frontend sizes it, and a Layout model would be half the weight of this one.
     stage = Unicode(help="The stage's model id.").tag(sync=True)
     part = Unicode("picture").tag(sync=True)

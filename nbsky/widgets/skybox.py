@@ -28,7 +28,7 @@ LENS = (*ANGLES, "projection")
 class Skybox(LitScene):
     """Shows a sky: a `Sky`, anything that `Sky.open` takes, or None for daylight."""
 
-    sky = Source(None)
+    sky = Source(None).tag(slow=True)
     exposure = Number(0, -24, 24, help="In stops: each one doubles the light.").tag(sync=True, pinned=True)
     markers = Source((), help="A sequence of Marker.")
 
@@ -105,7 +105,6 @@ class Skybox(LitScene):
         return markers
 
     def _build(self) -> None:
-        self._send_sky()
         self._send_markers()
         self._make_camera()
         self._make_scene(self._material("sky.frag.glsl", "sky.vert.glsl"), self.camera)

@@ -17,13 +17,18 @@ from nbsky.widgets.assets import Holdings
 from nbsky.widgets.capture import MAX_SIDE, Capture, checked_size
 from nbsky.widgets.controls import Panel
 from nbsky.widgets.events import Click, KeyPress
-from nbsky.widgets.runtime import Code, Driver, RendererSeed, Triangle, shader_source
+from nbsky.widgets.runtime import Code, Driver, Seed, shader_source
 from nbsky.widgets.sharing import SharedModel, reference
 from nbsky.widgets.synced import SyncedBox
 from nbsky.widgets.traits import Pixels
 
 Model = TypeVar("Model", bound=Widget)
 _CORE_FOLDERS = ("stage", "gpu", "assets")
+
+
+class _Screen(pythreejs.Mesh):
+    # Every page reports this, and its echo would count as a change and cost a frame.
+    morphTargetInfluences = List().tag(sync=True, echo_update=False)
 
 
 class Stage(SyncedBox):
@@ -54,34 +59,38 @@ class Stage(SyncedBox):
         self._aim: dict[str, Any] = {}
         self._id = uuid.uuid4().hex
 
-        # Values are checked before any model exists, so a bad one leaves nothing behind.
         for name in traits:
             if name.startswith("_") or not self.has_trait(name) or self.traits()[name].read_only:
                 raise TypeError(f"{type(self).__name__}() got an unexpected keyword argument {name!r}")
+        # A trait tagged `slow` is set last, so that the page makes the other models while Python reads its file.
+        slow = {name: traits.pop(name) for name in self.trait_names(slow=True) if name in traits}
         for name, value in traits.items():
             setattr(self, name, value)
         try:
             folders = (_CORE_FOLDERS, *((folder,) for folder in self._folders))
+            self._seed = self._own(Seed.acquire(None))
             self._frontend = {
                 "module": self._module,
                 "code": [reference(self._own(Code.acquire(names, *names))) for names in folders],
-                "seed": reference(self._own(RendererSeed.acquire(None))),
+                "seed": reference(self._seed),
             }
             self._driver = self._part("picture")
             self._build()
             self._refresh_controls()
+            if "layout" not in traits:
+                self._own(self.layout)
+            for name, value in slow.items():
+                setattr(self, name, value)
         except BaseException:
             self._release()
             raise
         self.observe(self._refresh_controls, "controls")
         super().__init__(self.children, model_id=self._id, _dom_classes=["nbsky", *self._dom_classes])
-        if "layout" not in traits:
-            self._own(self.layout)
 
     # For subclasses.
 
     def _build(self) -> None:
-        """Make the scene (`_make_scene`), hold assets and start observing. Traits already have their values."""
+        """Make the scene (`_make_scene`), hold assets and start observing. Traits have their values, unless slow."""
         raise NotImplementedError
 
     def _fill_panel(self, panel: Panel) -> None:
@@ -109,9 +118,7 @@ class Stage(SyncedBox):
 
     def _part(self, name: str) -> Driver:
         """A child whose element the frontend fills in, in its `mount(name, element)`."""
-        driver = self._own(Driver(stage=self._id, part=name, _dom_classes=[f"nbsky-{name}"]))
-        self._own(driver.layout)
-        return driver
+        return self._own(Driver(stage=self._id, part=name, _dom_classes=[f"nbsky-{name}"]))
 
     def _material(self, fragment: str, vertex: str = "triangle.vert.glsl") -> pythreejs.RawShaderMaterial:
         sources = {"vertexShader": shader_source(vertex), "fragmentShader": shader_source(fragment)}
@@ -119,10 +126,8 @@ class Stage(SyncedBox):
 
     def _make_scene(self, material: pythreejs.RawShaderMaterial, *others: pythreejs.Object3D) -> None:
         """The scene: one triangle that covers the screen, drawn first and without depth, then `others`."""
-        geometry = self._own(Triangle.acquire(None)).geometry
-        self._screen = self._own(
-            pythreejs.Mesh(geometry, material, name="screen", frustumCulled=False, renderOrder=-(2**31))
-        )
+        geometry = self._seed.triangle
+        self._screen = self._own(_Screen(geometry, material, name="screen", frustumCulled=False, renderOrder=-(2**31)))
         self.set_trait("scene", self._own(pythreejs.Scene(children=[self._screen, *others], background=None)))
 
     def _hold(self, slot: Any, source: Any) -> str | None:
@@ -215,8 +220,8 @@ class Stage(SyncedBox):
             return display({"text/plain": f"<closed {type(self).__name__}>"}, raw=True)
         picture = self._still()
         display(self._repr_mimebundle_(picture), raw=True)
-        display({"text/html": still.stand_in(picture, self._id), "text/plain": ""}, raw=True)
         self._sharpen()
+        display({"text/html": still.stand_in(picture, self._id), "text/plain": ""}, raw=True)
 
     def _repr_keys(self) -> list[str]:
         return [name for name in super()._repr_keys() if not isinstance(getattr(self, name), Widget | tuple)]

@@ -11,13 +11,15 @@ from playwright.sync_api import sync_playwright
 
 from nbsky import Sky
 from nbsky.widgets.runtime import shader_source
+from tests.benchmarks.page import UnwatchedPage
 from tests.benchmarks.table import Row, show
-from tests.browser.hosts import Server, launch_chromium, new_page, npm_packages
+from tests.browser.hosts import Server, free_port, launch_chromium, npm_packages, until
 from tests.browser.lab import Lab
 from tests.browser.picture import rest
 
 ROUNDS = int(os.environ.get("NBSKY_ROUNDS", 5))
 PANNELLUM = "pannellum@2.5.7"
+PEERS = Path(__file__).with_name("peers.js")
 SIZE = "width=1280, height=720"
 MARKERS = "[nbsky.Marker(i * 137.5, i % 100 - 50, f'Place {i}') for i in range(1000)]"
 SHADER = """
@@ -58,8 +60,14 @@ class Bench:
     def url(self, name):
         return f"{self.lab.server.url}/files/{name}?token={self.lab.server.token}&fresh={os.urandom(4).hex()}"
 
+    def show(self, code):
+        self.lab.set_cells(code)
+        self.lab.command("notebook:hide-all-cell-code")
+        self.lab.run_all()
+        until(lambda: self.call("drawn"))
+
     def frame(self, widget, stopwatch="frame", start="pass"):
-        self.lab.show(f"w = nbsky.{widget}; w")
+        self.show(f"w = nbsky.{widget}; w")
         self.lab.captured("w.capture(size=(1280, 720))")  # It waits for the sharp sky.
         self.lab.run(start)
         time = self.call(stopwatch)
@@ -71,15 +79,15 @@ class Bench:
         self.lab.set_cells("")
         rest(self.lab.page)
 
-    def open(self, name, patience):
+    def open(self, name, patience, sharp):
         self.lab.set_cells(f"w = nbsky.Skybox({name!r}, {SIZE}); w")
         rest(self.lab.page)
         before = self.lab.page.evaluate("probes.receivedBytes")
-        times = self.call("open", patience)
+        time = self.call("open", {"patience": patience, "sharp": sharp})
         received = self.lab.page.evaluate("probes.receivedBytes") - before
         stills = sum(len(str(output["data"])) for output in self.lab.outputs())
         self.clear()
-        return *times, received - stills
+        return time, received - stills
 
     def sky_frames(self):
         ours, marked, theirs, bare = interleaved(
@@ -93,10 +101,11 @@ class Bench:
         yield Row("Sky frame with 1,000 labelled markers", marked, ours, "ms", "none", 1.5)
 
     def opening(self):
-        for size, target, patience in [("4k", 1, 2500), ("8k", 0.5, 5000)]:
+        for size, target, patience in [("4k", 1, 1500), ("8k", 0.5, 2500)]:
             name = f"{size}.jpg"
-            (first, sharp, wire), theirs = interleaved(
-                lambda: self.open(name, patience),  # noqa: B023
+            (first, wire), (sharp, _), theirs = interleaved(
+                lambda: self.open(name, patience, sharp=False),  # noqa: B023
+                lambda: self.open(name, patience, sharp=True),  # noqa: B023
                 lambda: self.call("pannellumOpen", self.url(name)),  # noqa: B023
             )
             yield Row(f"First picture, {size} JPEG", first, theirs, "ms", "Pannellum", target)
@@ -105,7 +114,7 @@ class Bench:
             yield Row(f"On the wire, {size} JPEG and widget", wire / 1e3, file / 1e3, "kB", "the file", 1.25)
 
     def weight(self):
-        self.lab.reset()
+        self.lab.run("earlier.close()")
         for name, widget in {"Skybox": "np.zeros((2, 4, 3), 'uint8')", "Reveal": "", "Shader": repr(SHADER)}.items():
             before = self.lab.page.evaluate("probes.receivedBytes")
             self.lab.run(f"w = nbsky.{name}({widget})")
@@ -140,16 +149,15 @@ def measure(parts=PARTS):
         build = npm_packages(folder, PANNELLUM)[PANNELLUM] / "build"
         server = Server(folder)
         try:
-            page = new_page(launch_chromium(playwright), viewport={"width": 1500, "height": 1000})
-            page.on("console", lambda m: print(m.text[:90]) if m.type == "log" else 0)  # DEBUG
-            lab = Lab(server, page, "bench.ipynb")
-            page.add_style_tag(path=build / "pannellum.css")
-            for script in (build / "pannellum.js", Path(__file__).with_name("peers.js")):
-                page.add_script_tag(path=script)
+            port = free_port()
+            page = UnwatchedPage(launch_chromium(playwright, f"--remote-debugging-port={port}"), port, 1500, 1000)
+            bench = Bench(Lab(server, page, "bench.ipynb"))
+            for path in (build / "pannellum.css", build / "pannellum.js", PEERS):
+                page.add(path)
             # A warm kernel has had a widget.
-            lab.show("earlier = nbsky.Skybox(np.zeros((2, 4, 3), 'uint8')); earlier", "pass")
+            bench.show("earlier = nbsky.Skybox(np.zeros((2, 4, 3), 'uint8')); earlier")
             for part in parts:
-                yield from getattr(Bench(lab), part)()
+                yield from getattr(bench, part)()
         finally:
             server.stop()
 

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.browser import SIZE, interleaved, write_photo
+from tests.benchmarks.browser import PEERS, SIZE, interleaved, write_photo
 from tests.benchmarks.table import Row, show
 from tests.browser.firefox import PROGRAM, open_firefox
 from tests.browser.hosts import Server, until
@@ -24,7 +24,7 @@ def measure():
             server.write_notebook("bench.ipynb", f"import nbsky; w = nbsky.Skybox('4k.jpg', {SIZE}); w")
             firefox.run_notebook(server, "bench.ipynb")
             until(lambda: firefox.evaluate("probes.shown") > 0, timeout=90)
-            peers = Path(__file__).with_name("peers.js").read_text(encoding="utf-8")
+            peers = PEERS.read_text(encoding="utf-8")
             firefox.evaluate(f"(() => {{ {peers} }})()")
 
             def frame(stopwatch, autorotate):

@@ -3,28 +3,15 @@
 
 const [WIDTH, HEIGHT] = [1280, 720];
 const nextFrame = () => new Promise(requestAnimationFrame);
-const sampler = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+const PATCH = 64;
+const sampler = new OffscreenCanvas(PATCH, PATCH).getContext("2d", { willReadFrequently: true });
 
-/** Returns only when the GPU has finished what the canvas or bitmap shows. */
-function finish(picture) {
-  sampler.drawImage(picture, -WIDTH / 2, -HEIGHT / 2);
-  sampler.getImageData(0, 0, 1, 1);
+/** Returns only when the GPU has finished what the canvas shows, with how much fine detail a patch of it has. */
+function finish(canvas) {
+  sampler.drawImage(canvas, -WIDTH / 2, -HEIGHT / 4);
+  const { data } = sampler.getImageData(0, 0, PATCH, PATCH);
+  return data.subarray(4 * PATCH).reduce((sum, below, i) => sum + Math.abs(below - data[i]), 0);
 }
-
-/** Says when each picture is finished and how much fine detail it has. A worker, so that its wait delays nothing. */
-function judgePictures() {
-  const side = 64;
-  const patch = new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true });
-  self.onmessage = ({ data: picture }) => {
-    patch.drawImage(picture, -picture.width / 2, -picture.height / 4);
-    const { data } = patch.getImageData(0, 0, side, side);
-    const time = performance.timeOrigin + performance.now();
-    const detail = data.subarray(4 * side).reduce((sum, below, i) => sum + Math.abs(below - data[i]), 0);
-    picture.close();
-    self.postMessage({ time, detail });
-  };
-}
-const judge = new Worker(URL.createObjectURL(new Blob([`(${judgePictures})()`], { type: "text/javascript" })));
 
 for (const name of ["drawArrays", "drawElements"]) {
   const original = WebGLRenderingContext.prototype[name];
@@ -130,6 +117,8 @@ const STROKE = { warmUp: 1, seconds: 4 };
 const ours = () => document.querySelector(".nbsky-drawn > canvas");
 
 window.bench = {
+  drawn: () => Boolean(ours()),
+
   /** For a widget that moves by itself. */
   frame: () => timeFrames(ours(), () => {}),
 
@@ -145,26 +134,23 @@ window.bench = {
   },
 
   /**
-   * From running the notebook's one cell to its first finished picture, and to the first that has all the detail of
-   * the last. The last is the one that nothing follows for `patience` ms.
+   * From running the notebook's one cell to its first finished picture, or with `sharp` to the first that has all the
+   * detail of the last. Waiting for a picture holds the page up, so with `sharp` the first is not waited for.
    */
-  async open(patience) {
+  async open({ patience, sharp }) {
     const { prototype } = ImageBitmapRenderingContext;
     const show = prototype.transferFromImageBitmap;
     const shown = [];
-    judge.onmessage = ({ data }) => shown.push({ ...data, time: data.time - performance.timeOrigin });
     prototype.transferFromImageBitmap = function (bitmap) {
-      if (bitmap) createImageBitmap(bitmap).then((copy) => judge.postMessage(copy, [copy]));
       show.call(this, bitmap);
+      if (bitmap) shown.push({ detail: sharp && !shown.length ? 0 : finish(this.canvas), time: performance.now() });
     };
     const start = performance.now();
     await window.jupyterapp.commands.execute("notebook:run-cell");
     while (!shown.length || performance.now() - shown.at(-1).time < patience)
       await new Promise((resolve) => setTimeout(resolve, 100));
     prototype.transferFromImageBitmap = show;
-    console.log(shown.map((s) => Math.round(s.time - start) + ":" + s.detail).join(" ")); // DEBUG
-    const sharp = shown.find(({ detail }) => detail >= 0.95 * shown.at(-1).detail);
-    return [shown[0].time - start, sharp.time - start];
+    return shown.find(({ detail }) => !sharp || detail >= 0.95 * shown.at(-1).detail).time - start;
   },
 
   /** Milliseconds to pass a finished frame from an OffscreenCanvas to a canvas in the page. */

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from websocket import create_connection
 
-from tests.browser.hosts import free_port, kill, listening, until
+from tests.browser.hosts import PROBES, free_port, kill, listening, until
 
 PROGRAM = shutil.which("firefox-esr") or shutil.which("firefox")
 
@@ -23,7 +23,7 @@ class Firefox:
         self.command("session.new", capabilities={})
         self.tab = self.command("browsingContext.getTree")["contexts"][0]["context"]
         self.command("browsingContext.setViewport", context=self.tab, viewport={"width": 1500, "height": 1000})
-        probes = Path(__file__).with_name("probes.js").read_text(encoding="utf-8")
+        probes = PROBES.read_text(encoding="utf-8")
         self.command("script.addPreloadScript", functionDeclaration=f"() => {{ {probes} }}")
 
     def command(self, method, **params):

@@ -17,6 +17,7 @@ import psutil
 
 ROOT = Path(__file__).parents[2]
 SKIES = ROOT.parent / "shared" / "skies"
+PROBES = Path(__file__).with_name("probes.js")
 
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -125,7 +126,7 @@ def launch_chromium(playwright, *flags):
 def new_page(browser, script=None, **options):
     """A page in a context of its own, with the probes of probes.js. Uncaught errors collect in `page.errors`."""
     context = browser.new_context(**{"viewport": {"width": 1100, "height": 800}, **options})
-    context.add_init_script(path=Path(__file__).with_name("probes.js"))
+    context.add_init_script(path=PROBES)
     if script:
         context.add_init_script(script)
     page = context.new_page()

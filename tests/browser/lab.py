@@ -49,8 +49,8 @@ class Lab:
 
     def _wait_for_kernel(self):
         kernel = f"window.jupyterapp && {_PANEL}?.sessionContext?.session?.kernel"
-        self.page.wait_for_function(f"({kernel})?.connectionStatus === 'connected'", timeout=120_000)
-        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+        ready = f"({kernel})?.connectionStatus === 'connected' && !document.querySelector('#jupyterlab-splash')"
+        until(lambda: self.page.evaluate(ready), timeout=120, what="JupyterLab did not start")
 
     def command(self, name, **arguments):
         self.page.evaluate("async ([n, a]) => { await jupyterapp.commands.execute(n, a); }", [name, arguments])

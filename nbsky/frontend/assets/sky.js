@@ -30,6 +30,7 @@ export class SkyAsset extends Asset {
   blurred = null;
   /** @type {Panorama | null} A sharper version than `texture`, whose cube is not whole yet. */
   panorama = null;
+  #previewed = false;
   #demand = 512;
   /** How many times the full sky was halved for the current texture. */
   #halvings = Infinity;
@@ -60,7 +61,7 @@ export class SkyAsset extends Asset {
   /** @returns {(() => Promise<boolean | void>) | null} The preview, the sky at the size needed, then its cube. */
   nextLoad() {
     const [preview, full] = [this.model.get("preview"), this.model.get("full")];
-    if (preview && !this.drawable) return () => this.#load(preview, 0);
+    if (preview && !this.#previewed) return () => this.#startPreview(preview);
     if (!full) return null;
     const halvings = full.pictures.some(isRaw)
       ? 0
@@ -70,6 +71,14 @@ export class SkyAsset extends Asset {
       await this.#load(full, halvings);
       this.#halvings = halvings;
     };
+  }
+
+  /** The sky is decoded meanwhile, and any fault is reported from that. */
+  async #startPreview(preview) {
+    this.#previewed = true;
+    const announce = () => this.announce();
+    this.#load(preview, 0, () => this.drawable).then(announce, announce);
+    return false;
   }
 
   /** Each band waits for the pictures that were asked for before it. */
@@ -94,7 +103,7 @@ export class SkyAsset extends Asset {
     this.panorama = this.blurred = null;
   }
 
-  async #load(packed, halvings) {
+  async #load(packed, halvings, overtaken = () => false) {
     const { gpu } = this;
     const { pictures, tiles, span, hdr } = packed;
     const largest = Math.max(...tiles.flatMap(({ box }) => box.slice(2)));
@@ -110,7 +119,7 @@ export class SkyAsset extends Asset {
     // Whatever version is there is drawn before the GPU gets busy with this one.
     await Promise.all([...pictures.map(decodeOne), this.drawable && new Promise((resolve) => setTimeout(resolve))]);
 
-    if (!this.disposed) {
+    if (!this.disposed && !overtaken()) {
       const native = Math.min(Math.ceil(nativeSize(packed) * scale), MAX_FACE, gpu.maxSize);
       const makeCube = (size) =>
         new Texture(gpu, size, size, { format: hdr ? "rgba16f" : "rgba8", cube: true, mipmaps: true });

@@ -108,7 +108,7 @@ export class Bar {
       this.#swatch.style.background = `rgb(${[...values.subarray(0, 3)].map((part) => Math.min(Math.max(part || 0, 0), 1) * 255)})`;
     }
     const wasReading = !this.#swatch.hidden;
-    this.#swatch.hidden = !probe.reading;
+    this.#swatch.toggleAttribute("hidden", !probe.reading);
 
     const pointerLeft = wasReading && !probe.reading;
     const { time, frame, rate } = player.clock;

@@ -33,6 +33,7 @@ export class Stage {
   #previousFrame = null;
   #drawnAt = 0;
   #invalid = true;
+  #waiting = false;
 
   /** @param {object} model The widget's Box model. */
   constructor(model) {
@@ -271,9 +272,9 @@ export class Stage {
     const wanted = views.length ? this.#invalid || views.some((view) => view.stale) : this.commands.urgent;
     if (this.signal.aborted || !wanted) return;
     this.#fences = this.#fences.filter((fence) => !fence.done);
-    if (this.#fences.length >= this.framesInFlight) return requestFrame(this);
+    if (this.#fences.length >= this.framesInFlight) return void this.#drawWhenFree();
     try {
-      this.#step(now, views);
+      this.#step(Math.max(now, this.#drawnAt), views);
       this.notify("frame");
     } catch (error) {
       if (this.gpu?.gl.isContextLost()) return; // The "lost" event starts everything again.
@@ -290,7 +291,22 @@ export class Stage {
   /** As `invalidate`, but now. While a notebook lays out new output, its frames are far apart. */
   hurry() {
     this.invalidate();
-    setTimeout(() => !document.hidden && this.frame(this.#previousFrame ?? performance.now()));
+    setTimeout(() => this.#frameNow(this.#previousFrame ?? performance.now()));
+  }
+
+  /** With one frame in flight, waiting for the display as well as for the GPU would turn 18 ms into 33. */
+  async #drawWhenFree() {
+    if (this.framesInFlight > 1) return requestFrame(this);
+    if (this.#waiting) return;
+    this.#waiting = true;
+    await this.#fences[0].wait();
+    this.#waiting = false;
+    this.#frameNow(performance.now());
+  }
+
+  #frameNow(now) {
+    if (document.hidden) requestFrame(this);
+    else this.frame(now);
   }
 
   get #shown() {

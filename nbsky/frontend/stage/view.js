@@ -106,7 +106,7 @@ export class View {
     if (this.canvas.width !== bitmap.width) this.canvas.width = bitmap.width;
     if (this.canvas.height !== bitmap.height) this.canvas.height = bitmap.height;
     this.context.transferFromImageBitmap(bitmap);
-    this.host.classList.add("nbsky-drawn");
+    this.host.classList.toggle("nbsky-drawn", true); // `add` would have styles worked out again at every frame.
     this.stale = false;
   }
 
