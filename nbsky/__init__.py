@@ -12,15 +12,15 @@ __version__ = "0.1.0"
 _HOMES = {
     "Sky": "sky",
     "SkyError": "sky",
-    "Skybox": "widgets.skybox",
-    "Marker": "widgets.markers",
-    "Stop": "widgets.tour",
-    "link_cameras": "widgets.links",
+    "Skybox": "widgets.skybox.skybox",
+    "Marker": "widgets.skybox.markers",
+    "Stop": "widgets.skybox.tour",
+    "link_cameras": "widgets.skybox.links",
     "Reveal": "widgets.reveal",
     "Upload": "widgets.upload",
-    "Shader": "widgets.shader",
-    "Buffer": "widgets.channels",
-    "Channel": "widgets.channels",
+    "Shader": "widgets.shader.shader",
+    "Buffer": "widgets.shader.channels",
+    "Channel": "widgets.shader.channels",
     "Exercise": "teaching",
 }
 __all__ = list(_HOMES)
@@ -38,7 +38,7 @@ def __dir__() -> list[str]:
 
 def load_ipython_extension(shell: Any) -> None:
     """Add the %%shader magic. Inside IPython, importing nbsky does this too."""
-    import_module("nbsky.widgets.magic").register(shell)
+    import_module("nbsky.widgets.shader.magic").register(shell)
 
 
 if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):

@@ -1,6 +1,7 @@
 """What the browser's compiler found. `frontend/shader/pipeline/errors.js` reads its log."""
 
 from dataclasses import dataclass
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,10 @@ class ShaderError:
     line: int
     message: str
     text: str = ""
+
+    @classmethod
+    def from_page(cls, error: dict[str, Any]) -> Self:
+        return cls(error["stage"], error["line"], error["message"], error["text"])
 
     def __str__(self) -> str:
         return f"{self.stage}, line {self.line}: {self.message}"

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .errors import SkyError
+from .surfaces import FACES
 
 _LETTERS = "FRBLUD"
 GL_NAMES = ("px", "nx", "py", "ny", "pz", "nz")
-WORDS = ("front", "right", "back", "left", "up", "down")
+WORDS = FACES
 QUAKE_NAMES = ("rt", "ft", "lf", "bk", "up", "dn")
 NUMBERS = ("0", "1", "2", "3", "4", "5")
 

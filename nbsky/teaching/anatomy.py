@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 from traitlets import Bool, Unicode, validate
 
 from nbsky.sky import Sky
-from nbsky.teaching.figure import Figure, drawn
-from nbsky.widgets.traits import Choice, Number, Pixels, Source
+from nbsky.teaching.figure import Figure
+from nbsky.widgets.stage.traits import Choice, Number, Pixels, Source, drawn
 
 
 class SkyboxAnatomy(Figure):

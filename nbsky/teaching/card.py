@@ -4,7 +4,7 @@ import textwrap
 
 from PIL import Image, ImageDraw
 
-from nbsky.widgets import still
+from nbsky.widgets.stage import still
 
 
 def card(title: str, text: str) -> Image.Image:

@@ -14,12 +14,10 @@ from nbsky.glsl import ShaderError
 from nbsky.teaching import course, handin
 from nbsky.teaching.card import card
 from nbsky.teaching.task import Task, digest
-from nbsky.widgets.controls import Panel
-from nbsky.widgets.sharing import reference
-from nbsky.widgets.stage import MAX_SIDE, Stage
-from nbsky.widgets.traits import Pixels
-from nbsky.widgets.uniform_controls import UniformControls
-from nbsky.widgets.uniforms import Uniforms
+from nbsky.widgets.shader.adjustable import Adjustable
+from nbsky.widgets.shader.uniforms import Uniforms
+from nbsky.widgets.stage.stage import MAX_SIDE
+from nbsky.widgets.stage.traits import Pixels
 
 
 def _notebook() -> str:
@@ -28,7 +26,7 @@ def _notebook() -> str:
     return digest(path, str(Path.home()), os.environ.get("JUPYTERHUB_USER")) if path else ""
 
 
-class Exercise(Stage):
+class Exercise(Adjustable):
     """An editor under the student's picture, the target and their difference. docs/teaching.md has the details.
 
     `starter` and `solution` are shaders as `Shader` takes them. `prompt` and `hints` are plain text, in which
@@ -58,7 +56,6 @@ class Exercise(Stage):
     _program = Dict().tag(sync=True)
     _solution = Dict().tag(sync=True)
     _settings = List(Dict()).tag(sync=True)
-    _uniforms = Unicode().tag(sync=True)
     _verdict = Dict(help="The page's latest result, with the source that it is for.").tag(sync=True)
     #: The latest edits of each exercise in this kernel, and their time. A rerun has them before any page replies.
     _drafts: ClassVar[dict[str, tuple[str, float]]] = {}
@@ -142,10 +139,8 @@ class Exercise(Stage):
         self._dom_classes = ["nbsky-exercise"]
         self._make_scene(self._material("copy.frag.glsl"))
         self._brief, self._desk = self._part("brief"), self._part("desk")
-        self._values = self._own(Uniforms(lambda channel: None))
+        self._make_uniforms()
         self._values._declare(self._task.uniforms, [])
-        self._uniforms = reference(self._values)
-        self._controls = UniformControls(self._values)
         self._task.bind(self._hold)
         self._solution, self._settings = self._task.describe(self.solution), self._task.settings()
         self._program = self._task.describe(self.source)
@@ -167,24 +162,14 @@ class Exercise(Stage):
         program, verdict = self._program, self._verdict
         graded = verdict.get("source") == self.source == program["text"] and verdict["dialect"] == program["dialect"]
         verdict = verdict if graded else {"score": 0, "passed": False, "feedback": "", "errors": []}
-        errors = [ShaderError(*map(each.get, ("stage", "line", "message", "text"))) for each in verdict["errors"]]
+        errors = list(map(ShaderError.from_page, verdict["errors"]))
         results = {name: verdict[name] for name in ("score", "passed", "feedback")}
         with self.hold_trait_notifications():
             for name, value in {**results, "errors": errors, "graded": graded}.items():
                 self.set_trait(name, value)
 
-    def _fill_panel(self, panel: Panel) -> None:
-        self._controls.fill(panel)
-
     def _arrange(self) -> list[Widget]:
-        if self._panel is None:
-            self._controls.fill(None)
         return [self._brief, *super()._arrange(), self._desk]
-
-    def _release(self) -> None:
-        if controls := self.__dict__.pop("_controls", None):
-            controls.close()
-        super()._release()
 
     def _repr_keys(self) -> list[str]:
         """Not the solution: this text is saved with the notebook."""

@@ -7,14 +7,9 @@ from PIL import Image
 from traitlets import Bool, TraitError, validate
 
 from nbsky.teaching.card import card
-from nbsky.widgets.controls import Panel
-from nbsky.widgets.stage import MAX_SIDE, Stage
-from nbsky.widgets.traits import Choice, Pixels, Source
-
-
-def drawn(trait: Any) -> Any:
-    """Tag a trait that the picture depends on."""
-    return trait.tag(sync=True, pinned=True)
+from nbsky.widgets.stage.controls import Panel
+from nbsky.widgets.stage.stage import MAX_SIDE, Stage
+from nbsky.widgets.stage.traits import Choice, Pixels, Source
 
 
 class Figure(Stage):

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from traitlets import Bool
 
-from nbsky.teaching.figure import Figure, drawn
-from nbsky.widgets.traits import Number, Pixels
+from nbsky.teaching.figure import Figure
+from nbsky.widgets.stage.traits import Number, Pixels, drawn
 
 
 class ShadowMap(Figure):

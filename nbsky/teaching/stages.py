@@ -5,9 +5,9 @@ from typing import Any, ClassVar
 import numpy as np
 from traitlets import Bool
 
-from nbsky.teaching.figure import Figure, drawn
-from nbsky.widgets.stage import MAX_SIDE
-from nbsky.widgets.traits import Number, Pixels, finite
+from nbsky.teaching.figure import Figure
+from nbsky.widgets.stage.stage import MAX_SIDE
+from nbsky.widgets.stage.traits import Number, Pixels, drawn, finite
 
 #: Frames for one command. They all run before the page next draws.
 MAX_FRAMES = 1200

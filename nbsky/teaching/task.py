@@ -9,7 +9,7 @@ from traitlets import TraitError
 
 from nbsky.glsl import Program, Uniform
 from nbsky.glsl.text import without_comments
-from nbsky.widgets.channels import Channel, as_channels, by_sampler
+from nbsky.widgets.shader.channels import Channel, as_channels, by_sampler
 
 #: With feedback the code runs as buffer A, and this shows it.
 _SHOW_BUFFER = "void mainImage(out vec4 color, in vec2 pixel) { color = texelFetch(iChannel0, ivec2(pixel), 0); }"

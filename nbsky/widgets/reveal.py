@@ -11,18 +11,14 @@ from traitlets import Dict, Instance, TraitError, validate
 from nbsky import glsl
 from nbsky.sky import Sky
 from nbsky.sky.pictures import FlatPicture, open_picture
-from nbsky.widgets import still
-from nbsky.widgets.controls import Panel
-from nbsky.widgets.stage import Stage
-from nbsky.widgets.traits import Choice, Number, Pixels, Source, hex_color
+from nbsky.widgets.stage import still
+from nbsky.widgets.stage.controls import Panel
+from nbsky.widgets.stage.stage import Stage
+from nbsky.widgets.stage.traits import Choice, Number, Pixels, Source, drawn, hex_color
 
 PAPER = "#f5f4ef"
 SHOWS = ("final", "trail", "hidden")
 MAX_POINTS = 100_000
-
-
-def _shown(trait: Any) -> Any:
-    return trait.tag(sync=True, pinned=True)
 
 
 class Reveal(Stage):
@@ -33,21 +29,21 @@ class Reveal(Stage):
 
     hidden = Source(None)
     base = Source(PAPER)
-    decay = _shown(Number(0.98, 0, 1, help="The share of the trail left after 1/60 s; 1 never fades."))
-    brush_radius = _shown(Number(0.12, 0.001, 2, help="Where paint ends, as a share of the canvas height."))
-    softness = _shown(Number(0.6, 0, 1, help="The share of the radius over which paint thins out."))
-    halo = _shown(Number(0.3, 0, 1, help="How much the edge of a stroke darkens."))
-    grain = _shown(Number(0.2, 0, 1, help="Film grain on what is revealed."))
+    decay = drawn(Number(0.98, 0, 1, help="The share of the trail left after 1/60 s; 1 never fades."))
+    brush_radius = drawn(Number(0.12, 0.001, 2, help="Where paint ends, as a share of the canvas height."))
+    softness = drawn(Number(0.6, 0, 1, help="The share of the radius over which paint thins out."))
+    halo = drawn(Number(0.3, 0, 1, help="How much the edge of a stroke darkens."))
+    grain = drawn(Number(0.2, 0, 1, help="Film grain on what is revealed."))
     trail_size = Pixels(1024, 8, 4096, help="The side of the trail's texture.").tag(sync=True)
-    show = _shown(Choice(*SHOWS, help="The finished picture, or one of its layers."))
+    show = drawn(Choice(*SHOWS, help="The finished picture, or one of its layers."))
     material = Instance(pythreejs.RawShaderMaterial, read_only=True).tag(sync=True, **widget_serialization)
     trail_material = Instance(pythreejs.RawShaderMaterial, read_only=True).tag(sync=True, **widget_serialization)
 
     _module = "reveal/reveal.js"
     _folders = ("reveal", "shader/pipeline")
     _buffers = ("trail",)
-    _hidden = _shown(Dict())
-    _base = _shown(Dict())
+    _hidden = drawn(Dict())
+    _base = drawn(Dict())
 
     def __init__(
         self,

@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from nbsky import Sky
-from nbsky.widgets.runtime import shader_source
+from nbsky.widgets.stage.runtime import shader_source
 from tests.benchmarks.page import UnwatchedPage
 from tests.benchmarks.table import Row, show
 from tests.browser.hosts import Server, free_port, launch_chromium, npm_packages, until
@@ -25,11 +26,11 @@ MARKERS = "[nbsky.Marker(i * 137.5, i % 100 - 50, f'Place {i}') for i in range(1
 SHADER = """
 void mainImage(out vec4 color, in vec2 pixel) {
     vec2 p = pixel / iResolution.y * 4.0;
-    for (int i = 1; i < 7; i++) p += sin(p.yx * float(i) + iTime) / float(i);
+    for (int i = 1; i <= ROUNDS; i++) p += sin(p.yx * float(i) + iTime) / float(i);
     color = vec4(0.5 + 0.5 * cos(p.xyx + vec3(0, 2, 4)), 1.0);
 }
 """
-BARE_SHADER = f"""#version 300 es
+BARE_SHADER = f"""
 precision highp float; uniform vec3 iResolution; uniform float iTime; out vec4 result;
 {SHADER}
 void main() {{ mainImage(result, gl_FragCoord.xy); }}
@@ -89,6 +90,9 @@ class Bench:
         self.clear()
         return time, received - stills
 
+    def open_in_pannellum(self, name):
+        return self.call("pannellumOpen", self.url(name))
+
     def sky_frames(self):
         ours, marked, theirs, bare = interleaved(
             lambda: self.frame(f"Skybox('4k.jpg', {SIZE})", start="w.autorotate = 30"),
@@ -104,9 +108,9 @@ class Bench:
         for size, target, patience in [("4k", 1, 1500), ("8k", 0.5, 2500)]:
             name = f"{size}.jpg"
             (first, wire), (sharp, _), theirs = interleaved(
-                lambda: self.open(name, patience, sharp=False),  # noqa: B023
-                lambda: self.open(name, patience, sharp=True),  # noqa: B023
-                lambda: self.call("pannellumOpen", self.url(name)),  # noqa: B023
+                partial(self.open, name, patience, sharp=False),
+                partial(self.open, name, patience, sharp=True),
+                partial(self.open_in_pannellum, name),
             )
             yield Row(f"First picture, {size} JPEG", first, theirs, "ms", "Pannellum", target)
             yield Row(f"Full sharpness, {size} JPEG", sharp, theirs, "ms", "Pannellum", 1.5)
@@ -132,11 +136,16 @@ class Bench:
         yield Row("Reveal frame during a stroke", ours, theirs, "ms", "both passes on every pixel", 0.5)
 
     def shader_frames(self):
-        ours, theirs = interleaved(
-            lambda: self.frame(f"Shader({SHADER!r}, {SIZE})"),
-            lambda: self.call("bareShaderFrame", [shader_source("triangle.vert.glsl"), BARE_SHADER]),
-        )
-        yield Row("Shader frame", ours, theirs, "ms", "bare WebGL2", 1.1)
+        # Whole frames of the display would hide a loss, or make one, at any single cost.
+        for rounds in (2, 6, 24):
+            source, bare = (f"#define ROUNDS {rounds}\n{text}" for text in (SHADER, BARE_SHADER))
+            ours, theirs = interleaved(
+                partial(self.frame, f"Shader({source!r}, {SIZE})"),
+                partial(
+                    self.call, "bareShaderFrame", [shader_source("triangle.vert.glsl"), f"#version 300 es\n{bare}"]
+                ),
+            )
+            yield Row(f"Shader frame, {rounds} rounds", ours, theirs, "ms", "bare WebGL2", 1.1)
 
 
 PARTS = ("sky_frames", "opening", "reveal_frames", "shader_frames", "weight")

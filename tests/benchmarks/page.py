@@ -18,9 +18,9 @@ class UnwatchedPage:
     """The part of Playwright's Page that a Lab needs, over the DevTools protocol."""
 
     def __init__(self, browser, port, width, height):
-        """`browser` was launched with `--remote-debugging-port=port`. Playwright ignores contexts that it did not make."""
+        """`browser` was launched with `--remote-debugging-port=port`."""
         session = browser.new_browser_cdp_session()
-        context = session.send("Target.createBrowserContext")
+        context = session.send("Target.createBrowserContext")  # Playwright ignores one that it did not make.
         target = session.send("Target.createTarget", {"url": "about:blank", **context})["targetId"]
         window = session.send("Browser.getWindowForTarget", {"targetId": target})["windowId"]
         # Only what the window holds is composited, so it must be as large as the page.

@@ -2,6 +2,7 @@
 
 import ast
 import base64
+import contextlib
 import pickle
 import re
 import secrets
@@ -61,9 +62,16 @@ class Lab:
             _raise(reply)
         return reply
 
-    def start(self, code):
-        """Run code without waiting for it to end."""
-        self.page.evaluate(f"(a) => {{ ({_EXECUTE})(a); }}", [textwrap.dedent(code), None])
+    @contextlib.contextmanager
+    def busy(self, before="", after=""):
+        """Keep the kernel in a running cell for the length of the block, between two pieces of code."""
+        gate = self.server.folder / f".gate-{secrets.token_hex(4)}"
+        code = f"{before}\nwhile not Path({str(gate)!r}).exists(): time.sleep(0.02)\n{after}"
+        self.page.evaluate(f"(a) => {{ ({_EXECUTE})(a); }}", [code, None])
+        try:
+            yield
+        finally:
+            gate.touch()
 
     def value(self, expression):
         """Any picklable value of the kernel's."""

@@ -13,7 +13,7 @@ MODEL = "jupyterapp.shell.currentWidget.content.model"
 VIEW = "application/vnd.jupyter.widget-view+json"
 
 STAGES_IN = """
-from nbsky.widgets.stage import Stage
+from nbsky.widgets.stage.stage import Stage
 widgets = ipywidgets.widgets.widget._instances
 def stages_in(widget):
     if isinstance(widget, Stage):

@@ -90,16 +90,13 @@ TOUR = f"""
 """
 
 
-def test_a_tour_cross_fades_in_the_browser_while_the_kernel_is_busy(lab, tmp_path):
+def test_a_tour_cross_fades_in_the_browser_while_the_kernel_is_busy(lab):
     picture = lab.show(TOUR)
-    lab.start(f"w.play(stops)\nwhile not Path({str(tmp_path / 'go')!r}).exists(): time.sleep(0.02)")
-    try:
+    with lab.busy("w.play(stops)"):
         picture.widget.get_by_text("<i>One</i>").wait_for()
         between = until(lambda: (seen := picture.at(0.5, 0.5))[0] < 180 and seen)
         assert between[0] > 20 and between[0] + between[2] == pytest.approx(200, abs=2)
         picture.expect((0, 0, 200), 0)
-    finally:
-        (tmp_path / "go").touch()
     lab.wait("w.yaw == 80 and w.sky is blue")
     rest(lab.page)
 
@@ -111,7 +108,7 @@ def test_a_tour_cross_fades_in_the_browser_while_the_kernel_is_busy(lab, tmp_pat
     rest(lab.page)
 
 
-def test_linked_cameras_follow_without_the_kernel_until_unlinked(lab, tmp_path):
+def test_linked_cameras_follow_without_the_kernel_until_unlinked(lab):
     lab.show(f"""
         a, b, c = (nbsky.Skybox(Sky.grid().preview(), yaw=yaw, {SIZE}, controls=False) for yaw in (10, 20, 30))
         link = nbsky.link_cameras(a, b, c)
@@ -119,13 +116,10 @@ def test_linked_cameras_follow_without_the_kernel_until_unlinked(lab, tmp_path):
     """)
     left, right = lab.picture(0), lab.picture(1)
     before = left.pixels()
-    lab.start(f"while not Path({str(tmp_path / 'go')!r}).exists(): time.sleep(0.02)")
-    try:
+    with lab.busy():
         right.drag((0.8, 0.5), (0.3, 0.7))
         until(lambda: difference(left.pixels(), right.pixels()) == 0)
         assert difference(left.pixels(), before) > 5
-    finally:
-        (tmp_path / "go").touch()
     lab.wait("a.yaw == b.yaw == c.yaw > 50")
     rest(lab.page)
     lab.run("link.unlink(); a.yaw = -90")

@@ -152,11 +152,10 @@ def test_touch_and_pen_paint(lab, kind):
         session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
-def test_painting_and_sliders_need_no_kernel(lab, tmp_path):
+def test_painting_and_sliders_need_no_kernel(lab):
     picture = chalk(lab, "decay=1, brush_radius=0.03")
     rest(lab.page)
-    lab.start(f"while not Path({str(tmp_path / 'go')!r}).exists(): time.sleep(0.02)")
-    try:
+    with lab.busy():
         sent = lab.page.evaluate("probes.sent.length")
         picture.move(0.1, 0.5)
         picture.move(0.3, 0.5, steps=5)
@@ -166,8 +165,6 @@ def test_painting_and_sliders_need_no_kernel(lab, tmp_path):
         picture.slide("brush radius", 0.6)
         picture.move(0.75, 0.5)
         until(lambda: painted(picture)[50:150, 300].all())
-    finally:
-        (tmp_path / "go").touch()
     lab.wait("abs(w.brush_radius - 0.3) < 0.02")
 
 

@@ -42,9 +42,7 @@ def test_controls_move_uniforms_without_recompiling_or_waiting_for_the_kernel(la
     picture.expect([51, 51, 0])
     rest(lab.page)
     links = lab.page.evaluate("probes.links")
-    gate = lab.server.folder / "shader-gate"
-    lab.start("while not Path('shader-gate').exists(): time.sleep(0.05)")
-    try:
+    with lab.busy():
         picture.slide("red", 1.1)
         picture.slide("shift.y", -0.1)
         picture.slide("steps", 0.5)
@@ -55,10 +53,7 @@ def test_controls_move_uniforms_without_recompiling_or_waiting_for_the_kernel(la
         text.blur()
         picture.expect([32, 64, 255])
         expect(lab.page.locator(".widget-text input[type=number]")).to_have_value("5")
-    finally:
-        gate.touch()
     lab.wait("s.uniforms.tint[2] == 1")
-    gate.unlink()
     assert lab.value("seen[-1], s.uniforms.shift, s.uniforms.steps, s.uniforms.dark") == (5, (0, 0), 2, True)
 
     lab.run("s.uniforms = dict(dark=False, tint='black', red=-7.5)")

@@ -16,7 +16,7 @@ void mainImage(out vec4 c, in vec2 p) {
 
 #: Notes the share of the picture that each draw call covers, and whether earlier work was unfinished.
 SPY = """() => {
-  const gl = probes.contexts.at(-1);
+  const gl = probes.drawing;
   const spy = (window.spy = { draws: [], last: null });
   gl.drawArrays = (...args) => {
     const rows = gl.isEnabled(gl.SCISSOR_TEST) ? gl.getParameter(gl.SCISSOR_BOX)[3] : Infinity;
@@ -47,13 +47,13 @@ def test_a_slow_frame_is_drawn_in_bands_and_pause_works_meanwhile(lab):
         assert np.abs(lab.captured("s.capture(size=(64, 32))")[..., 2] - 255).max() == 0
         picture.expect(expected)
     finally:
-        lab.page.evaluate("delete probes.contexts.at(-1).drawArrays")
+        lab.page.evaluate("delete probes.drawing.drawArrays")
 
 
 def test_a_lagging_page_is_not_taken_for_a_slow_shader(lab):
     picture = lab.show(f"s = nbsky.Shader({SLOW!r}, width=512, height=256, paused=True); s")
     lab.page.evaluate("""() => {
-      const gl = probes.contexts.at(-1);
+      const gl = probes.drawing;
       const { getSyncParameter } = WebGL2RenderingContext.prototype;
       const late = (sync) => performance.now() > (sync.due ??= performance.now() + 200);
       gl.getSyncParameter = (sync, name) => (late(sync) ? getSyncParameter.call(gl, sync, name) : gl.UNSIGNALED);
@@ -65,7 +65,7 @@ def test_a_lagging_page_is_not_taken_for_a_slow_shader(lab):
         # Bands that thinned at each long wait would number 128.
         assert lab.page.evaluate("probes.draws") - before < 30
     finally:
-        lab.page.evaluate("delete probes.contexts.at(-1).getSyncParameter")
+        lab.page.evaluate("delete probes.drawing.getSyncParameter")
 
 
 def test_edits_and_closing_free_every_gpu_object(lab):

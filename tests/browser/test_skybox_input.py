@@ -104,13 +104,12 @@ def test_a_slider_with_latency_ends_on_one_value(lab):
     assert settled(lab, picture)[0] == picture.readout("yaw") == chosen
 
 
-def test_what_a_running_cell_sets_last_outlives_a_drag_made_during_it(lab, tmp_path):
+def test_what_a_running_cell_sets_last_outlives_a_drag_made_during_it(lab):
     picture = lab.show(BOX)
     before = picture.pixels()
-    lab.start(f"while not Path({str(tmp_path / 'go')!r}).exists(): time.sleep(0.02)\nw.yaw = -100")
-    picture.drag((0.8, 0.5), (0.3, 0.5))
-    assert np.abs(picture.pixels() - before).mean() > 5
-    (tmp_path / "go").touch()
+    with lab.busy(after="w.yaw = -100"):
+        picture.drag((0.8, 0.5), (0.3, 0.5))
+        assert np.abs(picture.pixels() - before).mean() > 5
     lab.wait("w.yaw == -100")
     assert settled(lab, picture)[0] == -100
 

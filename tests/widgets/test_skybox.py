@@ -10,7 +10,7 @@ from traitlets import TraitError
 from nbsky import Marker, Sky, Skybox, SkyError, Stop, link_cameras
 from nbsky.sky.directions import direction, rotation
 from nbsky.sky.tone import tonemap
-from nbsky.widgets.viewpoint import _quaternion, wrapped
+from nbsky.widgets.skybox.viewpoint import _quaternion, wrapped
 
 FLAT = Sky.open(np.full((8, 16, 3), 90, "uint8"))
 angles = st.floats(-1e6, 1e6)

@@ -1,8 +1,9 @@
 // A panorama on its way into a cube, which is cheaper to look at but takes a slow GPU many frames to fill.
 
-import { withDefines, Pass } from "../gpu/pass.js";
-import { Attachment, Texture } from "../gpu/texture.js";
+import { Pass } from "../gpu/pass.js";
 import toCube from "../shaders/to-cube.frag.glsl";
+
+/** @typedef {import("../gpu/texture.js").Texture} Texture */
 
 /** Texels of the cube to fill in one go: about a frame's work for a software renderer. */
 const BAND = 2 ** 20;
@@ -33,13 +34,9 @@ export class Panorama {
     const { gpu } = this.source;
     const { width } = (this.cube ??= this.makeCube());
     const height = Math.ceil(width / Math.ceil(width ** 2 / BAND));
-    const pass = gpu.shared(
-      "panorama pass",
-      () => new Pass(gpu, { fragment: withDefines(toCube, { PANORAMA: true }) }),
-    );
-    const surface = new Attachment(this.cube, { face: this.#face });
-    pass.set({ ...this.uniforms, face: this.#face }).draw(surface, { scissor: { y: this.#row, width, height } });
-    surface.dispose();
+    Pass.shared(gpu, "to-cube", { fragment: toCube }, { PANORAMA: true })
+      .set(this.uniforms)
+      .drawInto(this.cube, { face: this.#face, scissor: { y: this.#row, width, height } });
     this.#row += height;
     if (this.#row >= width) [this.#face, this.#row] = [this.#face + 1, 0];
     return this.#face === 6;

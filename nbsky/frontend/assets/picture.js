@@ -1,6 +1,5 @@
-import { Pass } from "../gpu/pass.js";
-import { Attachment, Texture } from "../gpu/texture.js";
-import copy from "../shaders/copy.frag.glsl";
+import { copyOf } from "../gpu/copy.js";
+import { Texture } from "../gpu/texture.js";
 import { Asset } from "./asset.js";
 import { decode } from "./decode.js";
 
@@ -23,10 +22,7 @@ export class PictureAsset extends Asset {
       format: source.format.endsWith("f") ? "rgba32f" : "rgba8",
       mipmaps: true,
     });
-    const surface = new Attachment(texture);
-    const pass = gpu.shared("copy pass", () => new Pass(gpu, { fragment: copy }));
-    pass.set({ source: source.sampled({ filter: "nearest" }), flip: this.options.flip }).draw(surface);
-    surface.dispose();
+    copyOf(source, { flip: this.options.flip }).drawInto(texture);
     source.dispose();
     this.replace(texture.mipmap());
   }

@@ -1,7 +1,7 @@
 // A sky as one cube texture, made only as sharp as the screen needs.
 
 import { Pass } from "../gpu/pass.js";
-import { Attachment, Texture } from "../gpu/texture.js";
+import { Texture } from "../gpu/texture.js";
 import toCube from "../shaders/to-cube.frag.glsl";
 import { Asset } from "./asset.js";
 import { decode, isRaw } from "./decode.js";
@@ -146,10 +146,10 @@ export class SkyAsset extends Asset {
       if (!turns && format === cube.format && width === cube.width && height === cube.width) {
         cube.upload(pixels, face);
       } else {
-        const [source, surface] = [Texture.of(gpu, part), new Attachment(cube, { face })];
-        const pass = gpu.shared("face pass", () => new Pass(gpu, { fragment: toCube }));
-        pass.set({ source: source.sampled(), turns, gain }).draw(surface);
-        [source, surface].forEach((each) => each.dispose());
+        const source = Texture.of(gpu, part);
+        const pass = Pass.shared(gpu, "to-cube", { fragment: toCube });
+        pass.set({ source: source.sampled(), turns, gain }).drawInto(cube, { face });
+        source.dispose();
       }
     });
     return cube;

@@ -1,6 +1,7 @@
 // A pass: one shader program drawn on one triangle that covers its target.
 
 import triangle from "../shaders/triangle.vert.glsl";
+import { Attachment } from "./texture.js";
 
 const CUSTOM_BLENDING = 5;
 const ONE = 201;
@@ -23,6 +24,20 @@ export function withDefines(source, defines) {
 
 /** A compiled program and its uniforms. */
 export class Pass {
+  /**
+   * One of nbsky's own passes, compiled once for all widgets.
+   * @param {import("./gpu.js").Gpu} gpu The context.
+   * @param {string} name Tells it from the others.
+   * @param {{fragment: string, vertex?: string, blend?: boolean}} sources As for the constructor.
+   * @param {Record<string, boolean>} [defines] Macros; each set of them is a pass of its own.
+   * @returns {Pass} To use at once, and not to dispose of.
+   */
+  static shared(gpu, name, { fragment, vertex = triangle, blend }, defines = {}) {
+    const make = () =>
+      new Pass(gpu, { fragment: withDefines(fragment, defines), vertex: withDefines(vertex, defines), blend });
+    return gpu.shared(`${name} pass ${JSON.stringify(defines)}`, make);
+  }
+
   /**
    * Compile source that may be wrong or slow to compile, without blocking the page where the browser allows.
    * @param {import("./gpu.js").Gpu} gpu The context.
@@ -125,6 +140,25 @@ export class Pass {
     const { geometry = gpu.triangle, points = false } = options;
     Object.assign(gpu.mesh, { material: this.material, geometry, isMesh: !points, isPoints: points });
     gpu.render(gpu.scene, gpu.camera, surface, options);
+  }
+
+  /**
+   * @param {import("./texture.js").Texture} texture What to draw on.
+   * @param {{face?: number, level?: number, scissor?: object}} [where] A cube's face is also the uniform `face`.
+   */
+  drawInto(texture, where = {}) {
+    const surface = new Attachment(texture, where);
+    if (where.face !== undefined) this.set({ face: where.face });
+    this.draw(surface, where);
+    surface.dispose();
+  }
+
+  /**
+   * @param {import("./texture.js").Texture} cube Gets all six faces drawn.
+   * @param {number} [level] Of its mipmaps.
+   */
+  fillCube(cube, level = 0) {
+    for (let face = 0; face < 6; face++) this.drawInto(cube, { face, level });
   }
 
   /** Free the program, unless another pass shares it. */

@@ -132,6 +132,20 @@ export class Attachment {
   }
 }
 
+/**
+ * Keep a surface for as long as its size is right.
+ * @template {{width: number, height: number, dispose: () => void}} T
+ * @param {T | null | undefined} old What there is. It is disposed of if it has another size.
+ * @param {{width: number, height: number}} size What is needed.
+ * @param {(width: number, height: number) => T} make Makes a new one.
+ * @returns {T} The old one or a new one.
+ */
+export function resized(old, { width, height }, make) {
+  if (old?.width === width && old.height === height) return old;
+  old?.dispose();
+  return make(width, height);
+}
+
 /** A surface with a 2D texture of its own. */
 export class Target extends Attachment {
   /**

@@ -1,4 +1,4 @@
-import { Target } from "../gpu/texture.js";
+import { resized, Target } from "../gpu/texture.js";
 import { Pipeline } from "../shader/pipeline/pipeline.js";
 
 /** A user's shader as the hidden picture. It is drawn into a texture, so its names cannot clash with nbsky's. */
@@ -53,11 +53,8 @@ export class HiddenShader {
    * @param {import("../gpu/gpu.js").Rect} [scissor] The part that will show.
    * @returns {import("../gpu/texture.js").Texture} The picture.
    */
-  draw({ width, height }, scissor) {
-    if (this.#target?.width !== width || this.#target.height !== height) {
-      this.#target?.dispose();
-      this.#target = new Target(this.stage.gpu, width, height);
-    }
+  draw(size, scissor) {
+    this.#target = resized(this.#target, size, (...sides) => new Target(this.stage.gpu, ...sides));
     if (this.pipeline.ready) this.pipeline.draw(this.#target, { scissor });
     return this.#target.texture;
   }

@@ -1,9 +1,10 @@
 // Moves a pipeline through time, and gets each frame onto a surface at a pace that the page can bear.
 
-import { Target } from "../gpu/texture.js";
+import { copyOf } from "../gpu/copy.js";
+import { resized, Target } from "../gpu/texture.js";
 import { STEP } from "./pipeline/inputs.js";
 import { Pacer } from "./pipeline/pacer.js";
-import { copyOf, drawPair, parseShow } from "./showing.js";
+import { drawPair, parseShow } from "./showing.js";
 
 /** How much of iFrameRate comes from the latest frame. */
 const RATE_WEIGHT = 0.1;
@@ -172,7 +173,7 @@ export class Player {
   }
 
   #copy(target, surface) {
-    return copyOf(target, this.#hasSize(surface) ? "nearest" : "linear");
+    return copyOf(target.texture, { filter: this.#hasSize(surface) ? "nearest" : "linear" });
   }
 
   #hasSize(surface) {
@@ -180,10 +181,7 @@ export class Player {
   }
 
   #drawPicture() {
-    if (!this.#hasSize(this.#picture)) {
-      this.#picture?.dispose();
-      this.#picture = new Target(this.gpu, this.pipeline.width, this.pipeline.height);
-    }
+    this.#picture = resized(this.#picture, this.pipeline, (...size) => new Target(this.gpu, ...size));
     this.#run([this.#image(this.#picture, () => (this.#pictureIsCurrent = true))], true);
   }
 
@@ -204,7 +202,7 @@ export class Player {
       const isOwnSize = !buffer && pipeline.buffers.size > 0;
       this.#shot = new Target(gpu, ...(isOwnSize ? [pipeline.width, pipeline.height] : [width, height]), { format });
       if (pair && buffer) drawPair(buffer, this.#shot);
-      else if (buffer) copyOf(buffer.latest, "nearest").draw(this.#shot);
+      else if (buffer) copyOf(buffer.latest.texture).draw(this.#shot);
       else this.#run([this.#image(this.#shot)], false);
     }
     if (this.busy) return null;
@@ -212,7 +210,7 @@ export class Player {
     this.#shot = null;
     if (shot.width === width && shot.height === height) return shot;
     const stretched = new Target(gpu, width, height, { format });
-    copyOf(shot).draw(stretched);
+    copyOf(shot.texture, { filter: "linear" }).draw(stretched);
     shot.dispose();
     return stretched;
   }

@@ -1,6 +1,6 @@
 // The float values of the pixel under the pointer.
 
-import { Target } from "../gpu/texture.js";
+import { resized, Target } from "../gpu/texture.js";
 import { PAIR_BOXES, pairTargets, parseShow } from "./showing.js";
 
 /** Milliseconds between readings: faster digits cannot be read. */
@@ -76,10 +76,7 @@ export class Probe {
 
   #drawImage(scissor) {
     const { gpu, pipeline } = this.stage;
-    if (this.#floats?.width !== pipeline.width || this.#floats.height !== pipeline.height) {
-      this.dispose();
-      this.#floats = new Target(gpu, pipeline.width, pipeline.height, { format: "rgba32f" });
-    }
+    this.#floats = resized(this.#floats, pipeline, (...size) => new Target(gpu, ...size, { format: "rgba32f" }));
     gpu.clear(this.#floats, [0, 0, 0, 0], { scissor });
     pipeline.draw(this.#floats, { scissor });
     return this.#floats;

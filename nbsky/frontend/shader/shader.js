@@ -234,13 +234,11 @@ export default class Shader extends Stage {
   }
 
   /**
-   * @param {string} part "picture", or "console" for the editor, the bar and the errors.
+   * @param {"console"} part The editor, the bar and the errors.
    * @param {HTMLElement} host Its element.
-   * @param {AbortSignal} removed Aborts when the element is removed.
+   * @param {AbortSignal} signal Aborts when that is removed.
    */
-  mount(part, host, removed) {
-    if (part === "picture") return super.mount(part, host, removed);
-    const signal = AbortSignal.any([removed, this.signal]);
-    if (!signal.aborted) new Console(this, host, signal);
+  fill(part, host, signal) {
+    new Console(this, host, signal);
   }
 }

@@ -1,7 +1,6 @@
 // The values of `show`: "image", a buffer's name such as "A", or "A pair" for both of its targets.
 
-import { Pass } from "../gpu/pass.js";
-import copy from "../shaders/copy.frag.glsl";
+import { copyOf } from "../gpu/copy.js";
 
 const PAIR = " pair";
 /** The space around each target of a pair, as a share of the picture's width, and its colour. */
@@ -35,16 +34,6 @@ export const PAIR_BOXES = [MARGIN, 0.5 + MARGIN / 2].map((x) => {
 export const pairTargets = (buffer) => [buffer.spare, buffer.latest];
 
 /**
- * @param {import("../gpu/texture.js").Target} target Any target.
- * @param {string} [filter] How to sample it.
- * @returns {Pass} A pass that draws it, to use at once.
- */
-export function copyOf({ gpu, texture }, filter = "linear") {
-  const pass = gpu.shared("copy pass", () => new Pass(gpu, { fragment: copy }));
-  return pass.set({ source: texture.sampled({ filter }), flip: false });
-}
-
-/**
  * @param {import("./pipeline/buffer.js").Buffer} buffer What to draw both targets of.
  * @param {import("../gpu/gpu.js").Surface} surface Where.
  */
@@ -54,6 +43,8 @@ export function drawPair(buffer, surface) {
   pairTargets(buffer).forEach((target, index) => {
     const { x, y, side } = PAIR_BOXES[index];
     const [left, bottom, across, up] = [x * width, y * height, side * width, side * height].map(Math.round);
-    copyOf(target).draw(surface, { viewport: { x: left, y: bottom, width: across, height: up } });
+    copyOf(target.texture, { filter: "linear" }).draw(surface, {
+      viewport: { x: left, y: bottom, width: across, height: up },
+    });
   });
 }

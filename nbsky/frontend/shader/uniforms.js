@@ -1,4 +1,4 @@
-// The page's side of `shader.uniforms`: its values, and the controls that move them. See widgets/uniforms.py.
+// The page's side of `shader.uniforms`: its values, and the controls that move them. See widgets/shader/uniforms.py.
 
 import { bindControl } from "../stage/controls.js";
 import { Sync } from "../stage/sync.js";

@@ -1,4 +1,4 @@
-// Linked cameras, model to model, with no kernel in between. Python's half is widgets/links.py.
+// Linked cameras, model to model, with no kernel in between. Python's half is widgets/skybox/links.py.
 
 import { ANGLES } from "./motion.js";
 

@@ -97,7 +97,7 @@ export class Markers {
     inView.forEach(({ marker, place }, i) => position.setXYZ(i, ...place, marker.color));
     position.needsUpdate = true;
     this.#geometry.setDrawRange(0, inView.length);
-    const pass = gpu.shared("marker pass", () => new Pass(gpu, { vertex, fragment, blend: true }));
+    const pass = Pass.shared(gpu, "marker", { vertex, fragment, blend: true });
     pass.set({ diameter: DOT * pixelRatio }).draw(surface, { geometry: this.#geometry, points: true });
   }
 

@@ -1,6 +1,6 @@
 // The skybox: the sky, then any objects, then markers.
 
-import { Pass, withDefines } from "../gpu/pass.js";
+import { Pass } from "../gpu/pass.js";
 import { Target } from "../gpu/texture.js";
 import fadeSource from "../shaders/fade.frag.glsl";
 import fragment from "../shaders/sky.frag.glsl";
@@ -27,7 +27,7 @@ const SHOWCASE = {
   equirect: { fov: 180, pitch: 0, roll: 0 },
 };
 
-/** See widgets/skybox.py. */
+/** See widgets/skybox/skybox.py. */
 export default class Skybox extends Stage {
   label = "Sky. Drag or use the arrow keys to look around.";
   motion = new Motion(this);
@@ -176,7 +176,7 @@ export default class Skybox extends Stage {
       // Two whole pictures are mixed, so light, shadows and tone map fade along with the sky.
       const next = new Target(gpu, surface.width, surface.height);
       this.#drawUnder(this.#shown, lens, next);
-      const pass = gpu.shared("fade pass", () => new Pass(gpu, { fragment: fadeSource, blend: true }));
+      const pass = Pass.shared(gpu, "fade", { fragment: fadeSource, blend: true });
       pass.set({ picture: next.texture.sampled({ filter: "nearest" }), opacity: tour.opacity }).draw(surface);
       next.dispose();
     }
@@ -205,20 +205,13 @@ export default class Skybox extends Stage {
 
   /**
    * @param {Lens} lens How to see a cube.
-   * @param {object} cube A sampled cube texture.
+   * @param {object | null} cube A sampled cube texture; null with the macro PANORAMA.
    * @param {Record<string, boolean>} macros What it holds, for sky.frag.glsl.
    * @returns {Pass} The pass that draws it, with its uniforms set.
    */
   lookup(lens, cube, macros) {
-    const { gpu } = this;
     const defines = { ...macros, [lens.projection.toUpperCase()]: true };
-    const make = () =>
-      new Pass(gpu, {
-        vertex: withDefines(vertex, defines),
-        fragment: withDefines(fragment, defines),
-        blend: macros.OBJECTS,
-      });
-    const pass = gpu.shared(`sky pass ${JSON.stringify(defines)}`, make);
+    const pass = Pass.shared(this.gpu, "sky", { vertex, fragment, blend: macros.OBJECTS }, defines);
     return pass.set({ sky: cube, rotation: lens.axes.flat(), reach: [lens.reach * lens.aspect, lens.reach] });
   }
 }

@@ -1,4 +1,4 @@
-// Python's commands, in order. Each arrives as a key of the model's state; see widgets/synced.py.
+// Python's commands, in order. Each arrives as a key of the model's state; see widgets/stage/synced.py.
 
 const PREFIX = "_command_";
 

@@ -3,6 +3,7 @@
 import { AssetUser } from "../assets/assets.js";
 import { contextEvents, currentGpu, prepareGpu } from "../gpu/context.js";
 import { Target } from "../gpu/texture.js";
+import { Backlog } from "./backlog.js";
 import { capture } from "./capture.js";
 import { Commands } from "./commands.js";
 import { bindPanel } from "./controls.js";
@@ -27,13 +28,12 @@ export class Stage {
 
   #life = new AbortController();
   #assets = new AssetUser(this);
-  #fences = [];
+  #backlog = new Backlog();
   #notices = new Notices(this.views);
   #pinned = null;
   #previousFrame = null;
   #drawnAt = 0;
   #invalid = true;
-  #waiting = false;
 
   /** @param {object} model The widget's Box model. */
   constructor(model) {
@@ -90,6 +90,9 @@ export class Stage {
    */
   draw() {}
 
+  /** Hook: `fill(part, element, signal)` fills a part made by Python's `_part(name)`, until the signal aborts. */
+  fill() {}
+
   /** Hook: `attach(view)` adds input handling and overlays to a new view. */
   attach() {}
 
@@ -131,14 +134,15 @@ export class Stage {
   }
 
   /**
-   * Hook: fill the element of a part made by Python's `_part(name)`. Pass "picture" on to this one.
-   * @param {string} part Its name.
+   * Show one of the widget's parts.
+   * @param {string} part "picture", or a name for `fill`.
    * @param {HTMLElement} host Its element.
    * @param {AbortSignal} removed Aborts when the element is removed.
    */
   mount(part, host, removed) {
     const signal = AbortSignal.any([removed, this.signal]);
     if (signal.aborted) return;
+    if (part !== "picture") return this.fill(part, host, signal);
     const view = new View(this, host, signal);
     this.views.add(view);
     unshown.delete(this);
@@ -271,8 +275,11 @@ export class Stage {
     const views = this.#shown;
     const wanted = views.length ? this.#invalid || views.some((view) => view.stale) : this.commands.urgent;
     if (this.signal.aborted || !wanted) return;
-    this.#fences = this.#fences.filter((fence) => !fence.done);
-    if (this.#fences.length >= this.framesInFlight) return void this.#drawWhenFree();
+    if (this.#backlog.length >= this.framesInFlight) {
+      if (this.framesInFlight > 1) return requestFrame(this);
+      // With nothing else in hand, waiting for the display as well as for the GPU would turn 18 ms into 33.
+      return void this.#backlog.whenShorter(() => this.#frameNow(performance.now()));
+    }
     try {
       this.#step(Math.max(now, this.#drawnAt), views);
       this.notify("frame");
@@ -292,16 +299,6 @@ export class Stage {
   hurry() {
     this.invalidate();
     setTimeout(() => this.#frameNow(this.#previousFrame ?? performance.now()));
-  }
-
-  /** With one frame in flight, waiting for the display as well as for the GPU would turn 18 ms into 33. */
-  async #drawWhenFree() {
-    if (this.framesInFlight > 1) return requestFrame(this);
-    if (this.#waiting) return;
-    this.#waiting = true;
-    await this.#fences[0].wait();
-    this.#waiting = false;
-    this.#frameNow(performance.now());
   }
 
   #frameNow(now) {
@@ -336,9 +333,9 @@ export class Stage {
         view.show(gpu.canvas.transferToImageBitmap());
     }
     // A gap is the page's fault only if this frame was wanted at once, or the GPU is still on the last one.
-    notePeriod(seconds || this.#fences.length ? now - this.#drawnAt : 0);
+    notePeriod(seconds || this.#backlog.length ? now - this.#drawnAt : 0);
     this.#drawnAt = now;
-    this.#fences.push(gpu.fence());
+    this.#backlog.add(gpu);
   }
 
   #performCommands() {
@@ -382,7 +379,7 @@ export class Stage {
     if (!this.gpu) return;
     this.teardown();
     this.#assets.release();
-    this.#fences.splice(0).forEach((fence) => fence.dispose());
+    this.#backlog.clear();
     this.screen.geometry.dispose();
     this.gpu.renderer.renderLists.dispose(); // They hold on to every object that was ever drawn.
     this.gpu = null;

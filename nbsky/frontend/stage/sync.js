@@ -1,4 +1,4 @@
-// The page's side of trait syncing. The other half is widgets/synced.py.
+// The page's side of trait syncing. The other half is widgets/stage/synced.py.
 
 import { framePeriod, struggling } from "./frames.js";
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from nbsky.sky import Sky
-from nbsky.widgets.channels import Channel
+from nbsky.widgets.shader.channels import Channel
 
 
 @cache

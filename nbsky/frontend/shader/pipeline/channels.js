@@ -1,7 +1,7 @@
 // What a pass's samplers read: buffers, pictures, skies and the keyboard.
 
 import { Pass } from "../../gpu/pass.js";
-import { Attachment, Texture } from "../../gpu/texture.js";
+import { Texture } from "../../gpu/texture.js";
 import scaleCube from "../../shaders/scale-cube.frag.glsl";
 
 const [KEYS, KEY_ROWS] = [256, 3];
@@ -12,12 +12,8 @@ const SKY_FACE = 2048;
 /** A sky with a very bright sun is stored divided by a gain, which a user's shader knows nothing about. */
 function withGain({ gpu, texture, gain }) {
   const cube = new Texture(gpu, texture.width, texture.height, { format: texture.format, cube: true, mipmaps: true });
-  const pass = gpu.shared("scale-cube pass", () => new Pass(gpu, { fragment: scaleCube }));
-  for (let face = 0; face < 6; face++) {
-    const surface = new Attachment(cube, { face });
-    pass.set({ source: texture.sampled({ filter: "nearest" }), gain, face }).draw(surface);
-    surface.dispose();
-  }
+  const pass = Pass.shared(gpu, "scale-cube", { fragment: scaleCube });
+  pass.set({ source: texture.sampled({ filter: "nearest" }), gain }).fillCube(cube);
   return cube.mipmap();
 }
 

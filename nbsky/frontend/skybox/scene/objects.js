@@ -1,40 +1,22 @@
 // The user's pythreejs objects in a skybox: finding them, and drawing them with depth and antialiasing.
 
-import { Attachment, Texture } from "../../gpu/texture.js";
+import { Multisampled } from "../../gpu/multisampled.js";
+import { Attachment, resized, Texture } from "../../gpu/texture.js";
 import { axes, dot, RADIAN } from "../lens.js";
 import { Animations } from "./animations.js";
 import { contains, corners, measure, standing } from "./extent.js";
 import { lightScene } from "./lights.js";
 import { Loan } from "./loan.js";
 import { dressMaterials } from "./materials.js";
-import { Multisampled } from "./multisampled.js";
 
 /** Where a camera looks and which way is up, for each face of a cube in GL's order. */
 const CUBE_VIEWS = [
-  [
-    [1, 0, 0],
-    [0, -1, 0],
-  ],
-  [
-    [-1, 0, 0],
-    [0, -1, 0],
-  ],
-  [
-    [0, 1, 0],
-    [0, 0, 1],
-  ],
-  [
-    [0, -1, 0],
-    [0, 0, -1],
-  ],
-  [
-    [0, 0, 1],
-    [0, -1, 0],
-  ],
-  [
-    [0, 0, -1],
-    [0, -1, 0],
-  ],
+  { ahead: [1, 0, 0], up: [0, -1, 0] },
+  { ahead: [-1, 0, 0], up: [0, -1, 0] },
+  { ahead: [0, 1, 0], up: [0, 0, 1] },
+  { ahead: [0, -1, 0], up: [0, 0, -1] },
+  { ahead: [0, 0, 1], up: [0, -1, 0] },
+  { ahead: [0, 0, -1], up: [0, -1, 0] },
 ];
 const MAX_OBJECT_FACE = 1536;
 /** The share of the picture that objects fill when the camera steps back from them. */
@@ -200,10 +182,7 @@ export class Objects {
 
   #cleanCanvas(width, height) {
     const { gpu } = this.stage;
-    if (this.#canvas?.width !== width || this.#canvas.height !== height) {
-      this.#canvas?.dispose();
-      this.#canvas = new Multisampled(gpu, width, height);
-    }
+    this.#canvas = resized(this.#canvas, { width, height }, (...size) => new Multisampled(gpu, ...size));
     gpu.clear(this.#canvas);
     return this.#canvas;
   }
@@ -224,7 +203,7 @@ export class Objects {
     const camera = gpu.shared("cube camera", () => new gpu.three.PerspectiveCamera(90, 1));
     Object.assign(camera, { near: stage.camera.near, far: stage.camera.far }).updateProjectionMatrix();
     camera.position.copy(stage.camera.position);
-    CUBE_VIEWS.forEach(([ahead, up], face) => {
+    CUBE_VIEWS.forEach(({ ahead, up }, face) => {
       camera.up.fromArray(up);
       camera.lookAt(camera.position.clone().add(new gpu.three.Vector3(...ahead)));
       const canvas = this.#cleanCanvas(size, size);

@@ -138,14 +138,12 @@ export default class Exercise extends Panes {
   }
 
   /**
-   * @param {string} part "picture", "brief" for the prompt, or "desk" for the editor and its buttons.
+   * @param {"brief" | "desk"} part The prompt, or the editor and its buttons.
    * @param {HTMLElement} host Its element.
-   * @param {AbortSignal} removed Aborts when the element is removed.
+   * @param {AbortSignal} signal Aborts when that is removed.
    */
-  mount(part, host, removed) {
-    const signal = AbortSignal.any([removed, this.signal]);
-    if (part === "picture") super.mount(part, host, removed);
-    else if (part === "brief") fillBrief(this, host);
-    else if (!signal.aborted) new Desk(this, host, signal);
+  fill(part, host, signal) {
+    if (part === "brief") fillBrief(this, host);
+    else new Desk(this, host, signal);
   }
 }

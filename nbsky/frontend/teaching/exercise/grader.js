@@ -77,10 +77,7 @@ class Marking {
     const { gpu, pair } = this;
     const marks = new Target(gpu, pair.pictures[0].width, pair.pictures[0].height);
     try {
-      gpu
-        .shared("compare pass", () => new Pass(gpu, { fragment: compare }))
-        .set(pair.sampled)
-        .draw(marks);
+      Pass.shared(gpu, "compare", { fragment: compare }).set(pair.sampled).draw(marks);
       await gpu.fence().wait();
       const pixels = marks.readPixels();
       // A lost context reads as zeros, and zero is the mark for "the same".

@@ -1,6 +1,6 @@
 // An answer and its target, run side by side on the same inputs.
 
-import { Target } from "../../gpu/texture.js";
+import { resized, Target } from "../../gpu/texture.js";
 import { Pipeline } from "../../shader/pipeline/pipeline.js";
 import { turns } from "./loops.js";
 
@@ -46,10 +46,8 @@ export class Pair {
    * @param {number[]} size Width and height.
    */
   restart([width, height]) {
-    if (this.pictures[0]?.width !== width || this.pictures[0].height !== height) {
-      this.pictures.forEach((picture) => picture.dispose());
-      this.pictures = [0, 1].map(() => new Target(this.gpu, width, height, { format: this.format }));
-    }
+    const make = () => new Target(this.gpu, width, height, { format: this.format });
+    this.pictures = [0, 1].map((index) => resized(this.pictures[index], { width, height }, make));
     for (const pipeline of this.running) {
       pipeline.resize(width, height);
       pipeline.reset();

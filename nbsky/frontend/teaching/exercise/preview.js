@@ -1,9 +1,9 @@
 // The live pictures: the student's, the target and their difference, on one clock and one pointer.
 
+import { copyOf } from "../../gpu/copy.js";
 import { Pass } from "../../gpu/pass.js";
 import { STEP } from "../../shader/pipeline/inputs.js";
 import { Pacer } from "../../shader/pipeline/pacer.js";
-import copy from "../../shaders/copy.frag.glsl";
 import difference from "../../shaders/teaching/difference.frag.glsl";
 import { Pair } from "./pair.js";
 import { wander } from "./trials.js";
@@ -112,13 +112,8 @@ export class Preview {
   draw(surface, panes) {
     const { gpu, pair } = this;
     if (!this.current) return false;
-    const pass = (name, fragment) => gpu.shared(`${name} pass`, () => new Pass(gpu, { fragment }));
-    pair.pictures.forEach(({ texture }, i) => {
-      pass("copy", copy)
-        .set({ source: texture.sampled({ filter: "nearest" }), flip: false })
-        .draw(surface, { viewport: panes[i] });
-    });
-    pass("difference", difference).set(pair.sampled).draw(surface, { viewport: panes[2] });
+    pair.pictures.forEach(({ texture }, i) => copyOf(texture).draw(surface, { viewport: panes[i] }));
+    Pass.shared(gpu, "difference", { fragment: difference }).set(pair.sampled).draw(surface, { viewport: panes[2] });
     return true;
   }
 

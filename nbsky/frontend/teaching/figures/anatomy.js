@@ -1,7 +1,7 @@
 // A skybox as a model in a scene, drawn from outside and by the camera inside it.
 
 import { Pass, withDefines } from "../../gpu/pass.js";
-import { Attachment, Target, Texture } from "../../gpu/texture.js";
+import { Texture } from "../../gpu/texture.js";
 import boxFragment from "../../shaders/teaching/box.frag.glsl";
 import boxVertex from "../../shaders/teaching/box.vert.glsl";
 import faceFragment from "../../shaders/teaching/face.frag.glsl";
@@ -70,12 +70,9 @@ export default class SkyboxAnatomy extends Figure {
       hdrGain: sky.hdr ? sky.gain : 0,
     });
     const cube = new Texture(gpu, size, size, { cube: true });
-    const flat = FACES.map((face) => {
-      const [own, side] = [new Target(gpu, size, size), new Attachment(cube, { face })];
-      for (const surface of [own, side]) pass.set({ face }).draw(surface);
-      side.dispose();
-      return own;
-    });
+    pass.fillCube(cube);
+    const flat = FACES.map(() => new Texture(gpu, size, size));
+    flat.forEach((texture, face) => pass.set({ face }).drawInto(texture));
     pass.dispose();
     this.#textures = { source: sky.texture, size, cube, flat };
   }
@@ -151,7 +148,7 @@ export default class SkyboxAnatomy extends Figure {
     else
       for (const face of FACES)
         draw(
-          { face: flat[face].texture.sampled({ wrap: this.get("sampling") === "wrap" ? "repeat" : "clamp" }) },
+          { face: flat[face].sampled({ wrap: this.get("sampling") === "wrap" ? "repeat" : "clamp" }) },
           face * perFace,
           perFace,
         );

@@ -34,16 +34,15 @@ export class Figure extends Panes {
   #shown = { text: "", matrices: [] };
 
   /**
-   * @param {string} part "picture" or "readout".
+   * @param {"readout"} part The numbers under the picture.
    * @param {HTMLElement} host Its element.
-   * @param {AbortSignal} removed Aborts when the element is removed.
+   * @param {AbortSignal} signal Aborts when that is removed.
    */
-  mount(part, host, removed) {
-    if (part === "picture") return super.mount(part, host, removed);
+  fill(part, host, signal) {
     addStyle(css);
     this.#readouts.add(host);
-    removed.addEventListener("abort", () => this.#readouts.delete(host));
-    this.#fill(host);
+    signal.addEventListener("abort", () => this.#readouts.delete(host));
+    this.#write(host);
   }
 
   /**
@@ -55,10 +54,10 @@ export class Figure extends Panes {
     const matrices = Object.entries(named).map(([title, matrix]) => [title, matrix.toArray().map(figure)]);
     if (JSON.stringify({ text, matrices }) === JSON.stringify(this.#shown)) return;
     this.#shown = { text, matrices };
-    this.#readouts.forEach((host) => this.#fill(host));
+    this.#readouts.forEach((host) => this.#write(host));
   }
 
-  #fill(host) {
+  #write(host) {
     const { text, matrices } = this.#shown;
     host.replaceChildren(element("div", "nbsky-facts", text), ...matrices.map((each) => table(...each)));
   }

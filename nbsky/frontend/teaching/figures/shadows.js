@@ -1,7 +1,7 @@
 // Shadow mapping: the scene from the light into a depth map, then from the eye with that map in hand.
 
 import { Pass } from "../../gpu/pass.js";
-import { Target } from "../../gpu/texture.js";
+import { resized, Target } from "../../gpu/texture.js";
 import depthFragment from "../../shaders/teaching/depth.frag.glsl";
 import greyFragment from "../../shaders/teaching/grey.frag.glsl";
 import { direction } from "../../skybox/lens.js";
@@ -90,10 +90,7 @@ export default class ShadowMap extends Figure {
       ),
       projection: new gpu.three.Matrix4().makeOrthographic(-extent, extent, extent, -extent, NEAR, FAR),
     };
-    if (this.#map?.width !== size) {
-      this.#map?.dispose();
-      this.#map = new DepthMap(gpu, size);
-    }
+    this.#map = resized(this.#map, { width: size, height: size }, () => new DepthMap(gpu, size));
     studio.clear(this.#map, [1, 1, 1, 1]);
     studio.solids(SOLIDS, light, this.#map, { pass: this.depth });
 

@@ -2,7 +2,7 @@
 
 import { Pass } from "../../gpu/pass.js";
 import { PingPong } from "../../gpu/pingpong.js";
-import { Target } from "../../gpu/texture.js";
+import { resized, Target } from "../../gpu/texture.js";
 import backdropFragment from "../../shaders/teaching/backdrop.frag.glsl";
 import greyFragment from "../../shaders/teaching/grey.frag.glsl";
 import stagesFragment from "../../shaders/teaching/stages.frag.glsl";
@@ -144,11 +144,11 @@ export default class RevealStages extends Figure {
   draw(surface, view) {
     const { backdrop, display, grey } = this.passes;
     const [left, right] = this.panes(surface, view);
-    if (this.#hidden?.width !== left.width || this.#hidden.height !== left.height) {
-      this.#hidden?.dispose();
-      this.#hidden = new Target(this.gpu, left.width, left.height);
-      backdrop.set({ aspect: left.width / left.height }).draw(this.#hidden);
-    }
+    this.#hidden = resized(this.#hidden, left, (width, height) => {
+      const hidden = new Target(this.gpu, width, height);
+      backdrop.set({ aspect: width / height }).draw(hidden);
+      return hidden;
+    });
     const trail = this.#trail.read.texture.sampled();
     display.set({ trail, hidden: this.#hidden.texture.sampled({ filter: "nearest" }), halo: this.get("halo") });
     display.set({ grain: this.get("grain"), maskGrain: this.get("mask_grain") }).draw(surface, { viewport: left });

@@ -1,12 +1,13 @@
 // What the two 3D figures draw with: cameras as bare matrices, solids, outlines, and a canvas with depth.
 
+import { Multisampled } from "../../gpu/multisampled.js";
 import { Pass, withDefines } from "../../gpu/pass.js";
+import { resized } from "../../gpu/texture.js";
 import solidFragment from "../../shaders/teaching/solid.frag.glsl";
 import solidVertex from "../../shaders/teaching/solid.vert.glsl";
 import wireFragment from "../../shaders/teaching/wire.frag.glsl";
 import wireVertex from "../../shaders/teaching/wire.vert.glsl";
 import { axes, direction, RADIAN } from "../../skybox/lens.js";
-import { Multisampled } from "../../skybox/scene/multisampled.js";
 import { ball, cube, wire } from "./models.js";
 
 export const BACKDROP = [0.09, 0.1, 0.13, 1];
@@ -101,11 +102,8 @@ export class Studio {
    * @param {import("../../gpu/gpu.js").Surface} surface Where the picture will end up.
    * @returns {Multisampled} A cleared surface of its size, with depth.
    */
-  begin({ width, height }) {
-    if (this.#canvas?.width !== width || this.#canvas.height !== height) {
-      this.#canvas?.dispose();
-      this.#canvas = new Multisampled(this.gpu, width, height);
-    }
+  begin(surface) {
+    this.#canvas = resized(this.#canvas, surface, (...size) => new Multisampled(this.gpu, ...size));
     this.clear(this.#canvas, BACKDROP);
     return this.#canvas;
   }

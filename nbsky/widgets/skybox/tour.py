@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from nbsky.sky import Sky
-from nbsky.widgets.traits import finite
-from nbsky.widgets.viewpoint import wrapped
+from nbsky.widgets.skybox.viewpoint import wrapped
+from nbsky.widgets.stage.traits import finite
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Stop:
             yaw=wrapped(finite("yaw", self.yaw)),
             pitch=finite("pitch", self.pitch, -90, 90),
             fov=None if self.fov is None else finite("fov", self.fov, 1, 360),
-            sky=self.sky if self.sky is None or isinstance(self.sky, Sky) else Sky.open(self.sky),
+            sky=None if self.sky is None else Sky.open(self.sky),
             caption=str(self.caption),
             duration=finite("duration", self.duration, 0, 3600),
             hold=finite("hold", self.hold, 0, 3600),

@@ -13,9 +13,9 @@ import pythreejs
 from ipywidgets import widget_serialization
 from traitlets import Bytes, Instance, Unicode
 
-from nbsky.widgets.sharing import SharedModel
+from nbsky.widgets.stage.sharing import SharedModel
 
-FRONTEND = Path(__file__).parent.parent / "frontend"
+FRONTEND = Path(__file__).parents[2] / "frontend"
 _PADDING = re.compile(r"^ *(//[^\n]*|/\*.*?\*/)?", re.MULTILINE | re.DOTALL)
 
 

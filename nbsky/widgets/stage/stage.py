@@ -12,15 +12,15 @@ from ipywidgets import CallbackDispatcher, Widget, widget_serialization
 from PIL import Image
 from traitlets import Bool, Dict, Instance, List, Unicode
 
-from nbsky.widgets import export, still
-from nbsky.widgets.assets import Holdings
-from nbsky.widgets.capture import MAX_SIDE, Capture, checked_size
-from nbsky.widgets.controls import Panel
-from nbsky.widgets.events import Click, KeyPress
-from nbsky.widgets.runtime import Code, Driver, Seed, shader_source
-from nbsky.widgets.sharing import SharedModel, reference
-from nbsky.widgets.synced import SyncedBox
-from nbsky.widgets.traits import Pixels
+from nbsky.widgets.stage import export, still
+from nbsky.widgets.stage.assets import Holdings
+from nbsky.widgets.stage.capture import MAX_SIDE, Capture, checked_size
+from nbsky.widgets.stage.controls import Panel
+from nbsky.widgets.stage.events import Click, KeyPress
+from nbsky.widgets.stage.runtime import Code, Driver, Seed, shader_source
+from nbsky.widgets.stage.sharing import SharedModel, reference
+from nbsky.widgets.stage.synced import SyncedBox
+from nbsky.widgets.stage.traits import Pixels
 
 Model = TypeVar("Model", bound=Widget)
 _CORE_FOLDERS = ("stage", "gpu", "assets")

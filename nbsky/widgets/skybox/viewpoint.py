@@ -8,9 +8,9 @@ from ipywidgets import widget_serialization
 from traitlets import Bool, Instance, List, TraitError, Unicode, validate
 
 from nbsky.sky.projections import MAX_FOV, PROJECTIONS
-from nbsky.widgets.stage import Stage
-from nbsky.widgets.synced import set_quietly
-from nbsky.widgets.traits import Choice, Number, Point, finite
+from nbsky.widgets.stage.stage import Stage
+from nbsky.widgets.stage.synced import set_quietly
+from nbsky.widgets.stage.traits import Choice, Number, Point, drawn, finite
 
 ANGLES = ("yaw", "pitch", "roll", "fov")
 POSE = (*ANGLES, "position")
@@ -41,17 +41,17 @@ def _quaternion(yaw: float, pitch: float, roll: float) -> tuple[float, ...]:
 class Viewpoint(Stage):
     """A stage with a camera that the user can turn, zoom and move."""
 
-    yaw = Number(0, help="Degrees to the right.").tag(sync=True, pinned=True)
-    pitch = Number(0, -90, 90, help="Degrees up.").tag(sync=True, pinned=True)
-    roll = Number(0, help="Degrees that the picture turns anticlockwise.").tag(sync=True, pinned=True)
-    fov = Number(75, 1, 360, help="The vertical field of view, in degrees.").tag(sync=True, pinned=True)
-    position = Point(help="Where the camera is among the objects.").tag(sync=True, pinned=True)
-    projection = Choice(*PROJECTIONS, help="How directions map to the screen.").tag(sync=True, pinned=True)
+    yaw = drawn(Number(0, help="Degrees to the right."))
+    pitch = drawn(Number(0, -90, 90, help="Degrees up."))
+    roll = drawn(Number(0, help="Degrees that the picture turns anticlockwise."))
+    fov = drawn(Number(75, 1, 360, help="The vertical field of view, in degrees."))
+    position = drawn(Point(help="Where the camera is among the objects."))
+    projection = drawn(Choice(*PROJECTIONS, help="How directions map to the screen."))
     navigation = Choice(*NAVIGATIONS, help="Look around, orbit the objects, or walk with WASD.").tag(sync=True)
     autorotate = Number(0, -3600, 3600, help="Degrees of yaw a second.").tag(sync=True)
     camera = Instance(pythreejs.PerspectiveCamera, read_only=True).tag(sync=True, **widget_serialization)
 
-    _placed = Bool(False, help="Whether anyone has chosen a position.").tag(sync=True, pinned=True)
+    _placed = drawn(Bool(False, help="Whether anyone has chosen a position."))
     _peers = List(Unicode(), help="Model ids of linked skyboxes. Not references: an export leaves them out.").tag(
         sync=True
     )

@@ -1,9 +1,9 @@
-import { Target } from "../../gpu/texture.js";
+import { Target } from "./texture.js";
 
 /** A surface with depth and antialiasing. */
 export class Multisampled {
   /**
-   * @param {import("../../gpu/gpu.js").Gpu} gpu The context.
+   * @param {import("./gpu.js").Gpu} gpu The context.
    * @param {number} width In pixels.
    * @param {number} height In pixels.
    */
@@ -29,7 +29,7 @@ export class Multisampled {
     this.buffers = [attach(gl.RGBA8, gl.COLOR_ATTACHMENT0), attach(gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT)];
   }
 
-  /** @param {import("../../gpu/gpu.js").Surface} surface Gets the finished picture. */
+  /** @param {import("./gpu.js").Surface} surface Gets the finished picture. */
   resolveInto(surface) {
     // In two steps: the screen's format differs, and SwiftShader skews a resolve into a cube's face.
     this.gpu.blit(this, this.resolved);

@@ -8,7 +8,7 @@ import numpy as np
 from ipywidgets import CallbackDispatcher
 from numpy.typing import NDArray
 
-from nbsky.widgets.assets import Holdings
+from nbsky.widgets.stage.assets import Holdings
 
 MAX_SIDE = 8192
 

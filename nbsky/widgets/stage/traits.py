@@ -34,6 +34,11 @@ def hex_color(value: Any) -> str | None:
     return None
 
 
+def drawn(trait: Any) -> Any:
+    """Tag a trait that the picture depends on: it is synced, and a capture pins it."""
+    return trait.tag(sync=True, pinned=True)
+
+
 class Source(TraitType[Any, Any]):
     """Anything, for a `@validate` method to open. Unlike with traitlets' Any, that method also sees None."""
 

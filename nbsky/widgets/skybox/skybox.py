@@ -12,15 +12,15 @@ from nbsky.sky import Sky
 from nbsky.sky.directions import angles
 from nbsky.sky.projections import PROJECTIONS, screen_direction
 from nbsky.sky.tone import tonemap
-from nbsky.widgets import still
-from nbsky.widgets.controls import Panel
-from nbsky.widgets.events import SkyClick
-from nbsky.widgets.lit import LitScene
-from nbsky.widgets.markers import MAX_MARKERS, Marker
-from nbsky.widgets.sharing import reference
-from nbsky.widgets.tour import Stop
-from nbsky.widgets.traits import Number, Source
-from nbsky.widgets.viewpoint import ANGLES, NAVIGATIONS, wrapped
+from nbsky.widgets.skybox.lit import LitScene
+from nbsky.widgets.skybox.markers import MAX_MARKERS, Marker
+from nbsky.widgets.skybox.tour import Stop
+from nbsky.widgets.skybox.viewpoint import ANGLES, NAVIGATIONS, wrapped
+from nbsky.widgets.stage import still
+from nbsky.widgets.stage.controls import Panel
+from nbsky.widgets.stage.events import SkyClick
+from nbsky.widgets.stage.sharing import reference
+from nbsky.widgets.stage.traits import Number, Source, drawn
 
 LENS = (*ANGLES, "projection")
 
@@ -29,12 +29,12 @@ class Skybox(LitScene):
     """Shows a sky: a `Sky`, anything that `Sky.open` takes, or None for daylight."""
 
     sky = Source(None).tag(slow=True)
-    exposure = Number(0, -24, 24, help="In stops: each one doubles the light.").tag(sync=True, pinned=True)
+    exposure = drawn(Number(0, -24, 24, help="In stops: each one doubles the light."))
     markers = Source((), help="A sequence of Marker.")
 
     _module = "skybox/skybox.js"
     _folders = ("skybox",)
-    _sky = Unicode(help="The sky on show. A tour changes it from the browser.").tag(sync=True, pinned=True)
+    _sky = drawn(Unicode(help="The sky on show. A tour changes it from the browser."))
     _markers = Dict().tag(sync=True)
     _tour = Dict().tag(sync=True)
 
@@ -90,8 +90,7 @@ class Skybox(LitScene):
 
     @validate("sky")
     def _open_sky(self, proposal: Any) -> Sky:
-        source = proposal.value
-        sky = Sky.daylight() if source is None else source if isinstance(source, Sky) else Sky.open(source)
+        sky = Sky.daylight() if proposal.value is None else Sky.open(proposal.value)
         sky.preview()  # Whatever is wrong with it shows now, while the old sky is still in place.
         return sky
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import ipywidgets
 
-from nbsky.widgets.sharing import reference
-from nbsky.widgets.synced import set_quietly
+from nbsky.widgets.stage.sharing import reference
+from nbsky.widgets.stage.synced import set_quietly
 
 
 class Panel(ipywidgets.Box):

@@ -32,7 +32,7 @@ def register(shell: Any) -> None:
 
         The options are `nbsky.Shader`'s, written in Python. With a name, the widget is kept in that variable.
         """
-        from nbsky.widgets.shader import Shader
+        from nbsky.widgets.shader.shader import Shader
 
         line = line.strip()
         name = _NAME.match(line)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ipywidgets import Widget, embed, widget_serialization
 
-from nbsky.widgets.sharing import MODEL_PREFIX
+from nbsky.widgets.stage.sharing import MODEL_PREFIX
 
 _MARK = b'<meta name="generator" content="nbsky">'
 _PAGE = """<!DOCTYPE html>

@@ -10,7 +10,7 @@ from typing import Any
 from nbsky.glsl import Program
 from nbsky.glsl.shadertoy import BUFFERS, Export, Input, read_exports
 from nbsky.sky import Sky
-from nbsky.widgets.channels import FILTERS, WRAPS, Buffer, Channel, Unavailable, as_channels, by_sampler
+from nbsky.widgets.shader.channels import FILTERS, WRAPS, Buffer, Channel, Unavailable, as_channels, by_sampler
 
 #: Enough for the export of a whole Shadertoy account.
 MAX_BYTES = 64 << 20

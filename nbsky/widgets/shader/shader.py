@@ -13,21 +13,18 @@ from traitlets import Bool, Dict, Instance, List, TraitError, Unicode, validate
 
 from nbsky.glsl import Program, ShaderError, is_source
 from nbsky.glsl.builtins import CHANNELS, buffer_sampler
-from nbsky.widgets import shader_files, shader_still
-from nbsky.widgets.channels import Buffer, Channel, Channels, as_buffers, as_channels, buffer_letter, by_sampler
-from nbsky.widgets.controls import Panel
-from nbsky.widgets.sharing import reference
-from nbsky.widgets.stage import Stage
-from nbsky.widgets.traits import Source, finite
-from nbsky.widgets.uniform_controls import UniformControls
-from nbsky.widgets.uniforms import Uniforms
+from nbsky.widgets.shader import files, still
+from nbsky.widgets.shader.adjustable import Adjustable
+from nbsky.widgets.shader.channels import Buffer, Channel, Channels, as_buffers, as_channels, buffer_letter, by_sampler
+from nbsky.widgets.shader.uniforms import Uniforms
+from nbsky.widgets.stage.traits import Source, drawn, finite
 
 #: Half an hour of frames.
 MAX_STEPS = 108_000
 _PAIR = " pair"
 
 
-class Shader(Stage):
+class Shader(Adjustable):
     """A fragment shader in Shadertoy's dialect or The Book of Shaders'. docs/shaders.md has the details.
 
     `channels` are what the image's samplers read: a buffer's name, a picture, an array, a Sky, "keyboard" or a
@@ -39,9 +36,7 @@ class Shader(Stage):
     channels = Source(())
     buffers = Source(as_buffers(None))
     paused = Bool(False, help="Whether the clock stands still.").tag(sync=True)
-    show = Unicode("image", help="'image', a buffer such as 'A', or 'A pair' for both of its targets.").tag(
-        sync=True, pinned=True
-    )
+    show = drawn(Unicode("image", help="'image', a buffer such as 'A', or 'A pair' for both of its targets."))
     editor = Bool(False, help="Whether the code shows beside the picture.").tag(sync=True)
     errors = List(
         Instance(ShaderError),
@@ -54,7 +49,6 @@ class Shader(Stage):
     _program = Dict(help="The description that the page runs.").tag(sync=True)
     _fallback: Any = Dict(None, allow_none=True, help="While that has errors, the last that had none.").tag(sync=True)
     _buffer_sources = Dict(help="Each buffer's code, which the editor sets.").tag(sync=True)
-    _uniforms = Unicode().tag(sync=True)
     _lacking = Unicode(help="What the file needs and nbsky cannot supply.").tag(sync=True)
 
     def __init__(
@@ -91,7 +85,7 @@ class Shader(Stage):
         path that the file gives them. What is still lacking reads as black, and is named in a warning, under
         the picture and in `missing`.
         """
-        arguments, missing = shader_files.read(path, name, media or {}, options)
+        arguments, missing = files.read(path, name, media or {}, options)
         shader = cls(**arguments)
         if missing:
             shader.missing = missing
@@ -198,9 +192,7 @@ class Shader(Stage):
         self._dom_classes = ["nbsky-shader"]
         self._make_scene(self._material("copy.frag.glsl"))
         self._console = self._part("console")
-        self._values = self._own(Uniforms(self._check_channel))
-        self._uniforms = reference(self._values)
-        self._controls = UniformControls(self._values)
+        self._make_uniforms(self._check_channel)
         self._declare()
         self.uniforms = self.__dict__.pop("_starting_values")
         self._describe()
@@ -264,25 +256,14 @@ class Shader(Stage):
             if not content["errors"]:
                 self._last_good = self._program
             self._fallback = None if self._last_good is self._program else self._last_good
-            fields = ("stage", "line", "message", "text")
-            self.set_trait("errors", [ShaderError(*(each[name] for name in fields)) for each in content["errors"]])
-
-    def _fill_panel(self, panel: Panel) -> None:
-        self._controls.fill(panel)
+            self.set_trait("errors", list(map(ShaderError.from_page, content["errors"])))
 
     def _arrange(self) -> list[Widget]:
-        if self._panel is None:
-            self._controls.fill(None)
         picture, *panel = super()._arrange()
         return [picture, self._console, *panel]
-
-    def _release(self) -> None:
-        if controls := self.__dict__.pop("_controls", None):
-            controls.close()
-        super()._release()
 
     def _repr_keys(self) -> list[str]:
         return [name for name in super()._repr_keys() if name not in ("source", "common")]
 
     def _still(self) -> Image.Image:
-        return shader_still.code_card(self._parse().sources["image"])
+        return still.code_card(self._parse().sources["image"])

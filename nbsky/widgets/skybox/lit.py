@@ -11,9 +11,9 @@ from traitlets import Bool, List, TraitError, Unicode, validate
 
 from nbsky.sky.directions import direction
 from nbsky.sky.tone import to_srgb
-from nbsky.widgets.sharing import reference
-from nbsky.widgets.traits import Number, Source, hex_color
-from nbsky.widgets.viewpoint import Viewpoint
+from nbsky.widgets.skybox.viewpoint import Viewpoint
+from nbsky.widgets.stage.sharing import reference
+from nbsky.widgets.stage.traits import Number, Source, drawn, hex_color
 
 
 class Sunlight(pythreejs.DirectionalLight):
@@ -32,8 +32,8 @@ def _family(parent: pythreejs.Object3D) -> Iterator[pythreejs.Object3D]:
 class LitScene(Viewpoint):
     """A viewpoint among objects that the sky in the slot "sky" lights."""
 
-    shadows = Bool(True, help="Whether lights cast shadows.").tag(sync=True, pinned=True)
-    reflections = Bool(True, help="Whether shiny objects reflect the sky.").tag(sync=True, pinned=True)
+    shadows = drawn(Bool(True, help="Whether lights cast shadows."))
+    reflections = drawn(Bool(True, help="Whether shiny objects reflect the sky."))
     ground = Source(False, help="True catches shadows on the sky's own ground; a colour makes a disc.")
     ground_height = Number(None, help="None is the objects' lowest point when they were added.").tag(sync=True)
 

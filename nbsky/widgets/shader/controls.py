@@ -10,10 +10,10 @@ import ipywidgets
 
 from nbsky.glsl import Uniform
 from nbsky.glsl.uniforms import hex_components
-from nbsky.widgets.sharing import reference
-from nbsky.widgets.synced import set_quietly
-from nbsky.widgets.traits import hex_color
-from nbsky.widgets.uniforms import Uniforms
+from nbsky.widgets.shader.uniforms import Uniforms
+from nbsky.widgets.stage.sharing import reference
+from nbsky.widgets.stage.synced import set_quietly
+from nbsky.widgets.stage.traits import hex_color
 
 #: The whole value, one component's index, or "color" for the first three.
 Part = int | str | None

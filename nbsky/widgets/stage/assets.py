@@ -11,7 +11,7 @@ from traitlets import Dict, Unicode
 
 from nbsky.sky import Sky
 from nbsky.sky.packing import Packed
-from nbsky.widgets.sharing import SharedModel, reference
+from nbsky.widgets.stage.sharing import SharedModel, reference
 
 if TYPE_CHECKING:
     from nbsky.sky.pictures import FlatPicture

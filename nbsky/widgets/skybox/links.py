@@ -3,8 +3,8 @@
 from typing import Any
 
 from nbsky.sky.projections import MAX_FOV
-from nbsky.widgets.synced import set_quietly
-from nbsky.widgets.viewpoint import ANGLES, Viewpoint
+from nbsky.widgets.skybox.viewpoint import ANGLES, Viewpoint
+from nbsky.widgets.stage.synced import set_quietly
 
 
 class CameraLink:

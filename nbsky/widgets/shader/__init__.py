@@ -1,0 +1,1 @@
+"""The shader canvas: its channels, uniforms and files."""

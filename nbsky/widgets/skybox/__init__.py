@@ -1,0 +1,1 @@
+"""The skybox: its camera, objects, markers and tours."""
