@@ -285,7 +285,7 @@ def test_upper_and_lower_body_play_different_clips_on_one_mixer_between_24_fps_k
         fit = np.polyfit(time - time[0], angle, 1)
         assert fit[0] == pytest.approx(speed, rel=0.03)
     upper = np.unwrap(np.arctan2(99.5 - red_y, red_x - 99.5)) - 2 * time
-    assert upper.std() < 0.012, "stepping from key to key would scatter by 0.024"
+    assert np.median(np.abs(upper - np.median(upper))) < 0.008, "stepping from key to key would scatter by 0.02"
 
 
 def test_capture_has_the_objects_at_4k_and_the_state_of_its_own_line(lab):

@@ -1,4 +1,4 @@
-// A panorama on its way into a cube, which is cheaper to look at but takes a slow GPU many frames to fill.
+// A panorama on its way into a cube, which filters better but takes a slow GPU many frames to fill.
 
 import { Pass } from "../gpu/pass.js";
 import toCube from "../shaders/to-cube.frag.glsl";

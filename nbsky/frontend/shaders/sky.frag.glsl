@@ -34,12 +34,13 @@ void main() {
 #endif
 
 #if defined(PANORAMA)
-    // Until the cube is whole, straight from the picture. The two arctangents double a frame's cost.
+    // Until the cube is whole, straight from the picture. It has no mipmaps, so four lookups stand in for them.
     vec2 place = placeOf(cubeSpace(lookup));
 #ifdef SHRUNK
     vec2 across = dFdx(place), up = dFdy(place);
-    vec2 a = (across - round(across)) / 4.0, b = (up - round(up)) / 4.0;
-    color.rgb = (texelAt(place + a + b) + texelAt(place + a - b) + texelAt(place - a + b) + texelAt(place - a - b)) / 4.0;
+    vec2 a = (across - round(across)) / 4.0, b = (up - round(up)) / 4.0; // less the jump at the seam
+    color.rgb = texelAt(place + a + b) + texelAt(place + a - b) + texelAt(place - a + b) + texelAt(place - a - b);
+    color.rgb /= 4.0;
 #else
     color.rgb = texelAt(place);
 #endif

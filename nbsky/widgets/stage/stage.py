@@ -28,7 +28,7 @@ _CORE_FOLDERS = ("stage", "gpu", "assets")
 
 class _Screen(pythreejs.Mesh):
     # Every page reports this, and its echo would count as a change and cost a frame.
-    morphTargetInfluences = List().tag(sync=True, echo_update=False)
+    morphTargetInfluences: Any = List().tag(sync=True, echo_update=False)
 
 
 class Stage(SyncedBox):

@@ -1,0 +1,102 @@
+"""The pictures that a skybox shows on the way to its last."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from nbsky import Sky
+from tests.browser.picture import READ, decode, difference, rest
+
+SIZE = "width=320, height=200, controls=False"
+
+#: Keeps every picture that reaches the page, with how many cubes had been begun by then.
+RECORD = f"""() => {{
+  const [page, gl] = [ImageBitmapRenderingContext.prototype, WebGL2RenderingContext.prototype];
+  const [show, allocate] = [page.transferFromImageBitmap, gl.texStorage2D];
+  const pictures = [];
+  let cubes = 0;
+  gl.texStorage2D = function (...args) {{
+    cubes += args[0] === this.TEXTURE_CUBE_MAP;
+    allocate.apply(this, args);
+  }};
+  page.transferFromImageBitmap = function (bitmap) {{
+    show.call(this, bitmap);
+    if (bitmap) pictures.push(Promise.all([cubes, ({READ})(this.canvas)]));
+  }};
+  window.recorded = () => {{
+    [page.transferFromImageBitmap, gl.texStorage2D] = [show, allocate];
+    return Promise.all(pictures);
+  }};
+}}"""
+
+
+def opening(lab, arguments):
+    """Each picture of a new skybox until it rests, as (cubes begun, pixels)."""
+    lab.page.evaluate(RECORD)
+    try:
+        lab.show(f"w = nbsky.Skybox({arguments}, {SIZE}); w")
+        lab.wait("w._holdings['sky'].full")
+        rest(lab.page)
+        lab.captured("w.capture()")
+    finally:
+        pictures = lab.page.evaluate("recorded()")
+    return [(cubes, decode(read)) for cubes, read in pictures]
+
+
+def test_a_photograph_is_sharp_before_its_cube_is_begun(lab, tmp_path):
+    stripes = np.zeros((2048, 4096, 3), "uint8")
+    stripes[:, np.arange(4096) % 8 < 4] = 255
+    Image.fromarray(stripes).save(tmp_path / "fine.jpg", quality=90)
+    pictures = opening(lab, f"{str(tmp_path / 'fine.jpg')!r}, fov=8")
+    expected = Sky.open(tmp_path / "fine.jpg").view(fov=8, size=(320, 200))
+    assert any(difference(pixels, expected) < 2 for cubes, pixels in pictures if cubes == 0)
+    cubes, last = pictures[-1]
+    assert cubes == 1, "the preview needs none"
+    assert last.std() > 0.9 * expected.std()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "day, yaw=180, pitch=20, roll=15, fov=30",
+        "day, yaw=170, pitch=-70, fov=130",
+        "day, projection='fisheye', fov=300",
+        "day, projection='planet', exposure=-1",
+        "day[64:-64], yaw=-170, fov=120",
+        "(day / 99.0) ** 2, exposure=-1, projection='equirect', fov=180",
+    ],
+)
+def test_a_panorama_looks_the_same_before_and_after_its_cube(lab, arguments):
+    lab.run("day = Sky.daylight().preview().equirect(512)")
+    pictures = opening(lab, arguments)
+    assert (pictures[0][0], pictures[-1][0]) == (0, 1)
+    expected = lab.value("np.asarray(w.snapshot())")
+    assert max(difference(pixels, expected) for _, pixels in pictures) < 2.5
+
+
+def test_fine_detail_is_averaged_before_there_are_mipmaps_even_at_the_seam(lab):
+    lab.run("noise = np.random.default_rng(0).integers(0, 2, (512, 1024, 1), 'uint8').repeat(3, 2) * 255")
+    direct = [pixels for cubes, pixels in opening(lab, "noise, yaw=180, fov=120") if cubes == 0]
+    middle = direct[-1][80:120, 140:180]
+    assert middle.std() < 55, "one lookup a pixel gives about 85"
+    assert middle.mean(axis=(0, 2)) == pytest.approx(128, abs=30)
+
+
+def test_a_still_sky_is_drawn_once(lab):
+    lab.run("faces = [np.full((8, 8, 3), 77, 'uint8')] * 6; earlier = nbsky.Skybox(faces)")
+    rest(lab.page)
+    before = lab.page.evaluate("probes.shown")
+    lab.show(f"w = nbsky.Skybox(faces, {SIZE}); w").expect((77, 77, 77), 0)
+    rest(lab.page)
+    assert lab.page.evaluate("probes.shown") == before + 1
+
+
+def test_a_bad_file_leaves_nothing_in_the_page_or_the_kernel(lab, tmp_path):
+    lab.show(f"nbsky.Skybox(Sky.grid().preview(), {SIZE})")
+    rest(lab.page)
+    before = lab.resources()
+    with pytest.raises(Exception, match="not found"):
+        lab.run(f"nbsky.Skybox({str(tmp_path / 'absent.jpg')!r})")
+    rest(lab.page)
+    assert lab.resources() == before
+    assert not lab.page.errors
