@@ -35,6 +35,7 @@ class Picture:
     height: int
     managed: bool = False
     gain: float = 1.0
+    oriented: bool = False  # whether the file has an EXIF orientation to apply
 
     def __repr__(self) -> str:
         return f"<Picture {self.format} {self.width} x {self.height}, {len(self.data):,} bytes>"

@@ -100,3 +100,47 @@ def test_a_bad_file_leaves_nothing_in_the_page_or_the_kernel(lab, tmp_path):
     rest(lab.page)
     assert lab.resources() == before
     assert not lab.page.errors
+
+
+def patchwork(width, height):
+    """Squares of strong colours, some 6 degrees across, with a chequer of single pixels in a strip above the horizon."""
+    colours = np.random.default_rng(0).integers(0, 256, (30, 60, 3), "uint8")
+    pixels = np.array(Image.fromarray(colours).resize((width, height), Image.Resampling.NEAREST))
+    pixels[height // 4 : height // 3] = 255 * (np.indices((height // 3 - height // 4, width, 1)).sum(0) % 2)
+    return Image.fromarray(pixels)
+
+
+#: Large JPEGs take short cuts that depend on how they were saved: each name's size and options.
+JPEGS = {
+    "420": ((2048, 1024), {"subsampling": "4:2:0"}),
+    "422": ((2048, 1024), {"subsampling": "4:2:2"}),
+    "444": ((2048, 1024), {"subsampling": "4:4:4"}),
+    "progressive": ((2060, 1030), {"progressive": True}),
+    "odd": ((2051, 1025), {}),
+    "rgb": ((2048, 1024), {"keep_rgb": True, "subsampling": "4:4:4"}),
+    "grey": ((2048, 1024), {}),
+    "upside down": ((2048, 1024), {}),
+    "stereo": ((2048, 1024), {}),
+    "large": ((4096, 2048), {}),
+    "large and odd": ((4101, 2050), {}),
+}
+
+
+@pytest.mark.parametrize("kind", JPEGS)
+def test_a_large_jpeg_looks_as_python_reads_it_however_it_was_saved(lab, tmp_path, kind):
+    size, options = JPEGS[kind]
+    picture, exif = patchwork(*size), Image.Exif()
+    if kind == "upside down":
+        exif[0x0112] = 3
+    if kind == "stereo":
+        picture = Image.fromarray(np.concatenate([picture, picture]))
+    picture.convert("L" if kind == "grey" else "RGB").save(tmp_path / "sky.jpg", quality=95, exif=exif, **options)
+    sky = Sky.open(tmp_path / "sky.jpg")
+
+    shown = [pixels for _, pixels in opening(lab, f"{str(tmp_path / 'sky.jpg')!r}, yaw=175, pitch=10, fov=70")]
+    expected = sky.view(175, 10, 70, (320, 200))
+    for pixels in shown[-2:]:
+        assert difference(pixels, expected) < 4
+        assert np.median(np.abs(pixels - expected)) == 0, "flat colours are unchanged"
+    lab.run("w.fov = 10")
+    assert difference(lab.captured("w.capture()"), sky.view(175, 10, 10, (320, 200))) < 1.5

@@ -5,6 +5,7 @@ import { Texture } from "../gpu/texture.js";
 import toCube from "../shaders/to-cube.frag.glsl";
 import { Asset } from "./asset.js";
 import { decode, isRaw } from "./decode.js";
+import { decodeJpeg } from "./jpeg.js";
 import { Panorama } from "./panorama.js";
 
 /** Where front, right, back, left, up and down are in GL's order of +X, -X, +Y, -Y, +Z, -Z. */
@@ -17,6 +18,18 @@ const MIN_PANORAMA_FACE = 384;
 function nativeSize({ tiles, span }) {
   if (tiles.length === 6) return Math.max(...tiles.map(({ box }) => Math.max(box[2], box[3])));
   return Math.ceil((tiles[0].box[2] * 360) / (span[1] - span[0]) / Math.PI);
+}
+
+/** Each part with its pixels, in order; or the planes of a panorama. */
+async function decodeParts(pictures, parts) {
+  const planes = parts.length === 1 && (await decodeJpeg(pictures[0], parts[0]));
+  if (planes) return planes;
+  const decodeOne = async (picture, index) => {
+    const own = parts.filter((part) => part.picture === index);
+    (await decode(picture, own)).forEach((decoded, i) => Object.assign(own[i], decoded));
+  };
+  await Promise.all(pictures.map(decodeOne));
+  return parts;
 }
 
 /** A cube in GL orientation: front is +Z, so a world direction is looked up with its z negated. */
@@ -112,12 +125,9 @@ export class SkyAsset extends Asset {
       const [width, height] = tile.box.slice(2).map((side) => Math.max(1, Math.round(side * scale)));
       return { ...tile, width, height };
     });
-    const decodeOne = async (picture, index) => {
-      const own = parts.filter((part) => part.picture === index);
-      (await decode(picture, own)).forEach((decoded, i) => Object.assign(own[i], decoded));
-    };
     // Whatever version is there is drawn before the GPU gets busy with this one.
-    await Promise.all([...pictures.map(decodeOne), this.drawable && new Promise((resolve) => setTimeout(resolve))]);
+    const pause = this.drawable && new Promise((resolve) => setTimeout(resolve));
+    const [decoded] = await Promise.all([decodeParts(pictures, parts), pause]);
 
     if (!this.disposed && !overtaken()) {
       const native = Math.min(Math.ceil(nativeSize(packed) * scale), MAX_FACE, gpu.maxSize);
@@ -128,14 +138,14 @@ export class SkyAsset extends Asset {
         // Even, so that no texel lies on an axis: some GPUs get atan(-0, x) wrong.
         const size = Math.max(native + (native % 2), MIN_PANORAMA_FACE);
         this.#dropInterim();
-        this.panorama = new Panorama(Texture.of(gpu, parts[0]), span, () => makeCube(size));
+        this.panorama = new Panorama(gpu, decoded, span, () => makeCube(size));
         this.detail = native / 2;
       } else {
-        this.#adopt(this.#withFaces(makeCube(native), parts, pictures));
+        this.#adopt(this.#withFaces(makeCube(native), decoded, pictures));
         this.detail = 0.75 * native; // A face's texels crowd together towards its corners.
       }
     }
-    parts.forEach(({ pixels }) => pixels.close?.());
+    decoded.forEach(({ pixels }) => pixels.close?.());
   }
 
   #withFaces(cube, parts, pictures) {

@@ -1,5 +1,5 @@
 // Reads a panorama, whose top row is at v = 0.
-uniform highp sampler2D source;
+uniform highp sampler2D source, blueness, redness;
 uniform vec4 span; // its left and right yaw and its top and bottom pitch, in turns
 
 vec2 placeOf(vec3 direction) {
@@ -14,5 +14,12 @@ float covers(vec2 place) {
 
 // An explicit level: u jumps from 1 to 0 behind the viewer, and a level chosen from that jump draws a seam.
 vec3 texelAt(vec2 place) {
-    return textureLod(source, place, 0.0).rgb;
+    vec3 texel = textureLod(source, place, 0.0).rgb;
+#ifdef PLANAR
+    // A JPEG's own YCbCr, to RGB as JFIF defines it.
+    float cb = textureLod(blueness, place, 0.0).r - 128.0 / 255.0;
+    float cr = textureLod(redness, place, 0.0).r - 128.0 / 255.0;
+    texel = clamp(texel.r + vec3(1.402 * cr, -0.344136 * cb - 0.714136 * cr, 1.772 * cb), 0.0, 1.0);
+#endif
+    return texel;
 }

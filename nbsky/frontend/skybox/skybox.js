@@ -195,10 +195,11 @@ export default class Skybox extends Stage {
     const sky = this.asset(ref).need(lens.faceSize(surface.height));
     const exposure = this.get("exposure");
     const SHRUNK = sky.detail > MAX_UNFILTERED * lens.coarsest(surface.height);
-    const PANORAMA = Boolean(sky.panorama);
-    const cube = PANORAMA ? null : sky.texture.sampled({ filter: SHRUNK ? "mipmap" : "linear" });
-    const pass = this.lookup(lens, cube, { PANORAMA, SHRUNK, HDR: sky.hdr, EXPOSED: !sky.hdr && exposure !== 0 });
-    pass.set({ ...sky.panorama?.uniforms, scale: sky.gain * 2 ** exposure });
+    const { panorama } = sky;
+    const cube = panorama ? null : sky.texture.sampled({ filter: SHRUNK ? "mipmap" : "linear" });
+    const macros = { ...panorama?.defines, SHRUNK, HDR: sky.hdr, EXPOSED: !sky.hdr && exposure !== 0 };
+    const pass = this.lookup(lens, cube, macros);
+    pass.set({ ...panorama?.uniforms, scale: sky.gain * 2 ** exposure });
     if (this.objects.present) this.objects.draw(surface, lens, pass, sky, ref);
     else this.drawScene(pass, surface, { camera: this.camera });
   }

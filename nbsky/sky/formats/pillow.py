@@ -156,7 +156,7 @@ def file_raster(name: str, data: bytes, format: str, parts: int, alpha: bool) ->
         raster = image_raster(name, image, alpha, digest(data))
         shareable = data if _browsers_agree(image, data, raster) else None
     if shareable:
-        raster.own = Picture(shareable, format, *raster.size, managed)
+        raster.own = Picture(shareable, format, *raster.size, managed, oriented=_orientation(image) != 1)
     return raster
 
 
