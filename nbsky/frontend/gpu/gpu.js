@@ -3,6 +3,8 @@
 // three.js r97 has no sized texture formats, no mipmaps for odd sizes and no multisampled targets. So nbsky
 // allocates textures and framebuffers itself, and three.js compiles, binds and draws.
 
+import { Fence } from "./fence.js";
+
 const LINEAR_ENCODING = 3000;
 export const NO_WEBGL2 = "this browser has no WebGL2. Turn on hardware acceleration, or try another browser.";
 
@@ -174,33 +176,5 @@ export class Gpu {
   /** @returns {Fence} A mark after everything asked of the GPU so far. */
   fence() {
     return new Fence(this.gl);
-  }
-}
-
-/** Tells, without blocking, when the GPU has caught up. */
-class Fence {
-  /** @param {WebGL2RenderingContext} gl The context. */
-  constructor(gl) {
-    this.gl = gl;
-    this.sync = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-    gl.flush();
-  }
-
-  /** @returns {boolean} Whether the work is finished. WebGL updates this only between tasks. */
-  get done() {
-    const { gl } = this;
-    if (this.sync && gl.getSyncParameter(this.sync, gl.SYNC_STATUS) !== gl.UNSIGNALED) this.dispose();
-    return !this.sync;
-  }
-
-  /** @returns {Promise<void>} Resolves when the work is finished. */
-  async wait() {
-    while (!this.done) await new Promise((resolve) => setTimeout(resolve, 2));
-  }
-
-  /** Stop watching. */
-  dispose() {
-    this.gl.deleteSync(this.sync);
-    this.sync = null;
   }
 }

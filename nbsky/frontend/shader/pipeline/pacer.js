@@ -122,8 +122,7 @@ export class Pacer {
 
   /** The milliseconds from `began` until the GPU has caught up. */
   async #since(began, interval = 2) {
-    const fence = this.gpu.fence();
-    while (!fence.done) await new Promise((resolve) => setTimeout(resolve, interval));
+    await this.gpu.fence().wait(interval);
     return Math.max(1, performance.now() - began);
   }
 
