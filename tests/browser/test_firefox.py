@@ -1,6 +1,7 @@
 """The three main widgets in Firefox. Run with `python run.py drills`."""
 
 import shutil
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from nbsky import Sky
 from tests.browser.firefox import PROGRAM, open_firefox
 from tests.browser.hosts import until
 from tests.browser.picture import READ, decode, difference
+from tests.sky.specimens import patchwork
 
 pytestmark = [
     pytest.mark.slow,
@@ -54,3 +56,23 @@ def test_skybox_reveal_and_shader_in_firefox(server):
         until(lambda: np.abs(pixels(2)[50, 240] - (191, 191, 128)).max() < 4)
         red, green, _ = pixels(3)[100, 160]
         assert red > green + 50
+
+
+def test_large_jpegs_in_firefox_at_full_and_half_size(server):
+    names = {width: f"sky{width}.jpg" for width in (2048, 4096)}
+    for width, name in names.items():
+        patchwork(width, width // 2).save(server.folder / name, quality=95)
+    boxes = f"[nbsky.Skybox(name, width=320, height=200) for name in {list(names.values())}]"
+    server.write_notebook("jpegs.ipynb", f"import ipywidgets, nbsky; ipywidgets.HBox({boxes})")
+    with open_firefox() as firefox:
+        firefox.run_notebook(server, "jpegs.ipynb")
+        until(lambda: firefox.evaluate(f"{CANVASES}.length") == 2, timeout=90)
+
+        def agrees(index, name):
+            seen = decode(firefox.evaluate(f"await ({READ})({CANVASES}[{index}])"))
+            expected = Sky.open(server.folder / name).view(size=(320, 200))
+            assert difference(seen, expected) < 3
+            assert np.median(np.abs(seen - expected)) == 0, "a preview's colours are a little off"
+
+        for index, name in enumerate(names.values()):
+            until(partial(agrees, index, name))

@@ -6,6 +6,7 @@ from PIL import Image
 
 from nbsky import Sky
 from tests.browser.picture import READ, decode, difference, rest
+from tests.sky.specimens import patchwork
 
 SIZE = "width=320, height=200, controls=False"
 
@@ -102,14 +103,6 @@ def test_a_bad_file_leaves_nothing_in_the_page_or_the_kernel(lab, tmp_path):
     assert not lab.page.errors
 
 
-def patchwork(width, height):
-    """Squares of strong colours, 6 degrees across, with a chequer of single pixels in a strip above the horizon."""
-    colours = np.random.default_rng(0).integers(0, 256, (30, 60, 3), "uint8")
-    pixels = np.array(Image.fromarray(colours).resize((width, height), Image.Resampling.NEAREST))
-    pixels[height // 4 : height // 3] = 255 * (np.indices((height // 3 - height // 4, width, 1)).sum(0) % 2)
-    return Image.fromarray(pixels)
-
-
 #: Large JPEGs take short cuts that depend on how they were saved: each name's size and options.
 JPEGS = {
     "420": ((2048, 1024), {"subsampling": "4:2:0"}),
@@ -144,3 +137,21 @@ def test_a_large_jpeg_looks_as_python_reads_it_however_it_was_saved(lab, tmp_pat
         assert np.median(np.abs(pixels - expected)) == 0, "flat colours are unchanged"
     lab.run("w.fov = 10")
     assert difference(lab.captured("w.capture()"), sky.view(175, 10, 10, (320, 200))) < 1.5
+
+
+@pytest.mark.parametrize(("width", "uploaded"), [(2048, [2048, 1024, 1024]), (4096, [2048])])
+def test_a_plain_jpeg_goes_up_as_planes_or_is_never_decoded_whole(lab, tmp_path, width, uploaded):
+    patchwork(width, width // 2).save(tmp_path / "sky.jpg")
+    lab.page.evaluate("""() => {
+      const [{ prototype }, create] = [WebGL2RenderingContext, createImageBitmap];
+      const [upload, decoded, uploaded] = [prototype.texImage2D, [], []];
+      prototype.texImage2D = function (...args) { uploaded.push(args[3]); upload.apply(this, args); };
+      window.createImageBitmap = (source, ...rest) => (decoded.push(source.displayWidth), create(source, ...rest));
+      window.noted = () => ((prototype.texImage2D = upload), (window.createImageBitmap = create), [decoded, uploaded]);
+    }""")
+    try:
+        opening(lab, repr(str(tmp_path / "sky.jpg")))
+    finally:
+        decoded, widths = lab.page.evaluate("noted()")
+    assert widths[-len(uploaded) :] == uploaded
+    assert list(filter(None, decoded)) == [2048] * (width > 2048)

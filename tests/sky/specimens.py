@@ -152,3 +152,11 @@ def unpacked(packed):
     if len(parts) == 6:
         return Sky.open(parts, "faces", packed.hdr)
     return Sky.open(parts[0], "equirect", packed.hdr)
+
+
+def patchwork(width, height):
+    """Squares of strong colours, 6 degrees across, with a chequer of single pixels in a strip above the horizon."""
+    colours = np.random.default_rng(0).integers(0, 256, (30, 60, 3), "uint8")
+    pixels = np.array(Image.fromarray(colours).resize((width, height), Image.Resampling.NEAREST))
+    pixels[height // 4 : height // 3] = 255 * (np.indices((height // 3 - height // 4, width, 1)).sum(0) % 2)
+    return Image.fromarray(pixels)

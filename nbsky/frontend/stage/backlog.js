@@ -1,7 +1,13 @@
+/** In milliseconds: the most that one slow frame can delay the quick ones after it. */
+const MAX_PATIENCE = 100;
+
 /** The frames that a stage has given the GPU, and that the GPU has not finished. */
 export class Backlog {
   #fences = [];
   #watched = false;
+  /** In milliseconds: when the latest was given, and how long the last that was waited for took. */
+  #addedAt = 0;
+  #took = 0;
 
   /** @returns {number} How many there are. */
   get length() {
@@ -12,13 +18,19 @@ export class Backlog {
   /** @param {import("../gpu/gpu.js").Gpu} gpu It has just been given a frame. */
   add(gpu) {
     this.#fences.push(gpu.fence());
+    this.#addedAt = performance.now();
   }
 
   /** @param {() => void} callback Called when the oldest is finished, unless an earlier call is waiting for that. */
   async whenShorter(callback) {
     if (this.#watched) return;
     this.#watched = true;
-    await this.#fences[0].wait();
+    const [oldest] = this.#fences;
+    // Each look takes from a software renderer, so there are none until the frame is nearly due.
+    const due = this.#addedAt + Math.min(0.85 * this.#took, MAX_PATIENCE);
+    await new Promise((resolve) => setTimeout(resolve, due - performance.now()));
+    await oldest.wait();
+    this.#took = performance.now() - this.#addedAt;
     this.#watched = false;
     callback();
   }
