@@ -96,5 +96,6 @@ def halves(parts: list[np.ndarray], max_width: int) -> list[Picture]:
 
 def _encode(pixels: np.ndarray, format: str, **options: object) -> Picture:
     file = io.BytesIO()
-    Image.fromarray(pixels).save(file, format, **options)
+    file.name = f"picture.{format}"  # Given a format instead, Pillow imports five plugins.
+    Image.fromarray(pixels).save(file, None, **options)
     return Picture(file.getvalue(), format, pixels.shape[1], pixels.shape[0])
