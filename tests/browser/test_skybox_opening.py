@@ -130,9 +130,9 @@ def test_a_large_jpeg_looks_as_python_reads_it_however_it_was_saved(lab, tmp_pat
     picture.convert("L" if kind == "grey" else "RGB").save(tmp_path / "sky.jpg", quality=95, exif=exif, **options)
     sky = Sky.open(tmp_path / "sky.jpg")
 
-    shown = [pixels for _, pixels in opening(lab, f"{str(tmp_path / 'sky.jpg')!r}, yaw=175, pitch=10, fov=70")]
+    last_with = dict(opening(lab, f"{str(tmp_path / 'sky.jpg')!r}, yaw=175, pitch=10, fov=70"))
     expected = sky.view(175, 10, 70, (320, 200))
-    for pixels in shown[-2:]:
+    for pixels in (last_with[0], last_with[1]):  # Straight from the panorama, and from its cube.
         assert difference(pixels, expected) < 4
         assert np.median(np.abs(pixels - expected)) == 0, "flat colours are unchanged"
     lab.run("w.fov = 10")
