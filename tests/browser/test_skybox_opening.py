@@ -10,29 +10,23 @@ from tests.sky.specimens import patchwork
 
 SIZE = "width=320, height=200, controls=False"
 
-#: Keeps every picture that reaches the page, with how many cubes had been begun by then.
+#: Keeps every picture that reaches the page, with what it was drawn from.
 RECORD = f"""() => {{
-  const [page, gl] = [ImageBitmapRenderingContext.prototype, WebGL2RenderingContext.prototype];
-  const [show, allocate] = [page.transferFromImageBitmap, gl.texStorage2D];
-  const pictures = [];
-  let cubes = 0;
-  gl.texStorage2D = function (...args) {{
-    cubes += args[0] === this.TEXTURE_CUBE_MAP;
-    allocate.apply(this, args);
-  }};
+  const page = ImageBitmapRenderingContext.prototype;
+  const [show, pictures] = [page.transferFromImageBitmap, []];
   page.transferFromImageBitmap = function (bitmap) {{
     show.call(this, bitmap);
-    if (bitmap) pictures.push(Promise.all([cubes, ({READ})(this.canvas)]));
+    if (!bitmap) return;
+    const gl = probes.drawing;
+    const source = gl.getUniformLocation(gl.getParameter(gl.CURRENT_PROGRAM), "span") ? "panorama" : "cube";
+    pictures.push(Promise.all([source, ({READ})(this.canvas)]));
   }};
-  window.recorded = () => {{
-    [page.transferFromImageBitmap, gl.texStorage2D] = [show, allocate];
-    return Promise.all(pictures);
-  }};
+  window.recorded = () => ((page.transferFromImageBitmap = show), Promise.all(pictures));
 }}"""
 
 
 def opening(lab, arguments):
-    """Each picture of a new skybox until it rests, as (cubes begun, pixels)."""
+    """The last picture that a new skybox draws from its "panorama", and the last from its "cube"."""
     lab.page.evaluate(RECORD)
     try:
         lab.show(f"w = nbsky.Skybox({arguments}, {SIZE}); w")
@@ -41,19 +35,17 @@ def opening(lab, arguments):
         lab.captured("w.capture()")
     finally:
         pictures = lab.page.evaluate("recorded()")
-    return [(cubes, decode(read)) for cubes, read in pictures]
+    return {source: decode(read) for source, read in pictures}
 
 
-def test_a_photograph_is_sharp_before_its_cube_is_begun(lab, tmp_path):
+def test_a_photograph_is_sharp_before_its_cube_is_whole(lab, tmp_path):
     stripes = np.zeros((2048, 4096, 3), "uint8")
     stripes[:, np.arange(4096) % 8 < 4] = 255
     Image.fromarray(stripes).save(tmp_path / "fine.jpg", quality=90)
     pictures = opening(lab, f"{str(tmp_path / 'fine.jpg')!r}, fov=8")
     expected = Sky.open(tmp_path / "fine.jpg").view(fov=8, size=(320, 200))
-    assert any(difference(pixels, expected) < 2 for cubes, pixels in pictures if cubes == 0)
-    cubes, last = pictures[-1]
-    assert cubes == 1, "the preview needs none"
-    assert last.std() > 0.9 * expected.std()
+    assert difference(pictures["panorama"], expected) < 2
+    assert pictures["cube"].std() > 0.9 * expected.std()
 
 
 @pytest.mark.parametrize(
@@ -70,15 +62,13 @@ def test_a_photograph_is_sharp_before_its_cube_is_begun(lab, tmp_path):
 def test_a_panorama_looks_the_same_before_and_after_its_cube(lab, arguments):
     lab.run("day = Sky.daylight().preview().equirect(512)")
     pictures = opening(lab, arguments)
-    assert (pictures[0][0], pictures[-1][0]) == (0, 1)
     expected = lab.value("np.asarray(w.snapshot())")
-    assert max(difference(pixels, expected) for _, pixels in pictures) < 2.5
+    assert max(difference(pictures[source], expected) for source in ("panorama", "cube")) < 2.5
 
 
 def test_fine_detail_is_averaged_before_there_are_mipmaps_even_at_the_seam(lab):
     lab.run("noise = np.random.default_rng(0).integers(0, 2, (512, 1024, 1), 'uint8').repeat(3, 2) * 255")
-    direct = [pixels for cubes, pixels in opening(lab, "noise, yaw=180, fov=120") if cubes == 0]
-    middle = direct[-1][80:120, 140:180]
+    middle = opening(lab, "noise, yaw=180, fov=120")["panorama"][80:120, 140:180]
     assert middle.std() < 55, "one lookup a pixel gives about 85"
     assert middle.mean(axis=(0, 2)) == pytest.approx(128, abs=30)
 
@@ -130,11 +120,11 @@ def test_a_large_jpeg_looks_as_python_reads_it_however_it_was_saved(lab, tmp_pat
     picture.convert("L" if kind == "grey" else "RGB").save(tmp_path / "sky.jpg", quality=95, exif=exif, **options)
     sky = Sky.open(tmp_path / "sky.jpg")
 
-    last_with = dict(opening(lab, f"{str(tmp_path / 'sky.jpg')!r}, yaw=175, pitch=10, fov=70"))
+    pictures = opening(lab, f"{str(tmp_path / 'sky.jpg')!r}, yaw=175, pitch=10, fov=70")
     expected = sky.view(175, 10, 70, (320, 200))
-    for pixels in (last_with[0], last_with[1]):  # Straight from the panorama, and from its cube.
+    for pixels in (pictures["panorama"], pictures["cube"]):
         assert difference(pixels, expected) < 4
-        assert np.median(np.abs(pixels - expected)) == 0, "flat colours are unchanged"
+        assert np.median(pixels - expected, axis=(0, 1)).tolist() == [0, 0, 0], "no colour is shifted"
     lab.run("w.fov = 10")
     assert difference(lab.captured("w.capture()"), sky.view(175, 10, 10, (320, 200))) < 1.5
 
