@@ -5,8 +5,6 @@
 //   editor.text = source;         // Does not call onChange. Ignored while newer typing is waiting for it.
 //   editor.mark(errors);          // Anything with a `line` and a `message`.
 //   editor.goTo(line);
-//
-// A widget that needs only this and ErrorList lists "shader/editor" in its `_folders`.
 
 import { addStyle, element } from "../../stage/dom.js";
 import css from "./editor.css";
