@@ -1,13 +1,13 @@
-/** In milliseconds: the most that one slow frame can delay the quick ones after it. */
+/** In milliseconds: the most that slow frames can delay the first quick one after them. */
 const MAX_PATIENCE = 100;
 
 /** The frames that a stage has given the GPU, and that the GPU has not finished. */
 export class Backlog {
   #fences = [];
   #watched = false;
-  /** In milliseconds: when the latest was given, and how long the last that was waited for took. */
+  /** In milliseconds: when the latest was given, and how long the last two that were waited for took. */
   #addedAt = 0;
-  #took = 0;
+  #took = [0, 0];
 
   /** @returns {number} How many there are. */
   get length() {
@@ -27,10 +27,11 @@ export class Backlog {
     this.#watched = true;
     const [oldest] = this.#fences;
     // Each look takes from a software renderer, so there are none until the frame is nearly due.
-    const due = this.#addedAt + Math.min(0.85 * this.#took, MAX_PATIENCE);
+    const due = this.#addedAt + 0.85 * Math.min(...this.#took, MAX_PATIENCE);
     await new Promise((resolve) => setTimeout(resolve, due - performance.now()));
+    const overslept = oldest.done;
     await oldest.wait();
-    this.#took = performance.now() - this.#addedAt;
+    this.#took = [this.#took[1], overslept ? 0 : performance.now() - this.#addedAt];
     this.#watched = false;
     callback();
   }
