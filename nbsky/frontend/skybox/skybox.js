@@ -115,6 +115,11 @@ export default class Skybox extends Stage {
     return super.asset(ref, { panorama: !this.objects.present });
   }
 
+  /** @returns {boolean} Not with objects: skyboxes that share an animation step it once a display frame. */
+  get followsGpu() {
+    return !this.objects.present;
+  }
+
   /** @returns {boolean} Whether there is a sky to show. */
   prepare() {
     const wanted = this.get("_sky");

@@ -119,6 +119,14 @@ export class Stage {
     return {};
   }
 
+  /**
+   * Hook: waiting for the display as well as for the GPU can turn 18 ms into 33.
+   * @returns {boolean} Whether a frame that the GPU has held up starts as soon as it can, between the display's.
+   */
+  get followsGpu() {
+    return this.framesInFlight === 1;
+  }
+
   /** Hook: something in the pythreejs scene has changed. */
   sceneChanged() {
     this.invalidate();
@@ -276,8 +284,7 @@ export class Stage {
     const wanted = views.length ? this.#invalid || views.some((view) => view.stale) : this.commands.urgent;
     if (this.signal.aborted || !wanted) return;
     if (this.#backlog.length >= this.framesInFlight) {
-      if (this.framesInFlight > 1) return requestFrame(this);
-      // With nothing else in hand, waiting for the display as well as for the GPU would turn 18 ms into 33.
+      if (!this.followsGpu) return requestFrame(this);
       return void this.#backlog.whenShorter(() => this.#frameNow(performance.now()));
     }
     try {
