@@ -7,10 +7,10 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from nbsky import Sky
-from nbsky.sky.finding.sources import load_picture
-from nbsky.sky.formats.decoding import flat_raster
-from nbsky.sky.layouts import LAYOUTS, Layout
-from nbsky.sky.tone import to_srgb
+from nbsky.sky.io.finding.sources import load_picture
+from nbsky.sky.io.formats.decoding import flat_raster
+from nbsky.sky.layout.table import LAYOUTS, Layout
+from nbsky.sky.model.tone import to_srgb
 
 SIDE = 64
 COLORS = {

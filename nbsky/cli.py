@@ -12,8 +12,8 @@ from urllib.parse import unquote, urlsplit
 from . import __version__, demo
 from .sky import Sky, SkyError
 from .sky.errors import ExistingFileError
-from .sky.layouts import LAYOUTS, Layout, find_layout
-from .sky.saving import SUFFIXES, default_suffix
+from .sky.io.saving import SUFFIXES, default_suffix
+from .sky.layout.table import LAYOUTS, Layout, find_layout
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -143,7 +143,7 @@ def _convert_into(folder: Path, layout: Layout, args: argparse.Namespace) -> int
                     continue
                 done.add((sky.fingerprint, Path(source).parent))
             stem = _unused(_stem(source), stems)
-            name = stem + (f".{args.format}" if args.format else default_suffix(sky, layout))
+            name = stem + (f".{args.format}" if args.format else default_suffix(sky.is_hdr, layout))
             path = folder / stem / name if layout.names and not alone else folder / name
             tqdm.write("\n".join(map(str, sky.save(path, layout.name, args.size, args.overwrite))))
         except SkyError as error:

@@ -10,19 +10,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PIL import Image
 
-from . import rendering
 from .arguments import count, number, orientation
-from .atlas import Atlas
-from .conversions import UNTURNED, natural_width, pack_turned, to_equirect, to_faces
-from .directions import direction, rotation
-from .lazy import Once
-from .lighting import LIGHTING_ROUND, Lighting, Sun, measure
+from .io.packing import pack
+from .light.lighting import Lighting, Sun, measure
 from .limits import check_pixels
-from .packing import Packed
-from .projections import camera_rotation, check_lens
-from .raster import digest
-from .surfaces import FACES, FULL_SPAN, Surface
-from .tone import tonemap
+from .model.atlas import Atlas
+from .model.cube import FACES
+from .model.directions import direction, rotation
+from .model.once import Once
+from .model.projections import camera_rotation, check_lens
+from .model.span import FULL_SPAN
+from .model.tone import tonemap
+from .model.wire import Packed
+from .resample import rendering
+from .resample.conversions import natural_width, to_equirect, to_faces
+from .resample.surfaces import Surface, surface_of
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -40,31 +42,23 @@ class Sky:
     """
 
     def __init__(
-        self,
-        atlas: Atlas,
-        turn: np.ndarray = UNTURNED,
-        surface: Once[Surface] | None = None,
-        known_sun: tuple[Sun | None] | None = None,
+        self, atlas: Atlas, surface: Once[Surface] | None = None, known_sun: tuple[Sun | None] | None = None
     ) -> None:
-        """`turn` takes this sky's directions to the atlas's, so rotating and mirroring lose nothing."""
         if not isinstance(atlas, Atlas):
             raise TypeError("Open a sky with Sky.open(source).")
         self._atlas = atlas
-        self._turn = turn
-        self._is_turned = not np.allclose(turn, UNTURNED, rtol=0, atol=1e-9)
         self._known_sun = known_sun
         # None of these refers back to self, so a sky's memory goes with its last reference.
-        self._surface = surface = surface or Once(atlas.surface)
-        self._small = small = Once(partial(_preview, atlas, turn, known_sun))
+        self._surface = surface = surface or Once(partial(surface_of, atlas))
+        self._small = small = Once(partial(_preview, atlas, known_sun))
         self._light = Once(
             lambda: measure(
-                (atlas if (sky := small()) is None else sky._atlas).coarse_surface(LIGHTING_ROUND),
-                turn,
+                atlas if (sky := small()) is None else sky._atlas,
                 known_sun[0] if known_sun else None,
                 search=known_sun is None,
             )
         )
-        self._packed = Once(partial(pack_turned, atlas, turn, surface) if self._is_turned else atlas.pack)
+        self._packed = Once(partial(pack, atlas, surface))
 
     @classmethod
     def open(cls, source: Any, layout: str = "auto", hdr: bool | None = None) -> Sky:
@@ -79,7 +73,7 @@ class Sky:
             if layout != "auto" or hdr not in (None, source.is_hdr):
                 raise TypeError("layout and hdr apply to files and arrays, and this is already a Sky.")
             return source
-        from .opening import open_atlas
+        from .io.opening import open_atlas
 
         return cls(open_atlas(source, layout, hdr))
 
@@ -122,24 +116,18 @@ class Sky:
     @property
     def span(self) -> tuple[float, float, float, float]:
         """What the picture covers: yaw at its left and right, pitch at its top and bottom."""
-        return FULL_SPAN if self._is_turned else self._atlas.span
+        return FULL_SPAN if self._atlas.is_turned else self._atlas.span
 
     def faces(self, size: int | None = None) -> dict[str, np.ndarray]:
         """Front, right, back, left, up and down, as seen from inside; by default at the sky's own detail."""
-        size = max(1, natural_width(self._atlas) // 4) if size is None else count("size", size)
-        check_pixels("Each face", (size, size), parts=6)
-        return dict(zip(FACES, to_faces(self._surface(), self._turn, size), strict=True))
+        size = None if size is None else count("size", size)
+        return dict(zip(FACES, to_faces(self._atlas, self._surface(), size), strict=True))
 
     def equirect(self, width: int | None = None) -> np.ndarray:
         """The whole sphere as a 2:1 panorama; by default at the sky's own detail."""
-        pixels = self._panorama(width)
+        width = None if width is None else count("width", width)
+        pixels = to_equirect(self._atlas, self._surface(), width)
         return pixels.copy() if pixels is self._surface().pixels else pixels
-
-    def _panorama(self, width: int | None) -> np.ndarray:
-        """`equirect`, but it may be the sky's own pixels, which spares `save` a copy."""
-        width = natural_width(self._atlas) if width is None else count("width", width)
-        check_pixels("The panorama", (width, max(1, width // 2)))
-        return to_equirect(self._surface(), self._turn, width)
 
     def view(
         self,
@@ -156,7 +144,7 @@ class Sky:
             raise ValueError(f"size must be (width, height), not {size!r}.")
         width, height = count("The width", size[0]), count("The height", size[1])
         check_pixels("The view", (width, height))
-        camera = self._turn @ camera_rotation(*orientation(yaw, pitch, roll), projection)
+        camera = self._atlas.turn @ camera_rotation(*orientation(yaw, pitch, roll), projection)
         lens = rendering.lens(camera, float(fov), width / height, projection)
         return rendering.render(self._surface(), lens, (width, height))
 
@@ -164,7 +152,7 @@ class Sky:
         """The colours in directions that broadcast together, shaped (..., 3)."""
         if not (np.isfinite(yaw).all() and np.isfinite(pitch).all()):
             raise ValueError("yaw and pitch must be finite.")
-        return rendering.sample(self._surface(), direction(yaw, pitch) @ self._turn.T)
+        return rendering.sample(self._surface(), direction(yaw, pitch) @ self._atlas.turn.T)
 
     def rotated(self, yaw: float = 0, pitch: float = 0, roll: float = 0) -> Sky:
         """The sky whose default view is this one's `view(yaw, pitch, roll=roll)`."""
@@ -175,7 +163,7 @@ class Sky:
         return self._turned(np.diag([-1.0, 1, 1]))
 
     def _turned(self, matrix: np.ndarray) -> Sky:
-        return Sky(self._atlas, self._turn @ matrix, self._surface, self._known_sun)
+        return Sky(self._atlas._replace(turn=self._atlas.turn @ matrix), self._surface, self._known_sun)
 
     def tonemapped(self, exposure: float = 0) -> Sky:
         """The 8-bit sky that the screen shows at this exposure, in stops."""
@@ -184,7 +172,7 @@ class Sky:
             return self
         tone = partial(tonemap, exposure=exposure)
         rasters = tuple(raster.mapped(tone, False, f"exposure {exposure}") for raster in self._atlas.rasters)
-        return Sky(self._atlas._replace(rasters=rasters), self._turn)
+        return Sky(self._atlas._replace(rasters=rasters))
 
     def save(
         self,
@@ -198,9 +186,9 @@ class Sky:
         `size` is a panorama's width or a face's side. `.hdr` and `.exr` keep HDR; other formats get it
         tone-mapped. For a layout of six files, `path` is a folder, a zip, or a name to add the faces to.
         """
-        from .saving import save
+        from .io.saving import save
 
-        return save(self, path, layout, size, overwrite)
+        return save(self._atlas, self._surface, path, layout, size, overwrite)
 
     def sun(self) -> Sun | None:
         """The sun's yaw, pitch, color and irradiance; None for a sky without one."""
@@ -225,14 +213,14 @@ class Sky:
     @property
     def packs_at_once(self) -> bool:
         """Whether `pack` returns without noticeable work."""
-        if self._packed.done or (self._atlas.has_own_files and not self._is_turned):
+        if self._packed.done or (all(raster.own for raster in self._atlas.rasters) and not self._atlas.is_turned):
             return True
         return natural_width(self._atlas) ** 2 / 2 <= _QUICK_PIXELS
 
     @property
     def fingerprint(self) -> str:
         """Equal for skies with the same content."""
-        return digest(self._atlas.key(), np.round(self._turn, 9) + 0.0)
+        return self._atlas.key()
 
     def __repr__(self) -> str:
         width, height = self.size
@@ -254,15 +242,15 @@ class Sky:
         return Sky.open, (self.equirect(), "equirect", self.is_hdr)
 
 
-def _preview(atlas: Atlas, turn: np.ndarray, known_sun: tuple[Sun | None] | None) -> Sky | None:
+def _preview(atlas: Atlas, known_sun: tuple[Sun | None] | None) -> Sky | None:
     small = atlas.preview()
-    return None if small is atlas else Sky(small, turn, known_sun=known_sun)
+    return None if small is atlas else Sky(small, known_sun=known_sun)
 
 
 @lru_cache(maxsize=4)
 def _daylight(sun_yaw: float, sun_pitch: float, turbidity: float, hdr: bool) -> Sky:
-    from .drawn import daylight_atlas
     from .procedural import daylight
+    from .procedural.atlases import daylight_atlas
 
     (red, green, blue), irradiance = daylight.sun(sun_pitch, turbidity, hdr)
     sun = Sun(sun_yaw, sun_pitch, (float(red), float(green), float(blue)), float(irradiance))
@@ -271,13 +259,13 @@ def _daylight(sun_yaw: float, sun_pitch: float, turbidity: float, hdr: bool) -> 
 
 @lru_cache(maxsize=2)
 def _nebula(seed: int) -> Sky:
-    from .drawn import nebula_atlas
+    from .procedural.atlases import nebula_atlas
 
     return Sky(nebula_atlas(seed), known_sun=(None,))
 
 
 @lru_cache(maxsize=1)
 def _grid() -> Sky:
-    from .drawn import grid_atlas
+    from .procedural.atlases import grid_atlas
 
     return Sky(grid_atlas(), known_sun=(None,))

@@ -10,7 +10,7 @@ from traitlets import Dict, Instance, TraitError, validate
 
 from nbsky import glsl
 from nbsky.sky import Sky
-from nbsky.sky.pictures import FlatPicture, open_picture
+from nbsky.sky.flat_picture import FlatPicture, open_picture
 from nbsky.widgets.stage import still
 from nbsky.widgets.stage.controls import Panel
 from nbsky.widgets.stage.stage import Stage

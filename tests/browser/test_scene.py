@@ -203,7 +203,7 @@ def test_objects_bend_with_the_sky_in_every_projection(lab):
     lab.show(f"""
         dot = flat(0).repeat(16, 0).repeat(16, 1); dot[150:156, 310:316] = 255
         w = nbsky.Skybox(dot, yaw=10, pitch=5, roll=20, fov=130, position=(0, 0, 0), {SIZE})
-        from nbsky.sky.directions import direction
+        from nbsky.sky.model.directions import direction
         place = direction(313 / 512 * 360 - 180, 90 - 153 / 256 * 180) * 4
         thing = block("lime", position=tuple(place.tolist())); w.add(thing); w
     """)

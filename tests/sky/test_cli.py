@@ -62,6 +62,6 @@ def test_several_skies_do_not_go_into_one_file(tmp_path, capsys):
 def test_no_widget_library_is_imported():
     command = [sys.executable, "-X", "importtime", "-m", "nbsky", "convert", "a.png", "cube", "out"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "nbsky.sky.saving" in imports
+    assert "nbsky.sky.io.saving" in imports
     for library in ("ipywidgets", "traitlets", "pythreejs", "anywidget", "IPython", "OpenImageIO"):
         assert library not in imports

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageCms, ImageOps
 
 from nbsky.sky import Sky, SkyError
-from nbsky.sky.tone import to_linear, tonemap
+from nbsky.sky.model.tone import to_linear, tonemap
 from tests.sky.specimens import (
     assert_shows_scene,
     difference,

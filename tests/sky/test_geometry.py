@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nbsky.sky import Sky
-from nbsky.sky.directions import angles, direction, rotation
-from nbsky.sky.projections import PROJECTIONS, rays, screen_direction
+from nbsky.sky.model.directions import angles, direction, rotation
+from nbsky.sky.model.projections import PROJECTIONS, rays, screen_direction
 from tests.sky.specimens import (
     WORDS,
     assert_shows_scene,

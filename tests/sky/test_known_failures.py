@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from nbsky.sky import Sky
-from nbsky.sky.tone import tonemap
+from nbsky.sky.model.tone import tonemap
 from tests.sky.specimens import (
     WORDS,
     assert_shows_scene,
@@ -67,7 +67,7 @@ def test_wider_than_a_texture_opens_without_a_warning():
 
 def test_a_tiff_past_pillows_own_limit(monkeypatch):
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10_000)
-    monkeypatch.setattr("nbsky.sky.bands.BAND_PIXELS", 1000)
+    monkeypatch.setattr("nbsky.sky.model.bands.BAND_PIXELS", 1000)
     assert_shows_scene(Sky.open(encoded(panorama(), "tiff", compression="tiff_lzw")))
 
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from nbsky.sky import Sky, SkyError
-from nbsky.sky.layouts import LAYOUTS
+from nbsky.sky.layout.table import LAYOUTS
 from tests.sky.specimens import (
     WORDS,
     assert_shows_scene,

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from nbsky.sky import Sky
-from nbsky.sky.tone import to_linear, to_srgb, tonemap
+from nbsky.sky.model.tone import to_linear, to_srgb, tonemap
 from tests.sky.specimens import eight_bit, face_directions, panorama, panorama_directions, photo, unit
 
 RAYS = panorama_directions(1024)

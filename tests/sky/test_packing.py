@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image, JpegImagePlugin
 
-from nbsky.sky import Sky, SkyError, packing
-from nbsky.sky.pictures import open_picture
+from nbsky.sky import Sky, SkyError
+from nbsky.sky.flat_picture import open_picture
+from nbsky.sky.io import packing
 from nbsky.sky.procedural import nebula
 from tests.sky.specimens import (
     WORDS,
@@ -69,7 +70,7 @@ def test_where_a_picture_was_taken_is_not_sent(format):
 @pytest.mark.parametrize("source", [panorama(), panorama(1024), faces()], ids=["raw", "png", "cube"])
 def test_other_skies_go_without_loss(source):
     for sky in (Sky.open(source), Sky.open(source).rotated(20, 30).mirrored()):
-        assert difference(unpacked(sky.pack()).equirect(), sky.equirect()).max() <= 2 * sky._is_turned
+        assert difference(unpacked(sky.pack()).equirect(), sky.equirect()).max() <= 2 * sky._atlas.is_turned
 
 
 def test_hdr_goes_as_halves_within_a_size(monkeypatch):

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from nbsky.sky.directions import angles, direction
+from nbsky.sky.model.directions import angles, direction
+from nbsky.sky.model.tone import tonemap
 from nbsky.sky.procedural import daylight, grid, nebula, noise
-from nbsky.sky.tone import tonemap
 
 
 @functools.cache

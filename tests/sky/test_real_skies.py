@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from nbsky.sky import Sky
-from nbsky.sky.layouts import LAYOUTS
+from nbsky.sky.layout.table import LAYOUTS
 from tests.sky.specimens import SHARED, difference, needs_shared
 
 pytestmark = needs_shared

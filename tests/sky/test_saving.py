@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from nbsky.sky import Sky, SkyError, saving
-from nbsky.sky.layouts import LAYOUTS
-from nbsky.sky.tone import to_linear, to_srgb, tonemap
+from nbsky.sky import Sky, SkyError
+from nbsky.sky.io import saving
+from nbsky.sky.layout.table import LAYOUTS
+from nbsky.sky.model.tone import to_linear, to_srgb, tonemap
 from tests.sky.specimens import assert_shows_scene, difference, faces, panorama, sheet
 
 quick = settings(max_examples=6, derandomize=True, deadline=None, database=None)
@@ -21,7 +22,7 @@ def test_any_pixels_round_trip_exactly(tmp_path_factory, layout, seed, size, hdr
     hdr = hdr and layout.name not in ("dds", "photosphere")
     noise = np.random.default_rng(seed).random((6, size, size, 3) if layout.is_cube else (size, 2 * size, 3))
     sky = Sky.open(noise * 1e5 if hdr else noise)
-    files = sky.save(tmp_path_factory.mktemp("out") / f"sky{saving.default_suffix(sky, layout)}", layout.name)
+    files = sky.save(tmp_path_factory.mktemp("out") / f"sky{saving.default_suffix(hdr, layout)}", layout.name)
     again = Sky.open(files[-1], layout.name)
     assert again.is_hdr == hdr
     assert np.array_equal(again.equirect(), sky.equirect())

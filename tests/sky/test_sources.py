@@ -233,7 +233,7 @@ def test_urls(server, path):
 
 
 def test_a_slow_download_shows_a_progress_bar(server, monkeypatch, capsys):
-    monkeypatch.setattr("nbsky.sky.finding.download._QUIET_SECONDS", 0)
+    monkeypatch.setattr("nbsky.sky.io.finding.download._QUIET_SECONDS", 0)
     Sky.open(server + "/sky.png")
     assert "sky.png: 100%" in capsys.readouterr().err
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from traitlets import TraitError
 
 from nbsky import Marker, Sky, Skybox, SkyError, Stop, link_cameras
-from nbsky.sky.directions import direction, rotation
-from nbsky.sky.tone import tonemap
+from nbsky.sky.model.directions import direction, rotation
+from nbsky.sky.model.tone import tonemap
 from nbsky.widgets.skybox.viewpoint import _quaternion, wrapped
 
 FLAT = Sky.open(np.full((8, 16, 3), 90, "uint8"))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..tone import tonemap
+from ..model.tone import tonemap
 from .noise import F32, bands, uniform
 
 # A positive float's bits rise with its logarithm, so their top part indexes a table of the tone curve,

@@ -11,7 +11,7 @@ from traitlets import TraitError
 from nbsky.glsl.builtins import CHANNELS
 from nbsky.glsl.shadertoy import BUFFERS
 from nbsky.sky import Sky
-from nbsky.sky.pictures import FlatPicture, open_picture
+from nbsky.sky.flat_picture import FlatPicture, open_picture
 
 FILTERS = ("nearest", "linear", "mipmap")
 WRAPS = ("clamp", "repeat")

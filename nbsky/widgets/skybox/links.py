@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nbsky.sky.projections import MAX_FOV
+from nbsky.sky.model.projections import MAX_FOV
 from nbsky.widgets.skybox.viewpoint import ANGLES, Viewpoint
 from nbsky.widgets.stage.synced import set_quietly
 

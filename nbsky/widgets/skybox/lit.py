@@ -9,8 +9,8 @@ import numpy as np
 import pythreejs
 from traitlets import Bool, List, TraitError, Unicode, validate
 
-from nbsky.sky.directions import direction
-from nbsky.sky.tone import to_srgb
+from nbsky.sky.model.directions import direction
+from nbsky.sky.model.tone import to_srgb
 from nbsky.widgets.skybox.viewpoint import Viewpoint
 from nbsky.widgets.stage.sharing import reference
 from nbsky.widgets.stage.traits import Number, Source, drawn, hex_color

@@ -9,9 +9,9 @@ from PIL import Image
 from traitlets import Dict, TraitError, Unicode, validate
 
 from nbsky.sky import Sky
-from nbsky.sky.directions import angles
-from nbsky.sky.projections import PROJECTIONS, screen_direction
-from nbsky.sky.tone import tonemap
+from nbsky.sky.model.directions import angles
+from nbsky.sky.model.projections import PROJECTIONS, screen_direction
+from nbsky.sky.model.tone import tonemap
 from nbsky.widgets.skybox.lit import LitScene
 from nbsky.widgets.skybox.markers import MAX_MARKERS, Marker
 from nbsky.widgets.skybox.tour import Stop

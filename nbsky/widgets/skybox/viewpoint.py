@@ -7,7 +7,7 @@ import pythreejs
 from ipywidgets import widget_serialization
 from traitlets import Bool, Instance, List, TraitError, Unicode, validate
 
-from nbsky.sky.projections import MAX_FOV, PROJECTIONS
+from nbsky.sky.model.projections import MAX_FOV, PROJECTIONS
 from nbsky.widgets.stage.stage import Stage
 from nbsky.widgets.stage.synced import set_quietly
 from nbsky.widgets.stage.traits import Choice, Number, Point, drawn, finite

@@ -10,11 +10,11 @@ from uuid import uuid4
 from traitlets import Dict, Unicode
 
 from nbsky.sky import Sky
-from nbsky.sky.packing import Packed
+from nbsky.sky.model.wire import Packed
 from nbsky.widgets.stage.sharing import SharedModel, reference
 
 if TYPE_CHECKING:
-    from nbsky.sky.pictures import FlatPicture
+    from nbsky.sky.flat_picture import FlatPicture
 
 # A preview is worth sending ahead only of a sky this many times its size.
 PREVIEW_RATIO = 5

@@ -7,7 +7,7 @@ from typing import Any
 from PIL import Image
 
 from nbsky.sky import Sky
-from nbsky.sky.tone import tonemap
+from nbsky.sky.model.tone import tonemap
 
 SIZE = (480, 216)
 

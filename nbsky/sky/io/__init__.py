@@ -1,0 +1,1 @@
+"""In from paths, URLs and arrays; out to files and the browser."""

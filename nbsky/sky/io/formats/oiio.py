@@ -1,0 +1,109 @@
+"""What Pillow cannot do: Radiance, OpenEXR, DDS cubes, and float or 16-bit colour."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import OpenImageIO as oiio
+
+from ...errors import SkyError
+from ...limits import check_pixels
+from .pillow import upright
+from .signatures import damaged
+
+_ENVMAPS = {"CubeFace Environment": "openexr", "LatLong Environment": "equirect"}
+
+
+class Decoded(NamedTuple):
+    array: np.ndarray  # upright, shaped (height, width, 1 to 4); float32, uint16 or uint8
+    declared: str = ""
+    profile: bytes | None = None
+
+
+def read(name: str, data: bytes, format: str, parts: int, alpha: bool) -> Decoded:
+    # The Python binding reads only from paths.
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"picture.{format}")
+        path.write_bytes(data)
+        settings = oiio.ImageSpec()
+        settings["oiio:UnassociatedAlpha"] = 1
+        file = oiio.ImageInput.open(str(path), settings)
+        if file is None:
+            cause = _cause(oiio, path)
+            if format == "dds" and cause.startswith("Unsupported"):
+                raise SkyError(
+                    f"{name} is a DDS in a pixel format that is not supported ({cause}). "
+                    "Convert it to BC1 to BC7 or 8-bit RGBA; `texconv -f BC6H_UF16` keeps HDR."
+                )
+            raise damaged(name, cause)
+        try:
+            decoded = _read(name, file, parts, alpha)
+            if decoded is None:
+                raise damaged(name, _cause(file, path))
+            return decoded
+        finally:
+            file.close()
+
+
+def _cause(reporter: Any, path: Path) -> str:
+    try:
+        return reporter.geterror().replace(str(path), "it").partition("\n")[0]
+    except UnicodeDecodeError:  # the message quotes the damaged bytes
+        return "its header cannot be read"
+
+
+def _read(name: str, file: Any, parts: int, alpha: bool) -> Decoded | None:
+    spec = file.spec()
+    check_pixels(name, (spec.width, spec.height), parts)
+    if spec.deep or spec.depth > 1:
+        raise SkyError(f"{name} holds deep or volume data, not a picture. Export it as a flat picture.")
+    kind = {"uint8": "uint8", "uint16": "uint16", "uint": "uint16"}.get(str(spec.format), "float")
+    first, count = _color_channels(list(spec.channelnames), alpha)
+    array = file.read_image(0, 0, first, first + count, kind)
+    if array is None:
+        return None
+    declared = _ENVMAPS.get(spec.get_string_attribute("textureformat"), "")
+    if file.format_name() == "openexr":
+        array = _in_display_window(name, array, spec, parts) if declared != "openexr" else array
+    elif file.format_name() == "dds" and declared:
+        declared = "dds"
+    profile = spec.getattribute("ICCProfile")
+    array = upright(array, spec.get_int_attribute("Orientation", 1))
+    return Decoded(array, declared, None if profile is None else bytes(profile))
+
+
+def _color_channels(names: list[str], alpha: bool) -> tuple[int, int]:
+    """Where colour starts, and how many channels to read. Renders have layers, as in `Combined.R`."""
+    ends = [name.rpartition(".")[2].upper() for name in names]
+    starts = [index for index in range(len(names)) if ends[index : index + 3] == ["R", "G", "B"]]
+    if starts:
+        first = min(starts, key=lambda index: ("." in names[index], "combined" not in names[index].lower()))
+        return first, 4 if alpha and ends[first + 3 : first + 4] == ["A"] else 3
+    return 0, 3 if len(names) >= 3 else len(names) if alpha else 1
+
+
+def _in_display_window(name: str, array: np.ndarray, spec: Any, parts: int) -> np.ndarray:
+    """OpenEXR may store less than the picture, or more."""
+    if spec.roi == spec.roi_full:
+        return array
+    check_pixels(name, (spec.full_width, spec.full_height), parts)
+    picture = np.zeros((spec.full_height, spec.full_width, array.shape[2]), array.dtype)
+    x, y = spec.x - spec.full_x, spec.y - spec.full_y
+    target = picture[max(y, 0) : max(y + spec.height, 0), max(x, 0) : max(x + spec.width, 0)]
+    target[:] = array[max(-y, 0) :, max(-x, 0) :][: target.shape[0], : target.shape[1]]
+    return picture
+
+
+def write(path: Path, light: np.ndarray, cube: bool = False) -> None:
+    """Write linear light as Radiance or OpenEXR, by the path's suffix."""
+    spec = oiio.ImageSpec(light.shape[1], light.shape[0], 3, "float")
+    if cube:
+        spec["textureformat"] = "CubeFace Environment"
+        spec["openexr:levelmode"] = 0  # an environment map would otherwise promise mipmaps
+        spec.tile_width = spec.tile_height = 64
+    file: Any = oiio.ImageOutput.create(path.suffix[1:].lower())
+    if not (file.open(str(path), spec) and file.write_image(light) and file.close()):
+        raise OSError(file.geterror())

@@ -1,0 +1,195 @@
+"""The formats that Pillow reads."""
+
+from __future__ import annotations
+
+import io
+import struct
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+import numpy as np
+from PIL import Image
+
+from ...errors import SkyError
+from ...limits import check_pixels
+from ...model.bands import fill_bands
+from ...model.raster import Raster, digest
+from ...model.resizing import shrink
+from ...model.wire import Picture
+from . import jpeg
+from .arrays import check_array, to_bytes, white_level
+from .profiles import srgb_converter
+from .signatures import damaged
+
+_ORIENTATION, _GPS = 0x0112, 0x8825
+# For each EXIF orientation: whether to transpose, then the steps along rows and columns.
+_UPRIGHT = {
+    2: (0, 1, -1),
+    3: (0, -1, -1),
+    4: (0, -1, 1),
+    5: (1, 1, 1),
+    6: (1, 1, -1),
+    7: (1, -1, -1),
+    8: (1, -1, 1),
+}
+_FAILURES = (OSError, SyntaxError, ValueError, TypeError, EOFError, RuntimeError, struct.error)
+_guard = threading.RLock()
+
+
+@contextmanager
+def _own_limit() -> Iterator[None]:
+    """Pillow warns at sizes that are ordinary for a sky, and has only a global setting for it."""
+    with _guard:
+        usual, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = usual
+
+
+@contextmanager
+def _reporting(name: str) -> Iterator[None]:
+    try:
+        yield
+    except SkyError:
+        raise
+    except Image.UnidentifiedImageError as error:
+        raise damaged(name, "its header cannot be read") from error
+    except _FAILURES as error:
+        raise damaged(name, error) from error
+
+
+def open_header(name: str, file: IO[bytes], format: str) -> Image.Image:
+    """The image, not yet decoded."""
+    with _reporting(name), _own_limit():
+        return Image.open(file, formats=[format.upper()])
+
+
+def upright(pixels: np.ndarray, orientation: int) -> np.ndarray:
+    """A view of stored pixels the way up that an EXIF orientation says."""
+    transpose, rows, columns = _UPRIGHT.get(orientation, (0, 1, 1))
+    return (pixels.swapaxes(0, 1) if transpose else pixels)[::rows, ::columns]
+
+
+def upright_size(image: Image.Image) -> tuple[int, int]:
+    return (image.height, image.width) if _orientation(image) > 4 else image.size
+
+
+def _exif(image: Image.Image) -> Image.Exif:
+    # Not getexif(), which decodes a whole PNG, and heeds an XMP orientation that browsers do not.
+    exif = Image.Exif()
+    try:
+        exif.load(image.info.get("exif", b""))
+    except _FAILURES:
+        return Image.Exif()
+    return exif
+
+
+def _orientation(image: Image.Image) -> int:
+    # Pillow turns a TIFF by itself. Android writes the invalid 0.
+    value = 1 if image.format == "TIFF" else _exif(image).get(_ORIENTATION)
+    return value if isinstance(value, int) and value in _UPRIGHT else 1
+
+
+def _xmp(image: Image.Image) -> bytes:
+    xmp = image.info.get("xmp", b"")
+    return xmp if isinstance(xmp, bytes) else str(xmp).encode()
+
+
+def _load(name: str, image: Image.Image) -> None:
+    with _reporting(name):
+        if image.format == "TIFF":  # the one format that checks its size again
+            with _own_limit():
+                image.load()
+        else:
+            image.load()
+
+
+def image_pixels(name: str, image: Image.Image, alpha: bool = False) -> np.ndarray:
+    """Upright uint8 sRGB, with alpha if that is wanted and the image has any."""
+    _load(name, image)
+    alpha = alpha and image.has_transparency_data
+    convert = srgb_converter(image.info.get("icc_profile"), image.mode)
+    white = white_level(name, np.asarray(image)) if image.mode == "I" else 65535
+
+    def band(rows: slice) -> np.ndarray:
+        part = image.crop((0, rows.start, image.width, rows.stop))
+        if part.mode.startswith("I"):  # Pillow would clip these to 255, not scale them
+            part = Image.fromarray(to_bytes(np.atleast_3d(np.asarray(part)), white))
+        elif part.has_transparency_data:
+            part = (part.convert("LA") if part.mode == "La" else part).convert("RGBA")
+        color = np.asarray(convert(part) if convert else part if part.mode == "RGB" else part.convert("RGB"))
+        return np.dstack([color, np.asarray(part.convert("RGBA"))[..., 3]]) if alpha else color
+
+    # Bands go straight to their upright place: np.asarray(image) would hold two more copies.
+    width, height = upright_size(image)
+    pixels = np.empty((height, width, 3 + alpha), np.uint8)
+    orientation = _orientation(image)
+    with _reporting(name):
+        fill_bands(upright(pixels, {6: 8, 8: 6}.get(orientation, orientation)), band, image.width // 4)
+    return pixels
+
+
+def image_array(name: str, image: Image.Image) -> np.ndarray:
+    """The upright values of a float or 16-bit grey image, as they are."""
+    _load(name, image)
+    return upright(check_array(name, np.asarray(image)), _orientation(image))
+
+
+def image_raster(name: str, image: Image.Image, alpha: bool = False, key: str | None = None) -> Raster:
+    raster = Raster.holding(name, image_pixels(name, image, alpha), key)
+    raster.xmp = _xmp(image)
+    return raster
+
+
+def file_raster(name: str, data: bytes, format: str, parts: int, alpha: bool) -> Raster:
+    """A JPEG stays compressed until its pixels are needed. Other formats have no cheap draft."""
+    image = open_header(name, io.BytesIO(data), format)
+    check_pixels(name, image.size, parts)
+    managed = srgb_converter(image.info.get("icc_profile"), image.mode) is not None
+    if format == "jpeg":
+        raster = _jpeg_raster(name, data, image)
+        shareable = jpeg.for_browser(data, _orientation(image)) if image.mode != "CMYK" else None
+    else:
+        raster = image_raster(name, image, alpha, digest(data))
+        shareable = data if _browsers_agree(image, data, raster) else None
+    if shareable:
+        raster.own = Picture(shareable, format, *raster.size, managed, oriented=_orientation(image) != 1)
+    return raster
+
+
+def _jpeg_raster(name: str, data: bytes, header: Image.Image) -> Raster:
+    def draft(factor: int) -> np.ndarray:
+        rough = factor >= 4 and header.info.get("progressive")
+        content = jpeg.first_passes(data, _orientation(header)) if rough else data
+        image = open_header(name, io.BytesIO(content), "jpeg")
+        scale = min(factor, 8, *image.size)  # libjpeg scales as it decodes, by up to 8
+        image.draft(None, (image.width // scale, image.height // scale))
+        return shrink(image_pixels(name, image), factor / scale)
+
+    raster = Raster(name, upright_size(header), False, lambda: draft(1), lambda: digest(data), draft)
+    raster.xmp = _xmp(header)
+    return raster
+
+
+def is_deep_png(data: bytes) -> bool:
+    return data.startswith(b"\x89PNG") and data[24:25] == b"\x10"
+
+
+def _browsers_agree(image: Image.Image, data: bytes, raster: Raster) -> bool:
+    """Whether a file other than a JPEG may go to the browser as it is."""
+    if image.format not in ("PNG", "WEBP", "AVIF") or is_deep_png(data) or getattr(image, "is_animated", False):
+        return False
+    # Exported pages carry these bytes, and must not say where a picture was taken.
+    if (
+        _orientation(image) != 1
+        or _GPS in _exif(image)
+        or b"GPSL" in raster.xmp
+        or "Raw profile type exif" in image.info
+    ):
+        return False
+    if image.mode in ("RGBA", "LA"):
+        return image.getchannel("A").getextrema() == (255, 255)
+    return not image.has_transparency_data

@@ -1,0 +1,28 @@
+"""From a source to an atlas: find the pictures, decode them, and work out their layout."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..layout.arranging import listed_faces, named_faces
+from ..layout.detection import detect
+from ..layout.table import find_layout
+from ..model.atlas import Atlas
+from .finding.sources import find_sky, listed_by_name
+from .formats.decoding import sky_rasters
+
+
+def open_atlas(source: Any, layout_name: str, hdr: bool | None) -> Atlas:
+    layout = None if str(layout_name).lower() == "auto" else find_layout(layout_name)
+    pictures, names = find_sky(source, layout)
+    rasters = sky_rasters(pictures, hdr)
+    if names:
+        atlas = named_faces(rasters, names, layout)
+    elif len(rasters) == 6:
+        atlas = listed_faces(rasters, layout, listed_by_name(source))
+    else:
+        atlas = detect(rasters[0], layout)
+    if any(picture.content[:2] == b"\xff\xd8" for picture in pictures if isinstance(picture.content, bytes)):
+        # JPEGs are decoded on demand. The draft that the preview needs anyway proves now that they are whole.
+        atlas.small_parts()
+    return atlas

@@ -1,0 +1,1 @@
+"""How pictures hold a sky: the table of layouts, and telling which one a picture has."""

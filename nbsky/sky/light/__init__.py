@@ -1,0 +1,1 @@
+"""The sun and the ambient light of a sky."""

@@ -1,0 +1,1 @@
+"""What a sky is made of: directions, colours, rasters and the atlas that places them."""

@@ -1,0 +1,84 @@
+"""One stored picture, whose pixels may still be compressed or not yet drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .bands import map_bands
+from .once import Once
+from .resizing import shrink
+from .wire import Picture
+
+
+def digest(*parts: object) -> str:
+    """A content key for bytes, arrays and anything with a faithful repr."""
+    import hashlib
+
+    total = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, np.ndarray):
+            total.update(f"{part.shape}{part.dtype}".encode())
+            total.update(np.ascontiguousarray(part).data)
+        else:
+            total.update(part if isinstance(part, bytes) else repr(part).encode())
+    return total.hexdigest()[:32]
+
+
+class Raster:
+    """Pixels shaped (height, width, channels): uint8 sRGB, or float32 linear light if `is_hdr`."""
+
+    own: Picture | None = None  # the file itself, where a browser decodes it to the same pixels
+    file_size: int | None = None
+    xmp = b""
+    declared = ""  # the layout that the file's header states
+
+    def __init__(
+        self,
+        name: str,
+        size: tuple[int, int],
+        is_hdr: bool,
+        pixels: Callable[[], np.ndarray],
+        key: Callable[[], str],
+        draft: Callable[[int], np.ndarray] | None = None,
+    ) -> None:
+        """`draft(factor)` makes the picture that many times smaller without making all of it first."""
+        self.name = name
+        self.size = size
+        self.is_hdr = is_hdr
+        self.pixels = pixels
+        self.key = Once(key)
+        self._draft = draft or (lambda factor: shrink(pixels(), factor))
+        self._reduced: dict[int, Once[np.ndarray]] = {}
+
+    @classmethod
+    def holding(cls, name: str, pixels: np.ndarray, key: str | None = None) -> Raster:
+        """A raster that takes over the array, which nobody may change afterwards."""
+        size = pixels.shape[1], pixels.shape[0]
+        return cls(name, size, pixels.dtype != np.uint8, lambda: pixels, lambda: key or digest(pixels))
+
+    def reduced(self, factor: int) -> np.ndarray:
+        """The picture about `factor` times smaller each way, for a power of two. Cached."""
+        draft = self._draft
+        return self._reduced.setdefault(factor, Once(lambda: draft(factor)))()
+
+    def mapped(self, function: Callable[[np.ndarray], np.ndarray], is_hdr: bool, label: str) -> Raster:
+        """This picture with a function, which `label` identifies, applied to each value on demand."""
+
+        def convert(pixels: np.ndarray) -> np.ndarray:
+            return map_bands(function, pixels, np.float32 if is_hdr else np.uint8)
+
+        result = Raster(
+            self.name,
+            self.size,
+            is_hdr,
+            lambda: convert(self.pixels()),
+            lambda: digest(self.key(), label),
+            lambda factor: convert(self.reduced(factor)),
+        )
+        result.xmp, result.declared = self.xmp, self.declared
+        return result
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.size[0]} x {self.size[1]})"

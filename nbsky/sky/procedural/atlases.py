@@ -1,0 +1,55 @@
+"""The procedural skies as atlases. Nothing is drawn until it is needed, and previews are drawn small."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from ..model.atlas import Atlas
+from ..model.cube import FACES
+from ..model.once import Once
+from ..model.raster import Raster, digest
+from . import daylight, nebula
+
+_PREVIEW_ROUND = 512
+
+
+def _panorama(draw: Callable[[int], np.ndarray], width: int, hdr: bool, *identity: object) -> Atlas:
+    raster = Raster(
+        str(identity[0]),
+        (width, width // 2),
+        hdr,
+        Once(lambda: draw(width)),
+        lambda: digest(*identity, hdr),
+        lambda factor: draw(width // factor // 2 * 2),
+    )
+    return Atlas.of([raster], "equirect")._replace(fidelity="fine", preview_round=_PREVIEW_ROUND)
+
+
+def daylight_atlas(sun_yaw: float, sun_pitch: float, turbidity: float, hdr: bool) -> Atlas:
+    def draw(width: int) -> np.ndarray:
+        return daylight.panorama(width, sun_yaw, sun_pitch, turbidity, hdr)
+
+    return _panorama(draw, daylight.SIZE, hdr, "daylight", (sun_yaw, sun_pitch, turbidity))
+
+
+def nebula_atlas(seed: int) -> Atlas:
+    return _panorama(lambda width: nebula.panorama(width, seed), nebula.SIZE, False, "nebula", seed)
+
+
+def grid_atlas() -> Atlas:
+    from . import grid  # It loads fonts, which no other sky needs.
+
+    cubes: dict[int, Once[dict[str, np.ndarray]]] = {}
+
+    def draw(face: str, factor: int) -> np.ndarray:
+        return cubes.setdefault(factor, Once(lambda: grid.faces(grid.SIZE // factor)))()[face]
+
+    size = (grid.SIZE, grid.SIZE)
+    rasters = [
+        Raster("grid", size, False, partial(draw, face, 1), partial(digest, "grid", face), partial(draw, face))
+        for face in FACES
+    ]
+    return Atlas.of(rasters, "faces")._replace(preview_round=_PREVIEW_ROUND)

@@ -1,0 +1,1 @@
+"""From an atlas to pictures: views, faces and panoramas."""
