@@ -3,6 +3,7 @@
 import io
 import struct
 import zlib
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -160,3 +161,20 @@ def patchwork(width, height):
     pixels = np.array(Image.fromarray(colours).resize((width, height), Image.Resampling.NEAREST))
     pixels[height // 4 : height // 3] = 255 * (np.indices((height // 3 - height // 4, width, 1)).sum(0) % 2)
     return Image.fromarray(pixels)
+
+
+def contents(folder):
+    """Every file below a folder, hidden ones too."""
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@contextmanager
+def disk_that_holds(count):
+    """A write that would take a file past this many bytes falls short, and the next one fails, as on a full disk."""
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (count, usual[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
