@@ -5,31 +5,57 @@ Names load on first use, so that `Sky` and the command line import no widget lib
 
 import sys
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from wrapt import register_post_import_hook
 
-_HOMES = {
-    "Sky": "sky",
-    "SkyError": "sky",
-    "Skybox": "widgets.skybox.skybox",
-    "Marker": "widgets.skybox.markers",
-    "Stop": "widgets.skybox.tour",
-    "link_cameras": "widgets.skybox.links",
-    "Reveal": "widgets.reveal",
-    "Upload": "widgets.upload",
-    "Shader": "widgets.shader.shader",
-    "Buffer": "widgets.shader.channels",
-    "Channel": "widgets.shader.channels",
-    "Exercise": "teaching",
-}
-__all__ = list(_HOMES)
+__version__ = "0.2.0.dev0"
+__all__ = [
+    "Buffer",
+    "Channel",
+    "Exercise",
+    "Marker",
+    "Reveal",
+    "Shader",
+    "Sky",
+    "SkyError",
+    "Skybox",
+    "Stop",
+    "Upload",
+    "link_cameras",
+]
 
+if TYPE_CHECKING:
+    from nbsky.sky import Sky, SkyError
+    from nbsky.teaching import Exercise
+    from nbsky.widgets.reveal import Reveal
+    from nbsky.widgets.shader.channels import Buffer, Channel
+    from nbsky.widgets.shader.shader import Shader
+    from nbsky.widgets.skybox.links import link_cameras
+    from nbsky.widgets.skybox.markers import Marker
+    from nbsky.widgets.skybox.skybox import Skybox
+    from nbsky.widgets.skybox.tour import Stop
+    from nbsky.widgets.upload import Upload
+else:
+    _HOMES = {
+        "Buffer": "widgets.shader.channels",
+        "Channel": "widgets.shader.channels",
+        "Exercise": "teaching",
+        "Marker": "widgets.skybox.markers",
+        "Reveal": "widgets.reveal",
+        "Shader": "widgets.shader.shader",
+        "Sky": "sky",
+        "SkyError": "sky",
+        "Skybox": "widgets.skybox.skybox",
+        "Stop": "widgets.skybox.tour",
+        "Upload": "widgets.upload",
+        "link_cameras": "widgets.skybox.links",
+    }
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'nbsky' has no attribute {name!r}")
-    return getattr(import_module(f"nbsky.{_HOMES[name]}"), name)
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'nbsky' has no attribute {name!r}")
+        return getattr(import_module(f"nbsky.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
@@ -40,6 +66,9 @@ def load_ipython_extension(shell: Any) -> None:
     """Add the %%shader magic. Inside IPython, importing nbsky does this too."""
     import_module("nbsky.widgets.shader.magic").register(shell)
 
+
+# `mesh.rotateX(1)` may come before any widget is made, and importing pythreejs here would triple the start-up time.
+register_post_import_hook("nbsky.widgets.scene.methods:install", "pythreejs")
 
 if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
     load_ipython_extension(_shell)

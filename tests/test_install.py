@@ -1,9 +1,8 @@
-"""nbsky installed outside the checkout. The slow tests start from nothing and need a package index."""
+"""nbsky installed outside the checkout. A build needs npm's registry, and the slow tests a package index too."""
 
 import contextlib
 import json
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -16,16 +15,11 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.environments import ROOT, Environment, call
+
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests assume a POSIX environment's layout")
 
-ROOT = Path(__file__).parent.parent
 TOKEN = "install-test"
-
-
-def call(*command, **options):
-    result = subprocess.run(command, capture_output=True, text=True, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 def files(folder):
@@ -36,35 +30,9 @@ def files(folder):
     }
 
 
-@pytest.fixture(scope="module")
-def repository(tmp_path_factory):
-    """The working tree, committed to a repository of its own."""
-    folder = tmp_path_factory.mktemp("repository")
-    for name in ("nbsky", "notebooks", "binder"):
-        shutil.copytree(ROOT / name, folder / name)
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", "run.py"):
-        shutil.copy(ROOT / name, folder)
-    (folder / "notebooks/.ipynb_checkpoints").mkdir(exist_ok=True)
-    (folder / "notebooks/.ipynb_checkpoints/stray.ipynb").write_text("{}")
-    git = ("git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.invalid")
-    call(*git, "init")
-    call(*git, "add", ".")
-    call(*git, "commit", "--no-gpg-sign", "--message", "Test")
-    return folder
-
-
-@pytest.fixture(scope="module")
-def wheel(repository, tmp_path_factory):
-    """Built by way of the source distribution, with nothing on PATH: no Node and no compiler."""
-    folder = tmp_path_factory.mktemp("dist")
-    build = (sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, repository)
-    call(*build, env={**os.environ, "PATH": ""})
-    return next(folder.glob("*.whl"))
-
-
 @pytest.fixture(params=["wheel", "git"])
 def requirement(request, repository, wheel):
-    return wheel if request.param == "wheel" else f"git+{repository.as_uri()}"
+    return wheel.as_uri() if request.param == "wheel" else f"git+{repository.as_uri()}"
 
 
 @contextlib.contextmanager
@@ -119,8 +87,18 @@ def test_the_wheel_is_pure_python_and_complete(wheel):
     assert wheel.name.endswith("-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as archive:
         packed = {name.removeprefix("nbsky/") for name in archive.namelist() if ".dist-info/" not in name}
-    assert packed == files(ROOT / "nbsky") | {f"notebooks/{name}" for name in files(ROOT / "notebooks")}
-    assert {Path(name).suffix for name in packed} >= {".py", ".js", ".glsl", ".css", ".ipynb"}
+        licences = archive.read("nbsky/static/LICENSES.txt").decode()
+    own = {name for name in files(ROOT / "nbsky") if not name.startswith("frontend/")}
+    assert packed == own | {f"notebooks/{name}" for name in files(ROOT / "notebooks")}
+    assert packed >= {"py.typed", "static/engine.js.gz", "static/editor.js.gz"}
+    assert "three.js authors" in licences and "@codemirror/view" in licences
+
+
+def test_a_type_checker_sees_the_widgets(tmp_path):
+    (tmp_path / "user.py").write_text("import nbsky\nreveal_type(nbsky.Skybox())\nnbsky.Reveal(brush_size=1)")
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", f"--cache-dir={tmp_path}", "user.py"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert "skybox.Skybox" in said and 'Unexpected keyword argument "brush_size"' in said
 
 
 def test_demo_outside_the_checkout(requirement, tmp_path):
@@ -136,6 +114,15 @@ def test_demo_outside_the_checkout(requirement, tmp_path):
     check_demo([venv / "bin/nbsky", "demo"], python, tmp_path)
 
 
+def test_the_lowest_versions_that_are_allowed(wheel, tmp_path):
+    lowest = Environment(tmp_path / "venv")
+    lowest.pip("install", "--resolution=lowest-direct", "--only-binary=:all:", "-r", ROOT / "pyproject.toml")
+    lowest.pip("install", wheel, "pytest", "hypothesis")
+    assert {"ipywidgets==7.7.1", "traitlets==5.7.1", "numpy==2.0.0"} <= lowest.packages()
+    folders = ["tests/widgets", "tests/teaching", "tests/glsl", "tests/sky/test_formats.py", "tests/sky/test_saving.py"]
+    call(lowest.python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *folders, cwd=ROOT)
+
+
 def check_widgets_build(python, folder):
     call(python, "-c", "import nbsky; nbsky.Skybox().snapshot(); nbsky.Reveal()", cwd=folder)
 
@@ -144,7 +131,7 @@ def check_widgets_build(python, folder):
 def test_clean_install(requirement, tmp_path):
     python = tmp_path / "venv/bin/python"
     call(sys.executable, "-m", "venv", tmp_path / "venv")
-    call(python, "-m", "pip", "install", requirement, cwd=tmp_path)
+    call(python, "-m", "pip", "install", f"nbsky[demo] @ {requirement}", cwd=tmp_path)
     check_demo([python.with_name("nbsky"), "demo"], python, tmp_path)
     check_widgets_build(python, tmp_path)
 

@@ -1,4 +1,4 @@
-"""The uniforms that nbsky fills in. `frontend/shader/pipeline/inputs.js` gives them their values."""
+"""The uniforms that nbsky fills in. `frontend/pipeline/inputs.ts` gives them their values."""
 
 import re
 
@@ -15,7 +15,6 @@ SHADERTOY = {
     "iChannelTime": "float",
     "iChannelResolution": "vec3",
 }
-PER_CHANNEL = ("iChannelTime", "iChannelResolution")
 #: Shadertoy's earlier names, declared only for code that uses them.
 RETIRED = {"iGlobalTime": "float", "iGlobalDelta": "float", "iGlobalFrame": "int"}
 #: Filled in when the user declares them, as in glslCanvas.

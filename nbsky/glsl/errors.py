@@ -1,4 +1,4 @@
-"""What the browser's compiler found. `frontend/shader/pipeline/errors.js` reads its log."""
+"""What the browser's compiler found. `frontend/glsl/errors.ts` reads its log."""
 
 from dataclasses import dataclass
 from typing import Any, Self

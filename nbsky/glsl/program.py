@@ -1,19 +1,19 @@
-"""A whole shader, with its passes, samplers and uniforms, as the JSON that the frontend's Pipeline runs."""
+"""What Python must know of a shader at once: its buffers, samplers and uniforms.
+
+`frontend/glsl` reads the same text again, and makes the programs.
+"""
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 from . import builtins
-from .dialects import Unit, variants
 from .text import clean, without_comments
 from .uniforms import Uniform, comment_on, parse_uniform
+from .unit import Unit
 
 #: Far above what people write: Shadertoy's longest shaders are a tenth of this.
 MAX_CHARACTERS = 1_000_000
 MAX_BUFFERS = 16
-
-Bindings = Mapping[str, Mapping[str, Mapping[str, Any]]]
 
 
 def _selectors(source: str) -> list[str]:
@@ -90,35 +90,3 @@ class Program:
                 name not in self.uniforms or self.uniforms[name] == parse_uniform(variable, "", constants)
             ):
                 self.uniforms[name] = uniform
-
-    def describe(self, bindings: Bindings | None = None) -> dict[str, Any]:
-        """The JSON for `frontend/shader/pipeline/pipeline.js`.
-
-        `bindings[pass][sampler]` has a `kind` ("buffer", "picture", "sky", "keyboard" or "volume"), a `ref`
-        (a buffer's name or an asset's reference), and `filter`, `wrap` and `flip`.
-        """
-        own = {
-            sampler: {"kind": "buffer", "ref": name, "filter": "nearest", "wrap": "clamp", "flip": False}
-            for sampler, name in self._own_buffers.items()
-        }
-        passes = []
-        for name, (unit, old) in self._passes.items():
-            given = bindings or {}
-            samplers = own | dict(given.get(name if name in self.sources else "image", {}))
-            passes.append(
-                {
-                    "name": name,
-                    "stages": list(unit.parts),
-                    "variants": variants(unit, old, samplers, name == "image"),
-                    "samplers": samplers,
-                }
-            )
-        defaults = {name: uniform.default for name, uniform in self.uniforms.items()}
-        return {"sources": self.sources, "passes": passes, "uniforms": defaults}
-
-
-def describe(
-    source: str, common: str = "", buffers: Mapping[str, str] | None = None, bindings: Bindings | None = None
-) -> dict[str, Any]:
-    """`Program(source, common, buffers).describe(bindings)`."""
-    return Program(source, common, buffers).describe(bindings)

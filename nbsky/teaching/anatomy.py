@@ -1,12 +1,15 @@
 """The figure that takes a skybox apart."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
+from ipywidgets import Layout
 from traitlets import Bool, Unicode, validate
 
 from nbsky.sky import Sky
 from nbsky.teaching.figure import Figure
-from nbsky.widgets.stage.traits import Choice, Number, Pixels, Source, drawn
+from nbsky.widgets.base.controls import Control
+from nbsky.widgets.base.traits import Choice, Number, Pixels, Source, drawn
 
 
 class SkyboxAnatomy(Figure):
@@ -28,21 +31,59 @@ class SkyboxAnatomy(Figure):
     inset = drawn(Bool(True, help="Pull each quad's UVs in by 1 / (1.5 x texture size)."))
     texture_size = drawn(Pixels(256, 8, 1024, help="The side of one face, in texels."))
 
-    _module = "teaching/figures/anatomy.js"
-    _controls: ClassVar = {
-        "yaw": (-180, 180, 1),
-        "pitch": (-90, 90, 1),
-        "fov": (10, 120, 1),
-        "walk": (0, 18, 0.1),
-        **dict.fromkeys(["method", "scale", "follow_camera", "depth_test", "sampling", "inset"]),
-        "texture_size": (16, 512, 16),
-    }
+    _kind = Unicode("SkyboxAnatomy").tag(sync=True)
+    _all_controls: ClassVar = [
+        Control("yaw", (-180, 180, 1)),
+        Control("pitch", (-90, 90, 1)),
+        Control("fov", (10, 120, 1)),
+        Control("walk", (0, 18, 0.1)),
+        *map(Control, ["method", "scale", "follow_camera", "depth_test", "sampling", "inset"]),
+        Control("texture_size", (16, 512, 16)),
+    ]
     _sky = drawn(Unicode())
     _orbit_yaw = drawn(Number(-32))
     _orbit_pitch = drawn(Number(24))
 
-    def __init__(self, sky: Any = None, **traits: Any) -> None:
-        super().__init__(**traits, sky=sky)
+    def __init__(
+        self,
+        sky: Any = None,
+        *,
+        yaw: float = 15,
+        pitch: float = 12,
+        fov: float = 65,
+        walk: float = 0,
+        method: str = "six quads",
+        follow_camera: bool = True,
+        depth_test: bool = False,
+        scale: str = "halfway",
+        sampling: str = "wrap",
+        inset: bool = True,
+        texture_size: int = 256,
+        only: Sequence[str] | None = None,
+        width: int | None = None,
+        height: int = 320,
+        controls: bool = True,
+        layout: Layout | dict[str, Any] | None = None,
+    ) -> None:
+        super().__init__(
+            yaw=yaw,
+            pitch=pitch,
+            fov=fov,
+            walk=walk,
+            method=method,
+            follow_camera=follow_camera,
+            depth_test=depth_test,
+            scale=scale,
+            sampling=sampling,
+            inset=inset,
+            texture_size=texture_size,
+            only=only,
+            width=width,
+            height=height,
+            controls=controls,
+            layout=layout,
+            sky=sky,
+        )
 
     @validate("sky")
     def _open_sky(self, proposal: Any) -> Sky:
@@ -54,4 +95,4 @@ class SkyboxAnatomy(Figure):
         self.observe(self._send_sky, "sky")
 
     def _send_sky(self, change: Any = None) -> None:
-        self._sky = self._hold("sky", self.sky)
+        self._sky = str(self._holdings.hold("sky", self.sky))

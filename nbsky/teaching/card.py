@@ -4,7 +4,7 @@ import textwrap
 
 from PIL import Image, ImageDraw
 
-from nbsky.widgets.stage import still
+from nbsky.widgets.base import still
 
 
 def card(title: str, text: str) -> Image.Image:

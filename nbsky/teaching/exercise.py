@@ -6,18 +6,19 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from ipywidgets import Widget
+from ipywidgets import Layout, Widget
 from PIL import Image
-from traitlets import Bool, Dict, Float, List, TraitError, Tuple, Unicode, validate
+from traitlets import Bool, Dict, Float, Instance, List, TraitError, Tuple, Unicode, validate
 
 from nbsky.glsl import ShaderError
 from nbsky.teaching import course, handin
 from nbsky.teaching.card import card
 from nbsky.teaching.task import Task, digest
-from nbsky.widgets.shader.adjustable import Adjustable
+from nbsky.widgets.base.capture import MAX_SIDE
+from nbsky.widgets.base.picture import PictureWidget
+from nbsky.widgets.base.sharing import bundle
+from nbsky.widgets.base.traits import Data, Pixels
 from nbsky.widgets.shader.uniforms import Uniforms
-from nbsky.widgets.stage.stage import MAX_SIDE
-from nbsky.widgets.stage.traits import Pixels
 
 
 def _notebook() -> str:
@@ -26,12 +27,14 @@ def _notebook() -> str:
     return digest(path, str(Path.home()), os.environ.get("JUPYTERHUB_USER")) if path else ""
 
 
-class Exercise(Adjustable):
+class Exercise(PictureWidget):
     """An editor under the student's picture, the target and their difference. docs/teaching.md has the details.
 
     `starter` and `solution` are shaders as `Shader` takes them. `prompt` and `hints` are plain text, in which
     backticks mark code. `name` is a heading. `common` is code that the student can call but does not see.
     `channels` are as for `Shader`, with "A" for the last frame, which is what iChannel0 holds unless they are given.
+    `source` is the code to start from, in place of the starter and of any earlier edits. `width` and `height` are those
+    of the three pictures together, and `controls` says whether the solution's uniforms get sliders.
     """
 
     height = Pixels(200, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
@@ -40,7 +43,7 @@ class Exercise(Adjustable):
     score = Float(0, read_only=True, help="From 0 to 1. It is 1 only for a pass, and 0 until graded.")
     passed = Bool(False, read_only=True, help="Whether the present source has been found to match.")
     feedback = Unicode(read_only=True, help="The result in words, as the student sees it.")
-    errors: List[ShaderError] = List(read_only=True, help="The ShaderErrors of the present source.")
+    errors = List(Instance(ShaderError), read_only=True, help="The ShaderErrors of the present source.")
 
     name = Unicode(read_only=True).tag(sync=True)
     prompt = Unicode(read_only=True).tag(sync=True)
@@ -48,15 +51,15 @@ class Exercise(Adjustable):
     solution = Unicode(read_only=True).tag(sync=True)
     hints = Tuple(read_only=True).tag(sync=True)
 
-    _module = "teaching/exercise/exercise.js"
-    _folders = ("teaching/panes", "teaching/exercise", "shader")
+    _kind = Unicode("Exercise").tag(sync=True)
+    _eager = True
     _key = Unicode(help="Tells this exercise from others.").tag(sync=True)
     _notebook = Unicode().tag(sync=True)
     _edited = Float(0, allow_none=True, help="When, by the browser's clock; None if Python set it.").tag(sync=True)
-    _program = Dict().tag(sync=True)
-    _solution = Dict().tag(sync=True)
-    _settings = List(Dict()).tag(sync=True)
-    _verdict = Dict(help="The page's latest result, with the source that it is for.").tag(sync=True)
+    _task = Dict().tag(sync=True)
+    _verdict = Data(help="The page's latest result, with its source.")
+    _uniforms = Unicode(help="The id of the model of `uniforms`.").tag(sync=True)
+    _editor = Dict(help="The editor's bundle.").tag(sync=True)
     #: The latest edits of each exercise in this kernel, and their time. A rerun has them before any page replies.
     _drafts: ClassVar[dict[str, tuple[str, float]]] = {}
 
@@ -70,7 +73,11 @@ class Exercise(Adjustable):
         name: str = "",
         common: str = "",
         channels: Any = None,
-        **traits: Any,
+        source: str | None = None,
+        width: int | None = None,
+        height: int = 200,
+        controls: bool = True,
+        layout: Layout | dict[str, Any] | None = None,
     ) -> None:
         texts = {"name": name, "prompt": prompt, "starter": starter, "solution": solution}
         listed = tuple(hints) if isinstance(hints, Iterable) and not isinstance(hints, str) else (hints,)
@@ -81,20 +88,21 @@ class Exercise(Adjustable):
         for label, value in {**texts, "hints": listed}.items():
             self.set_trait(label, value)
         try:
-            self._task = Task(solution, common, channels)
+            self._rules = Task(solution, common, channels)
         except ValueError as error:
             raise TraitError(str(error)) from None
         # Not the hints, nor a named exercise's prompt: better wording must not cost students their edits.
         self._key, self._notebook = digest(name or prompt, starter, solution), _notebook()
-        source, edited = self._drafts.get(self._key, (starter, 0))
-        self._edited = None if "source" in traits else edited
-        super().__init__(**{"source": source, **traits})
-        self._part("start")
+        source, self._edited = self._drafts.get(self._key, (starter, 0)) if source is None else (source, None)
+        super().__init__(source=source, width=width, height=height, controls=controls, layout=layout)
 
     @classmethod
-    def from_course(cls, number: str, **traits: Any) -> Self:
-        """An exercise of the course, such as "2.1". Its solution stays out of the notebook."""
-        return cls(**course.exercise(number) | traits)
+    def from_course(cls, number: str, **options: Any) -> Self:
+        """An exercise of the course, such as "2.1", with any of the constructor's `options`.
+
+        Its solution stays out of the notebook.
+        """
+        return cls(**course.exercise(number) | options)
 
     @property
     def uniforms(self) -> Uniforms:
@@ -130,37 +138,32 @@ class Exercise(Adjustable):
     @validate("source")
     def _check_source(self, proposal: Any) -> str:
         try:
-            self._task.parse(proposal.value)
+            self._rules.parse(proposal.value)
         except ValueError as error:
             raise TraitError(str(error)) from None
         return proposal.value
 
     def _build(self) -> None:
-        self._dom_classes = ["nbsky-exercise"]
-        self._make_scene(self._material("copy.frag.glsl"))
-        self._brief, self._desk = self._part("brief"), self._part("desk")
-        self._make_uniforms()
-        self._values._declare(self._task.uniforms, [])
-        self._task.bind(self._hold)
-        self._solution, self._settings = self._task.describe(self.solution), self._task.settings()
-        self._program = self._task.describe(self.source)
+        self._values = self._own(Uniforms(lambda channel: None))
+        self._values._declare(self._rules.uniforms, [])
+        self._rules.bind(self._holdings.hold)
+        self._uniforms, self._task, self._editor = self._values.model_id, self._rules.describe(), bundle("editor")[1]
         self.observe(self._take_source, "source")
         self.observe(self._judge, "_verdict")
 
     def _take_source(self, change: Any) -> None:
-        if not self._from_page("source"):
+        if "source" not in self._reported:
             self._edited = None
         if self.source == self.starter:
             self._drafts.pop(self._key, None)
-        elif self._from_page("source"):
+        elif "source" in self._reported:
             self._drafts[self._key] = (self.source, self._edited or 0)
-        self._program = self._task.describe(self.source)
         self._judge()
 
     def _judge(self, change: Any = None) -> None:
         """A verdict counts only for the very code that it was given for."""
-        program, verdict = self._program, self._verdict
-        graded = verdict.get("source") == self.source == program["text"] and verdict["dialect"] == program["dialect"]
+        verdict = self._verdict or {}
+        graded = verdict.get("source") == self.source
         verdict = verdict if graded else {"score": 0, "passed": False, "feedback": "", "errors": []}
         errors = list(map(ShaderError.from_page, verdict["errors"]))
         results = {name: verdict[name] for name in ("score", "passed", "feedback")}
@@ -168,8 +171,11 @@ class Exercise(Adjustable):
             for name, value in {**results, "errors": errors, "graded": graded}.items():
                 self.set_trait(name, value)
 
-    def _arrange(self) -> list[Widget]:
-        return [self._brief, *super()._arrange(), self._desk]
+    def _models(self) -> Iterable[Widget]:
+        return [*super()._models(), self._values, bundle("editor")[0]]
+
+    def _settable(self) -> Iterable[str]:
+        return [*super()._settable(), *(f"uniforms.{name}" for name in self._values)]
 
     def _repr_keys(self) -> list[str]:
         """Not the solution: this text is saved with the notebook."""

@@ -2,52 +2,44 @@
 
 from typing import Any, ClassVar
 
-from ipywidgets import Widget
 from PIL import Image
-from traitlets import Bool, TraitError, validate
+from traitlets import TraitError, validate
 
 from nbsky.teaching.card import card
-from nbsky.widgets.stage.controls import Panel
-from nbsky.widgets.stage.stage import MAX_SIDE, Stage
-from nbsky.widgets.stage.traits import Choice, Pixels, Source
+from nbsky.widgets.base.capture import MAX_SIDE
+from nbsky.widgets.base.controls import Control
+from nbsky.widgets.base.picture import PictureWidget
+from nbsky.widgets.base.traits import Pixels, Source
 
 
-class Figure(Stage):
-    """A picture that explains one technique, with a control for each thing that can go wrong."""
+class Figure(PictureWidget):
+    """A picture that explains one technique, with a control for each thing that can go wrong.
+
+    `only` lists the traits to show controls for. `width`, `height`, `controls` and `layout` are as on every widget.
+    """
 
     height = Pixels(320, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
     only = Source(None, help="The traits to show controls for; None shows all.").tag(sync=True)
 
-    _folders = ("teaching/panes", "teaching/figures", "skybox")
-    #: The traits that have a control, in order. A slider's has its lowest value, its highest and its step.
-    _controls: ClassVar[dict[str, tuple[float, float, float] | None]]
+    #: Every control that it can show, in order.
+    _all_controls: ClassVar[list[Control]]
 
     @validate("only")
     def _check_only(self, proposal: Any) -> list[str] | None:
         if proposal.value is None:
             return None
         names = list(proposal.value) if isinstance(proposal.value, list | tuple) else [proposal.value]
-        if not all(isinstance(name, str) and name in self._controls for name in names):
-            raise TraitError(f"only takes names from {', '.join(self._controls)}, not {proposal.value!r}.")
+        known = [control.trait for control in self._all_controls]
+        if not all(name in known for name in names):
+            raise TraitError(f"only takes names from {', '.join(known)}, not {proposal.value!r}.")
         return list(dict.fromkeys(names))
 
     def _build(self) -> None:
-        self._make_scene(self._material("copy.frag.glsl"))
-        self._readout = self._part("readout")
         self.observe(self._refresh_controls, "only")
 
-    def _fill_panel(self, panel: Panel) -> None:
-        for name in self._controls if self.only is None else self.only:
-            trait = self.traits()[name]
-            if isinstance(trait, Bool):
-                panel.checkbox(name)
-            elif isinstance(trait, Choice):
-                panel.buttons(name, trait.words)
-            elif span := self._controls[name]:
-                panel.slider(name, *span)
-
-    def _arrange(self) -> list[Widget]:
-        return [*super()._arrange(), self._readout]
+    def _controls(self) -> list[Control]:
+        by_trait = {control.trait: control for control in self._all_controls}
+        return self._all_controls if self.only is None else [by_trait[name] for name in self.only]
 
     def _still(self) -> Image.Image:
         return card(type(self).__name__, (self.__doc__ or "").partition("\n")[0])

@@ -1,12 +1,14 @@
 """The file that a student hands in: their GLSL, then one comment line of JSON.
 
-`frontend/teaching/exercise/handin.js` writes the same format, and docs/teaching.md describes it.
+`frontend/widgets/exercise/handin.ts` writes the same format, and docs/teaching.md describes it.
 """
 
 import json
 import os
 from pathlib import Path
 from typing import Any
+
+from nbsky import files
 
 VERSION = 1
 _MARK = "\n// nbsky-answer "
@@ -17,11 +19,7 @@ def write(path: str | os.PathLike[str], source: str, facts: dict[str, Any], over
     if target.is_dir():
         raise IsADirectoryError(f"{target} is a folder. Name a file, such as {target / 'answer.glsl'}.")
     data = f"{source}{_MARK}{json.dumps({'version': VERSION, **facts})}\n".encode()
-    try:
-        with target.open("wb" if overwrite else "xb") as file:
-            file.write(data)
-    except FileExistsError:
-        raise FileExistsError(f"{target} exists already. Choose another name, or pass overwrite=True.") from None
+    files.write(target, data, overwrite)
     return target
 
 

@@ -52,7 +52,7 @@ class Task:
         self._bindings: dict[str, dict[str, Any]] = {}
 
     def bind(self, hold: Callable[[str, Any], str | None]) -> None:
-        """Send the channels' pictures with a stage's `_hold`."""
+        """Send the channels' pictures with `Holdings.hold`."""
         own = {name: each.binding(name, hold(name, each.asset())) for name, each in self.channels.items()}
         self._bindings = {"image": {"iChannel0": Channel("A").binding("iChannel0", None)}} | {self.stage: own}
 
@@ -61,11 +61,10 @@ class Task:
             return Program(source, self.common)
         return Program(_SHOW_BUFFER, self.common, {"A": source})
 
-    def describe(self, source: str) -> dict[str, Any]:
-        """For the frontend. `dialect` changes when code needs more than its text swapped in the page."""
-        description = self.parse(source).describe(self._bindings)
-        dialect = digest(description["passes"], description["uniforms"])
-        return {**description, "text": source, "stage": self.stage, "dialect": dialect}
+    def describe(self) -> dict[str, Any]:
+        """For the frontend: all of the shader but the student's own code."""
+        texts = {"common": self.common} | ({} if self.stage == "image" else {"image": _SHOW_BUFFER})
+        return {"texts": texts, "channels": self._bindings, "stage": self.stage, "settings": self.settings()}
 
     def settings(self) -> list[dict[str, Any]]:
         """The uniforms' defaults, then two other settings if there is anything to set."""

@@ -3,28 +3,46 @@
 from typing import Any
 
 import numpy as np
-import pythreejs
-from ipywidgets import widget_serialization
+from ipywidgets import Layout
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
-from traitlets import Dict, Instance, TraitError, validate
+from traitlets import Dict, TraitError, Unicode, default, validate
 
 from nbsky import glsl
 from nbsky.sky import Sky
 from nbsky.sky.flat_picture import FlatPicture, open_picture
-from nbsky.widgets.stage import still
-from nbsky.widgets.stage.controls import Panel
-from nbsky.widgets.stage.stage import Stage
-from nbsky.widgets.stage.traits import Choice, Number, Pixels, Source, drawn, hex_color
+from nbsky.widgets.base import still
+from nbsky.widgets.base.assets import Holdings
+from nbsky.widgets.base.commands import Command
+from nbsky.widgets.base.controls import Control
+from nbsky.widgets.base.picture import PictureWidget
+from nbsky.widgets.base.sharing import static_file
+from nbsky.widgets.base.traits import Choice, Made, Number, Pixels, Source, drawn, hex_color
 
 PAPER = "#f5f4ef"
-SHOWS = ("final", "trail", "hidden")
 MAX_POINTS = 100_000
 
 
-class Reveal(Stage):
-    """A canvas that the pointer scratches, leaving a trail that fades.
+class Reveal(PictureWidget):
+    """A canvas that the pointer scratches, leaving a trail that fades. docs/reveal.md has the details.
 
-    `hidden` is None (a nebula), a picture, a Sky or GLSL source. `base` is a colour or a picture.
+    Parameters
+    ----------
+    hidden
+        What scratching shows: None for a nebula, a picture, a `Sky`, or GLSL source.
+    base
+        What is scratched away: a colour or a picture.
+    decay
+        The share of the trail left after 1/60 s. 1 never fades.
+    brush_radius, softness
+        Where paint ends, as a share of the canvas height, and the share of that over which it thins out.
+    halo, grain
+        How much the edge of a stroke darkens, and the film grain on what is revealed. Each is from 0 to 1.
+    trail_size
+        The side of the trail's texture.
+    show
+        "final", or one layer: "trail" or "hidden".
+    width, height, controls, layout
+        The size in CSS pixels, where a width of None fills the cell; whether sliders show; an ipywidgets Layout.
     """
 
     hidden = Source(None)
@@ -35,13 +53,11 @@ class Reveal(Stage):
     halo = drawn(Number(0.3, 0, 1, help="How much the edge of a stroke darkens."))
     grain = drawn(Number(0.2, 0, 1, help="Film grain on what is revealed."))
     trail_size = Pixels(1024, 8, 4096, help="The side of the trail's texture.").tag(sync=True)
-    show = drawn(Choice(*SHOWS, help="The finished picture, or one of its layers."))
-    material = Instance(pythreejs.RawShaderMaterial, read_only=True).tag(sync=True, **widget_serialization)
-    trail_material = Instance(pythreejs.RawShaderMaterial, read_only=True).tag(sync=True, **widget_serialization)
+    show = drawn(Choice("final", "trail", "hidden", help="The finished picture, or one of its layers."))
+    material = Made(help="The display pass, as a pythreejs material to edit.")
+    trail_material = Made(help="The trail pass, likewise.")
 
-    _module = "reveal/reveal.js"
-    _folders = ("reveal", "shader/pipeline")
-    _buffers = ("trail",)
+    _kind = Unicode("Reveal").tag(sync=True)
     _hidden = drawn(Dict())
     _base = drawn(Dict())
 
@@ -51,9 +67,34 @@ class Reveal(Stage):
         base: Any = PAPER,
         decay: float = 0.98,
         brush_radius: float = 0.12,
-        **traits: Any,
+        *,
+        softness: float = 0.6,
+        halo: float = 0.3,
+        grain: float = 0.2,
+        trail_size: int = 1024,
+        show: str = "final",
+        width: int | None = None,
+        height: int = 420,
+        controls: bool = True,
+        layout: Layout | dict[str, Any] | None = None,
     ) -> None:
-        super().__init__(hidden=hidden, base=base, decay=decay, brush_radius=brush_radius, **traits)
+        #: Those since the last `clear`.
+        self._strokes: list[Command] = []
+        super().__init__(
+            hidden=hidden,
+            base=base,
+            decay=decay,
+            brush_radius=brush_radius,
+            softness=softness,
+            halo=halo,
+            grain=grain,
+            trail_size=trail_size,
+            show=show,
+            width=width,
+            height=height,
+            controls=controls,
+            layout=layout,
+        )
 
     def stroke(self, points: Any) -> None:
         """Paint along `points`, each (x, y) from 0 to 1 from the top left, with the present brush."""
@@ -69,17 +110,19 @@ class Reveal(Stage):
             raise ValueError(f"A stroke takes at most {MAX_POINTS:,} points, not {len(path):,}. Thin it out.")
         if np.abs(path - 0.5).max() > 5:
             raise ValueError("points run from 0 to 1 across the canvas. Divide pixels by its width and height.")
-        self._command("stroke", points=path.tolist(), state=self.get_state(["brush_radius", "softness"]))
+        self._strokes.append(Command("stroke", {"points": path.tolist()}, self.get_state(["brush_radius", "softness"])))
+        self._queue.add(self._strokes[-1], Holdings())
 
     def clear(self) -> None:
         """Wipe the trail."""
+        self._strokes = []
         self._command("clear")
 
     @validate("hidden")
     def _open_hidden(self, proposal: Any) -> Sky | FlatPicture | str | None:
         source = proposal.value
         if glsl.is_source(source):
-            glsl.describe(source)  # What can be seen to be wrong without compiling shows now.
+            glsl.Program(source)  # What can be seen to be wrong without compiling shows now.
             return source
         return source if source is None or isinstance(source, Sky | FlatPicture) else open_picture(source)
 
@@ -93,28 +136,42 @@ class Reveal(Stage):
             raise TraitError(f"base must be a colour, such as '#f5f4ef' or 'black', or a picture, not {source!r}.")
         return source if isinstance(source, FlatPicture) else open_picture(source)
 
+    @default("material")
+    def _make_material(self) -> Any:
+        return self._material("material", "reveal.frag.glsl")
+
+    @default("trail_material")
+    def _make_trail_material(self) -> Any:
+        return self._material("trail_material", "trail.frag.glsl")
+
+    def _material(self, role: str, file: str) -> Any:
+        import pythreejs
+
+        vertex, fragment = (static_file(name).decode() for name in ("triangle.vert.glsl", file))
+        return self._show(role, pythreejs.RawShaderMaterial(vertexShader=vertex, fragmentShader=fragment))
+
+    @property
+    def _buffers(self) -> tuple[str, ...]:
+        return ("trail",)
+
     def _build(self) -> None:
-        self.set_trait("material", self._material("reveal.frag.glsl"))
-        self.set_trait("trail_material", self._material("trail.frag.glsl"))
-        self._make_scene(self.material)
         self._send_layers()
         self.observe(self._send_layers, ["hidden", "base"])
 
     def _send_layers(self, change: Any = None) -> None:
-        if isinstance(self.hidden, str):
-            self._hidden = {"kind": "shader", "shader": glsl.describe(self.hidden), "asset": self._hold("hidden", None)}
-        else:
-            kind = "nebula" if self.hidden is None else "sky" if isinstance(self.hidden, Sky) else "picture"
-            self._hidden = {"kind": kind, "asset": self._hold("hidden", self.hidden)}
-        color, picture = (self.base, None) if isinstance(self.base, str) else (None, self.base)
-        self._base = {"color": color, "asset": self._hold("base", picture)}
+        is_code, is_color = isinstance(self.hidden, str), isinstance(self.base, str)
+        hidden = self._holdings.hold("hidden", None if is_code else self.hidden)
+        kind = "shader" if is_code else "sky" if isinstance(self.hidden, Sky) else "picture"
+        self._hidden = {} if self.hidden is None else {kind: hidden or self.hidden}
+        picture = self._holdings.hold("base", None if is_color else self.base)
+        self._base = {"color": self.base} if is_color else {"color": PAPER, "picture": picture}
 
-    def _fill_panel(self, panel: Panel) -> None:
-        panel.slider("decay", 0.9, 1, 0.001)
-        panel.slider("brush_radius", 0.01, 0.5, 0.005)
-        for trait in ("softness", "halo", "grain"):
-            panel.slider(trait, 0, 1, 0.01)
-        panel.buttons("show", SHOWS)
+    def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
+        return {}, self._strokes
+
+    def _controls(self) -> list[Control]:
+        brush = [Control("decay", (0.9, 1, 0.001)), Control("brush_radius", (0.01, 0.5, 0.005))]
+        return brush + [Control(name) for name in ("softness", "halo", "grain", "show")]
 
     def _still(self) -> Image.Image:
         """The canvas with one sample stroke: at rest it is blank, which would look like a failure."""

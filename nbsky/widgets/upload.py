@@ -1,83 +1,88 @@
 """An upload button for skies. The stock FileUpload sends one message, which Jupyter caps at 10 MiB."""
 
-import html
 import io
+import re
 import zipfile
-from pathlib import Path
 from typing import Any
 
-import anywidget
-from ipywidgets import HTML, HBox, Layout
-from traitlets import Instance, Int, Unicode
+from ipywidgets import Layout
+from traitlets import Bool, Float, Instance, Int, List, Unicode, observe
 
 from nbsky.sky import Sky, SkyError, limits
+from nbsky.sky.layout.table import LAYOUTS
+from nbsky.widgets.base.widget import EngineWidget
+
+#: A sentence of an error's that says what to write in Python.
+_CODE_ADVICE = re.compile(r"(?<=[.:] )[^.]*(?:\w=|\w\(|\b[Pp]ass\b)(?:[^.]|\.\S)*\.\s*")
 
 
-class _Picker(anywidget.AnyWidget):
-    """Only sends: an anywidget model that is slow to start misses messages from Python."""
-
-    _esm = Unicode((Path(__file__).parent.parent / "frontend" / "upload.js").read_text("utf-8")).tag(sync=True)
-    limit = Int().tag(sync=True)
-
-
-class Upload(HBox):
+class Upload(EngineWidget):
     """A button that opens a file, six faces or a zip from the browser's computer as `sky`.
 
-    Nothing is written to disk. A bad upload shows its error beside the button and leaves `sky` as it was.
+    Nothing is written to disk. A bad upload shows its error under the button and leaves `sky` as it was.
     """
 
     sky = Instance(Sky, allow_none=True, help="The last sky that was uploaded.")
-    status = Unicode(help="The text beside the button.")
+    status = Unicode("A panorama, a cube sheet, six faces at once, or a zip.", help="What the button says.").tag(
+        sync=True
+    )
 
-    def __init__(self) -> None:
-        self._picker = _Picker(limit=limits.MAX_BYTES, layout=Layout(flex="none"))
-        self._label = HTML()
-        self._upload: object = None
-        self._received = io.BytesIO()
-        super().__init__([self._picker, self._label])
-        self._picker.on_msg(self._receive)
-        self.observe(self._show_status, "status")
-        self.status = "A panorama, a cube sheet, six faces at once, or a zip."
+    _kind = Unicode("Upload").tag(sync=True)
+    _failed = Bool(False, help="Whether `status` is an error.").tag(sync=True)
+    _answered = Float(0, help="The upload that `status` is about.").tag(sync=True)
+    _limit = Int().tag(sync=True)
+    _layouts = List(Unicode(), help="The menu that shows once there is a file.").tag(sync=True)
+    _layout = Unicode("auto").tag(sync=True)
 
-    def _show_status(self, _: object) -> None:
-        self._label.value = f'<div style="white-space: pre-wrap">{html.escape(self.status)}</div>'
+    def __init__(self, *, layout: Layout | dict[str, Any] | None = None) -> None:
+        self._received: io.BytesIO | None = None
+        #: The latest whole upload and its name, to read again as another layout.
+        self._file: tuple[io.BytesIO, str] | None = None
+        super().__init__(_limit=limits.MAX_BYTES, layout=layout)
 
-    def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
-        if message.get("offset") == 0 or message.get("unreadable"):
-            self._upload, self._received = message["id"], io.BytesIO()
-        if message["id"] != self._upload:
-            return  # the rest of an upload that failed, or that a newer one replaced
+    def _say(self, status: str, failed: bool = False) -> None:
+        with self.hold_sync():
+            self.status, self._failed = status, failed
+
+    def _on_chunk(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
         names, total = message["names"], sum(message["sizes"])
         label = names[0] if len(names) == 1 else f"{len(names)} files"
+        if message.get("offset") == 0 or message.get("unreadable"):
+            self._file, self._received, self._layouts, self._layout = None, io.BytesIO(), [], "auto"
+            self._say(f"Receiving {label}")
+            self._answered = message["id"]
+        if message["id"] != self._answered or self._received is None:
+            return  # the rest of an upload that failed, or that a newer one replaced
+        received, self._received = self._received, None
         try:
             limits.check_bytes(label, total)
             if message.get("unreadable"):
                 raise SkyError(f"The browser cannot read {label}. For a folder, choose its files or a zip of it.")
-            if message["offset"] != self._received.tell():
+            if message["offset"] != received.tell():
                 raise SkyError(f"Part of {label} was lost on the way. Upload it again.")
-            self._received.writelines(buffers)
-            if self._received.tell() < total:
-                self.status = f"Receiving {label}: {self._received.tell() / total:.0%}"
-                return
-            self.status = f"Opening {label}"
-            self.sky = Sky.open(_as_one_file(self._received, names, message["sizes"]))
-            self.status = f"{label}: read as {self.sky.layout}"
         except SkyError as error:
-            self.status = str(error)
-        self._upload, self._received = None, io.BytesIO()
+            return self._say(str(error), failed=True)
+        received.writelines(buffers)
+        if received.tell() < total:
+            self._received = received
+            return self._say(f"Receiving {label}: {received.tell() / total:.0%}")
+        self._file = (_as_one_file(received, names, message["sizes"]), label)
+        self._layouts = ["auto", *LAYOUTS]
+        self._open()
 
-    def close(self) -> None:
-        if self.comm is not None:
-            for model in (
-                self._picker.layout,
-                self._picker,
-                self._label.layout,
-                self._label.style,
-                self._label,
-                self.layout,
-            ):
-                model.close()
-        super().close()
+    @observe("_layout")
+    def _open(self, change: Any = None) -> None:
+        if self._file is None:
+            return
+        file, label = self._file
+        self._say(f"Opening {label}")
+        try:
+            file.seek(0)
+            self.sky = Sky.open(file, self._layout)
+            self._say(f"{label}: read as {self.sky.layout}")
+        except SkyError as error:
+            advice = ' If it is a sky, choose its layout under "read as".' * ("layout=" in str(error))
+            self._say(_CODE_ADVICE.sub("", str(error)).strip() + advice, failed=True)
 
 
 def _as_one_file(received: io.BytesIO, names: list[str], sizes: list[int]) -> io.BytesIO:

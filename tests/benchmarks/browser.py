@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from nbsky.widgets.stage.runtime import shader_source
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from nbsky import Sky
-from nbsky.widgets.stage.runtime import shader_source
 from tests.benchmarks.page import UnwatchedPage
 from tests.benchmarks.table import Row, show
 from tests.browser.hosts import Server, free_port, launch_chromium, npm_packages, until

@@ -1,14 +1,14 @@
 """One JupyterLab, browser, page and kernel serve most tests; `lab` is emptied after each."""
 
 import os
-import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
-from tests.browser.exported import open_exported
 from tests.browser.hosts import SKIES, Server, launch_chromium, new_page
 from tests.browser.lab import Lab
+from tests.browser.picture import Picture
 
 
 def lacking(reason):
@@ -33,9 +33,8 @@ def browser(playwright):
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("lab"))
-    yield server
-    server.stop()
+    with Server(tmp_path_factory.mktemp("lab")) as running:
+        yield running
 
 
 @pytest.fixture(scope="session")
@@ -70,19 +69,23 @@ def open_lab(server, browser):
 
 
 @pytest.fixture
-def exported(browser, request):
-    """`exported(path)` opens a page written by `to_html`."""
-    if not shutil.which("npm"):
-        lacking("npm is needed to fetch the standard widget scripts.")
-    pages = []
+def exported(browser, tmp_path, request):
+    """`exported(widget_or_path, **page_options)` opens an export with no network, and returns its picture."""
+    request.getfixturevalue("models")
+    pages, requests = [], []
 
-    def open_page(path):
-        pages.append(open_exported(browser, path, request.config.cache.mkdir("npm")))
-        return pages[-1]
+    def open_page(source, **options):
+        path = source if isinstance(source, Path) else source.to_html(tmp_path / f"{len(pages)}.html")
+        pages.append(new_page(browser, offline=True, **options))
+        pages[-1].on("request", lambda request: requests.append(request.url))
+        pages[-1].goto(path.as_uri())
+        return Picture(pages[-1])
 
     yield open_page
     for page in pages:
         page.context.close()
+    assert not [error for page in pages for error in page.errors]
+    assert all(url.startswith(("blob:", "data:")) or url.endswith(".html") for url in requests)
 
 
 @pytest.fixture

@@ -26,12 +26,12 @@ SETTINGS = {
 
 
 def until(check, timeout=30, what=None):
-    """Call `check` until it neither fails an assertion nor returns False, and return its result."""
+    """Call `check` until it fails no assertion and returns something true, or an array. Returns that."""
     deadline = time.monotonic() + timeout
     while True:
         try:
             result = check()
-            assert result is not False and result is not np.False_, what or "the condition never held"
+            assert isinstance(result, np.ndarray) or result, what or "the condition never held"
             return result
         except AssertionError:
             if time.monotonic() > deadline:
@@ -59,9 +59,9 @@ def kill(process):
 
 
 class Server:
-    """A Jupyter application on a loopback port, with its own settings, serving `folder`."""
+    """JupyterLab, Notebook 6, Voila or marimo on a loopback port, with its own settings, serving `folder`."""
 
-    def __init__(self, folder, app="jupyterlab", *arguments):
+    def __init__(self, folder, app="jupyterlab", *arguments, python=sys.executable):
         self.folder = Path(folder)
         home = self.folder / ".jupyter"
         for plugin, values in SETTINGS.items():
@@ -71,22 +71,24 @@ class Server:
         port = free_port()
         self.token = secrets.token_hex(8)
         self.url = f"http://127.0.0.1:{port}"
-        if app == "voila":
-            options = ["--Voila.ip=127.0.0.1"]
-        else:
-            options = ["--ip=127.0.0.1", "--allow-root", f"--IdentityProvider.token={self.token}"]
-            options += [
-                "--LabApp.expose_app_in_browser=True",
-                "--JupyterNotebookApp.expose_app_in_browser=True",
-            ]
+        jupyter = ["--no-browser", "--ip=127.0.0.1", "--allow-root"]
+        exposed = [f"--{name}.expose_app_in_browser=True" for name in ("LabApp", "JupyterNotebookApp")]
+        options = {
+            "jupyterlab": [*jupyter, f"--IdentityProvider.token={self.token}", *exposed],
+            "notebook": [*jupyter, f"--NotebookApp.token={self.token}"],
+            "voila": ["--no-browser", "--Voila.ip=127.0.0.1"],
+            "marimo": ["--headless", "--host=127.0.0.1", "--no-token"],
+        }[app]
         environment = {
             **os.environ,
             **{f"JUPYTER_{kind}_DIR": str(home) for kind in ("CONFIG", "DATA", "RUNTIME")},
-            "IPYTHONDIR": str(home),
+            **dict.fromkeys(["IPYTHONDIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME"], str(home)),
+            "MARIMO_SKIP_UPDATE_CHECK": "1",
+            "PATH": os.pathsep.join([str(Path(python).parent), os.environ["PATH"]]),
         }
         self.log = home / "server.log"
         with self.log.open("w") as log:
-            command = [sys.executable, "-m", app, "--no-browser", f"--port={port}", *options, *arguments]
+            command = [python, "-m", app, *arguments, f"--port={port}", *options]
             self.process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
         until(lambda: self._listening(port), timeout=90, what=f"{app} did not start")
 
@@ -110,7 +112,10 @@ class Server:
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
             return json.loads(response.read() or "null")
 
-    def stop(self):
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
         kill(self.process)
 
 

@@ -16,6 +16,7 @@ import base64, pickle, time
 from pathlib import Path
 import numpy as np, ipywidgets, pythreejs as three, nbsky
 from nbsky import Sky
+from nbsky.widgets.base.sharing import bundle
 SKIES = Path({str(SKIES)!r})
 """
 
@@ -151,8 +152,10 @@ class Lab:
         self.page.mouse.up()
         self.set_cells("")
         self.run("""
+            _bundles = [bundle(name)[0] for name in ("engine", "editor")]
             for _widget in reversed(list(ipywidgets.widgets.widget._instances.values())):
-                _widget.close()
+                if _widget not in _bundles:
+                    _widget.close()
         """)
 
     def close(self):

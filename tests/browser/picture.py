@@ -9,6 +9,21 @@ from PIL import Image
 from tests.browser.hosts import until
 
 CANVASES = ".nbsky-drawn > canvas"
+#: The width of a slider's handle.
+HANDLE = 14
+
+WATCH = """(slider) => {
+  window.shown = [];
+  window.watcher?.disconnect();
+  window.watcher = new MutationObserver(() => shown.push([document.timeline.currentTime, Number(slider.ariaValueText)]));
+  watcher.observe(slider, {attributeFilter: ["aria-valuetext"]});
+}"""
+
+PASTE = """(content, text) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  content.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}));
+}"""
 
 READ = """async (canvas) => {
   const {width, height} = canvas;
@@ -108,16 +123,44 @@ class Picture:
 
     def control(self, label):
         """The control with this label."""
-        return self.widget.locator(f".nbsky-controls > *:has(label:text-is('{label}'), span:text-is('{label}'))")
+        return self.widget.locator(f".nbsky-control:has(> .nbsky-name:text-is('{label}'))")
 
     def slide(self, label, share):
         """Drag a slider's handle to a share of its track."""
-        control = self.control(label)
-        control.locator(".noUi-handle").hover()
-        track = control.locator(".noUi-base").bounding_box()
+        slider = self.widget.get_by_role("slider", name=label, exact=True)
+        slider.hover()
+        track = slider.bounding_box()
+        x = track["x"] + HANDLE / 2 + share * (track["width"] - HANDLE)
         self.page.mouse.down()
-        self.page.mouse.move(track["x"] + share * track["width"], track["y"] + track["height"] / 2, steps=3)
+        self.page.mouse.move(x, track["y"] + track["height"] / 2, steps=3)
         self.page.mouse.up()
 
     def readout(self, label):
-        return float(self.control(label).locator(".widget-readout").inner_text().replace("\N{MINUS SIGN}", "-"))
+        return float(self.widget.get_by_label(f"{label} value", exact=True).input_value())
+
+    def watch(self, label):
+        """From now on, note each value that a slider shows, with the frame's time, in the page's `shown`."""
+        self.widget.get_by_role("slider", name=label, exact=True).evaluate(WATCH)
+
+    @property
+    def messages(self):
+        return self.widget.locator(".nbsky-messages")
+
+    def editor(self, label="Image code"):
+        return Editor(self.widget, label)
+
+
+class Editor:
+    """A CodeMirror editor in a page or a widget."""
+
+    def __init__(self, within, label):
+        self.content = within.locator(f".cm-content[aria-label='{label}']")
+
+    def text(self):
+        return "\n".join(self.content.locator(".cm-line").all_text_contents())
+
+    def fill(self, text):
+        """Paste over all that is there."""
+        self.content.focus()
+        self.content.press("ControlOrMeta+a")
+        self.content.evaluate(PASTE, text)

@@ -1,6 +1,7 @@
 """Every notebook runs in JupyterLab and draws, and every exercise of the course can be told from its starter."""
 
 import json
+from collections import Counter
 
 import pytest
 
@@ -12,13 +13,11 @@ NOTEBOOKS = sorted(path for path in (ROOT / "notebooks").rglob("*.ipynb") if ".i
 MODEL = "jupyterapp.shell.currentWidget.content.model"
 VIEW = "application/vnd.jupyter.widget-view+json"
 
-STAGES_IN = """
-from nbsky.widgets.stage.stage import Stage
+COUNT = """
+from nbsky.widgets.base.picture import PictureWidget
 widgets = ipywidgets.widgets.widget._instances
-def stages_in(widget):
-    if isinstance(widget, Stage):
-        return [widget.model_id]
-    return [found for child in getattr(widget, "children", ()) for found in stages_in(child)]
+def pictures_in(widget):
+    return isinstance(widget, PictureWidget) or sum(map(pictures_in, getattr(widget, "children", ())))
 """
 
 
@@ -37,8 +36,8 @@ def run_notebook(lab, path):
     return lab.page.evaluate(f"{MODEL}.toJSON().cells")
 
 
-def look_at(lab, cell, model_id):
-    host = lab.page.locator(f".nbsky-live-{model_id}").first
+def look_at(lab, cell, index):
+    host = lab.cell(cell).locator(".nbsky-picture").nth(index)
 
     def drawn():
         if not host.is_visible():
@@ -48,8 +47,8 @@ def look_at(lab, cell, model_id):
         return "nbsky-drawn" in host.get_attribute("class")
 
     until(drawn, timeout=60, what=f"cell {cell} never drew")
-    assert host.locator(".nbsky-notice").text_content() == ""
     picture = Picture(lab.page, within=host.locator(".."))
+    assert picture.messages.text_content() == ""
     until(lambda: picture.pixels().max() > 30, what=f"cell {cell} stayed black")
 
 
@@ -59,7 +58,7 @@ def test_a_notebook_runs_draws_and_marks(lab, path):
     outputs = [(index, output) for index, cell in enumerate(cells) for output in cell.get("outputs", [])]
     assert not [output["text"] for _, output in outputs if output.get("name") == "stderr"]
     assert all(cell["execution_count"] for cell in cells if cell["cell_type"] == "code" and cell["source"])
-    lab.run(STAGES_IN)
+    lab.run(COUNT)
     lab.run("exercises = [each for each in widgets.values() if isinstance(each, nbsky.Exercise)]")
 
     # Marking goes first, and out of sight, so that it need not share the GPU.
@@ -72,10 +71,13 @@ def test_a_notebook_runs_draws_and_marks(lab, path):
             assert (passed, errors) == (passes, []), f"{name}, {source}: {feedback}"
 
     shown = [(index, output["data"][VIEW]["model_id"]) for index, output in outputs if VIEW in output.get("data", {})]
-    stages = [(index, found) for index, key in shown for found in lab.value(f"stages_in(widgets.get({key!r}))")]
-    assert stages
+    counts = Counter()
+    for cell, key in shown:
+        counts[cell] += lab.value(f"pictures_in(widgets.get({key!r}))")
+    assert counts.total()
     lab.command("notebook:show-all-cell-outputs")
-    for index, model_id in stages:
-        look_at(lab, index, model_id)
+    for cell, count in counts.items():
+        for index in range(count):
+            look_at(lab, cell, index)
     assert not lab.value("[each.errors for each in widgets.values() if isinstance(each, nbsky.Shader) and each.errors]")
     assert not lab.page.errors

@@ -27,7 +27,7 @@ def seen(lab, then="", **traits):
 
 
 def matrices(picture):
-    tables = picture.widget.locator(".nbsky-readout table")
+    tables = picture.widget.locator(".nbsky-numbers table")
     cells = [table.locator("td").all_text_contents() for table in tables.all()]
     return [np.array([float(cell.replace("\N{MINUS SIGN}", "-")) for cell in each]).reshape(4, 4) for each in cells]
 
@@ -106,7 +106,7 @@ def test_the_skyboxs_switches(lab):
     lab.run("w.yaw, w.pitch, w.fov, w.texture_size, w.inset = 0, 45, 30, 32, False")
     cures = [{}, {"inset": True}, {"sampling": "clamp"}, {"method": "one cube"}]
     seam, *cured = (np.abs(np.diff(view(**cure)[:, 150, 0])).max() for cure in cures)
-    assert seam > 30 and max(cured) < 8
+    assert seam > 30 and max(cured) < 5
 
     counts = {}
     for method, said in (("one cube", "1 draw call"), ("six quads", "6 draw calls")):

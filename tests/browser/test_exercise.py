@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.browser.hosts import until
-from tests.browser.picture import Picture, rest
+from tests.browser.picture import Editor, rest
 
 TEMPLATE = """uniform float size; // 0.05 in [0.03, 0.2]
 void mainImage(out vec4 color, in vec2 pixel) {
@@ -63,7 +63,7 @@ def cell(prompt, more=""):
 
 
 def editor(page):
-    return page.get_by_label("Your code", exact=True)
+    return Editor(page, "Your code")
 
 
 def button(page, name):
@@ -71,7 +71,7 @@ def button(page, name):
 
 
 def shows(page, source):
-    until(lambda: editor(page).input_value() == source, what=f"the editor never showed {source}")
+    until(lambda: editor(page).text() == source, what=f"the editor never showed {source}")
 
 
 def passes(page):
@@ -135,13 +135,13 @@ def test_working_through_an_exercise(lab, tmp_path):
     for x, grey in ((1 / 6, 64), (1 / 2, 255)):
         picture.expect([grey] * 3, at=(x, 0.5))
     assert picture.at(5 / 6, 0.5).max() > 200
-    assert widget.locator(".nbsky-brief").inner_text().endswith(f"Draw a disc {markup}")
+    assert widget.locator(".nbsky-prose").inner_text() == f"Draw a disc {markup}"
 
     assert "First" not in widget.inner_text() and page.get_by_label("The solution").count() == 0
     button(page, "Hint 1 of 2").click()
-    assert widget.locator(".nbsky-hints").inner_text() == f"Hint 1. First {markup}"
+    assert widget.locator(".nbsky-help").first.inner_text() == f"Hint 1. First {markup}"
     button(page, "Show the solution").click()
-    assert page.get_by_label("The solution").input_value() == SOLUTION
+    until(lambda: Editor(page, "The solution").text() == SOLUTION)
     assert widget.locator("img").count() == 0
 
     editor(page).fill(shader("oops"))
@@ -225,7 +225,7 @@ def test_an_exported_exercise_marks_and_remembers_without_a_kernel(lab, exported
         SkyboxAnatomy().to_html({str(tmp_path / "figure.html")!r})
     """)
     solution = lab.value("nbsky.teaching.course.exercise('6.1')['solution']")
-    page = exported(tmp_path / "exercise.html")
+    page = exported(tmp_path / "exercise.html").page
     page.locator(".nbsky-result[data-state=failed]").wait_for()
     editor(page).fill(solution)
     passes(page)
@@ -235,8 +235,7 @@ def test_an_exported_exercise_marks_and_remembers_without_a_kernel(lab, exported
     with page.expect_download() as download:
         button(page, "Save to a file").click()
     assert download.value.path().read_text().startswith(solution)
-    assert not page.errors
 
-    page = exported(tmp_path / "figure.html")
-    Picture(page).control("method").get_by_text("one cube").click()
-    page.get_by_text("1 draw call").wait_for()
+    figure = exported(tmp_path / "figure.html")
+    figure.control("method").get_by_text("one cube").click()
+    figure.widget.get_by_text("1 draw call").wait_for()

@@ -8,14 +8,6 @@ from tests.browser.picture import activity, difference, rest
 
 SIZE = "width=320, height=200"
 LISTEN = "heard = []; w.observe(lambda change: heard.append(change.new), 'yaw')"
-WATCH_YAW = """() => {
-  const readout = document.querySelector(".nbsky-controls .widget-readout");
-  window.shown = [];
-  window.watcher?.disconnect();
-  window.watcher = new MutationObserver(() =>
-    shown.push([document.timeline.currentTime, Number(readout.textContent.replace("\\u2212", "-"))]));
-  watcher.observe(readout, {childList: true});
-}"""
 
 
 def test_a_marker_sits_on_its_feature_with_its_label_as_text_and_takes_clicks(lab):
@@ -59,7 +51,7 @@ def test_a_thousand_markers_take_one_draw_call_and_few_elements(lab):
 def test_look_at_eases_the_short_way_and_lands_exactly(lab):
     picture = lab.show(f"w = nbsky.Skybox(Sky.grid().preview(), yaw=150, {SIZE}); {LISTEN}; w")
     rest(lab.page)
-    lab.page.evaluate(WATCH_YAW)
+    picture.watch("yaw")
     lab.run("w.look_at(-150, 20, fov=50, duration=1.5)")
     lab.wait("(w.yaw, w.pitch, w.fov) == (-150, 20, 50)")
     assert (np.diff([150, *np.array(lab.value("heard")) % 360]) > 0).all()
@@ -134,8 +126,8 @@ def test_three_windows_follow_each_other_without_oscillating(lab, open_lab):
     pictures = [window.picture() for window in windows]
 
     def all_end_together_having_only_turned_right(action, slack=0):
-        for window in windows:
-            window.page.evaluate(WATCH_YAW)
+        for picture in pictures:
+            picture.watch("yaw")
         action()
         for window in windows:
             rest(window.page)

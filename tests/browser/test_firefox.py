@@ -73,6 +73,7 @@ def test_large_jpegs_in_firefox_at_full_and_half_size(server):
             expected = Sky.open(server.folder / name).view(size=(320, 200))
             assert difference(seen, expected) < 3
             assert np.median(np.abs(seen - expected)) == 0, "a preview's colours are a little off"
+            return True
 
         for index, name in enumerate(names.values()):
             until(partial(agrees, index, name))

@@ -220,7 +220,7 @@ def test_commands_given_before_it_is_shown_apply_in_order_with_their_own_brush(l
     """)
     until(lambda: painted(picture)[100, 300])
     assert painted(picture)[:, [100, 200, 300]].sum(axis=0) == pytest.approx([20, 0, 100], abs=2)
-    lab.wait("first.done() and not w._commands")
+    lab.wait("first.done() and not w._queue.waiting")
     assert lab.value("first.result()[100, [100, 300], 0].tolist()") == [255, 0]
 
 
@@ -232,7 +232,7 @@ def test_edits_to_the_materials_recompile_and_a_bad_one_leaves_the_last_running(
     """)
     picture.expect((255, 0, 0), 0)
     lab.run("w.material.fragmentShader = stock + '<b>oops</b>'")
-    picture.widget.get_by_text("material does not compile").wait_for()
+    picture.widget.get_by_text("material.fragmentShader, line").wait_for()
     lab.run("""
         source = w.trail_material.fragmentShader
         w.trail_material.fragmentShader = source.replace("max(trail, paint)", "step(0.5, uv.x)")

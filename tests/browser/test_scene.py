@@ -186,7 +186,6 @@ def test_an_objects_rotation_turns_it(lab):
     picture.expect((255, 0, 0), 0, at=(0.5, 0.2))
     picture.expect((0, 0, 0), 0, at=(0.2, 0.5))
     rest(lab.page)
-    lab.page.evaluate("probes.kernelErrors = []")  # pythreejs refuses the order that its own frontend sends back.
 
 
 def test_points_keep_their_size_in_the_picture_at_any_resolution(lab):
@@ -285,7 +284,7 @@ def test_upper_and_lower_body_play_different_clips_on_one_mixer_between_24_fps_k
         fit = np.polyfit(time - time[0], angle, 1)
         assert fit[0] == pytest.approx(speed, rel=0.03)
     upper = np.unwrap(np.arctan2(99.5 - red_y, red_x - 99.5)) - 2 * time
-    assert np.median(np.abs(upper - np.median(upper))) < 0.008, "stepping from key to key would scatter by 0.02"
+    assert upper.std() < 0.012, "stepping from key to key would scatter by 0.02"
 
 
 def test_capture_has_the_objects_at_4k_and_the_state_of_its_own_line(lab):

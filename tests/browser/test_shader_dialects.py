@@ -112,9 +112,9 @@ def test_errors_name_the_users_line_and_the_last_good_shader_runs_on(lab):
     lab.run(f"s.buffers = {{'B': '\\n{IMAGE} {{\\n\\n{markup}\\n}}'}}")
     lab.wait("{(e.stage, e.line) for e in s.errors} == {('common', 3), ('B', 4)}")
     assert lab.value("[e.stage for e in s.errors].count('common')") == 1
-    shown = picture.widget.locator(".nbsky-errors")
+    shown = picture.messages
     assert all(text in shown.inner_text() for text in ("Common, line 3", "Buffer B, line 4", markup))
-    assert shown.locator("img, b").count() == 0
+    assert shown.locator("img, code b").count() == 0
     assert shown.bounding_box()["y"] >= picture.point(0, 1)[1]
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.hosts import until
-from tests.browser.picture import Picture, activity, rest
+from tests.browser.picture import activity, rest
 
 SLIDERS = """uniform float red; // 1.0 in [0, 5]
 uniform vec2 shift; // (0, 0.2)
@@ -121,14 +121,16 @@ def test_two_views_share_the_buffers_and_a_lost_context_starts_again(lab):
 def test_an_exported_page_has_every_instrument(lab, exported, tmp_path):
     lab.run(FEEDBACK)
     lab.run(f"s.to_html({str(tmp_path / 'shader.html')!r})")
-    picture = Picture(exported(tmp_path / "shader.html"))
+    picture = exported(tmp_path / "shader.html")
     drive_transport(picture)
     button(picture, "Image").first.click()
     button(picture, "Edit the code").click()
-    picture.widget.locator("textarea").fill("void mainImage(out vec4 c, in vec2 p) { c = vec4(0, 1, 0, 1); }")
+    picture.editor().fill("uniform float green; // 1\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(0, green, 0, 1); }")
     picture.expect([0, 255, 0])
-    picture.widget.locator("textarea").fill("\n\nnope")
-    expect(picture.widget.locator(".nbsky-errors")).to_contain_text("Image, line 3")
+    picture.slide("green", 0.1)
+    picture.expect([0, 51, 0])
+    picture.editor().fill("\n\nnope")
+    expect(picture.messages).to_contain_text("Image, line 3")
 
 
 def test_a_pair_shows_the_target_read_and_the_target_written(lab):
@@ -149,14 +151,14 @@ def test_a_pair_shows_the_target_read_and_the_target_written(lab):
 def test_typing_recompiles_and_keeps_sliders_and_keys(lab):
     picture = lab.show(f"s = nbsky.Shader({SLIDERS!r}, uniforms=dict(red=5), height=200, editor=True); s")
     picture.expect([255, 51, 0])
-    area, keyboard = picture.widget.locator("textarea"), lab.page.keyboard
+    area, keyboard = picture.editor().content, lab.page.keyboard
     assert area.bounding_box()["x"] >= picture.point(1, 0)[0]
     area.click()
     for key in ("Control+End", "ArrowUp", "End", "Enter", "Tab"):
         keyboard.press(key)
     keyboard.type("c.b = add;")
     lab.wait("[error.line for error in s.errors][:1] == [8]")
-    expect(picture.widget.locator(".nbsky-code-wrong")).to_have_text("c.b = add;")
+    expect(picture.widget.locator(".cm-lintRange-error")).to_have_text("c.b = add;")
     picture.expect([255, 51, 0])
     for _ in "add;":
         keyboard.press("Backspace")
@@ -172,9 +174,9 @@ def test_typing_recompiles_and_keeps_sliders_and_keys(lab):
     picture.expect([255, 51, 255])
 
     lab.run(f"s.source = {SHOW!r}; s.buffers = {{'A': {PAINT!r}}}; s.channels = ['A']")
-    expect(area).to_have_value(SHOW)
+    until(lambda: picture.editor().text() == SHOW)
     button(picture, "Buffer A").click()
-    picture.widget.get_by_label("Buffer A code").fill("void mainImage(out vec4 c, vec2 p) { c = vec4(9, 99, 199, 0); }")
+    picture.editor("Buffer A code").fill("void mainImage(out vec4 c, vec2 p) { c = vec4(9, 99, 199, 0); }")
     picture.expect([9, 99, 199])
     lab.wait("'199' in s.buffers['A'].source")
 

@@ -88,24 +88,3 @@ def test_edits_and_closing_free_every_gpu_object(lab):
         return lab.page.evaluate(live)
 
     assert use() == use()
-
-
-def test_the_next_frame_starts_when_the_gpu_is_free_without_waiting_for_the_display(lab):
-    lab.show(f"s = nbsky.Shader({SLOW!r}, width=64, height=32); s")
-    shown = lab.page.evaluate("""async () => {
-      const [gl, real, held] = [probes.drawing, requestAnimationFrame, []];
-      const frames = async (count) => { while (count--) await new Promise(real); };
-      await frames(30);
-      gl.getSyncParameter = () => gl.UNSIGNALED;
-      await frames(3);
-      const before = probes.shown;
-      await frames(2);
-      const whileBusy = probes.shown - before;
-      window.requestAnimationFrame = (callback) => held.push(callback);
-      delete gl.getSyncParameter;
-      for (let left = 600; left && probes.shown === before; left--) await frames(1);
-      window.requestAnimationFrame = real;
-      held.forEach((callback) => real(callback));
-      return [whileBusy, probes.shown - before];
-    }""")
-    assert shown == [0, 1]

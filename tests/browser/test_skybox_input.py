@@ -50,7 +50,7 @@ def test_sliders_and_python_move_the_camera(lab):
     settled(lab, picture)
     lab.run("w.yaw, w.fov = 12.34, 3.21")  # Between the steps of one slider, and past the end of another.
     assert settled(lab, picture)[::2] == (12.34, 3.21)
-    assert picture.readout("yaw") == 12
+    assert (picture.readout("yaw"), picture.readout("fov")) == (12.34, 3.21)
     picture.control("projection").locator("select").select_option("equirect")
     lab.wait("w.projection == 'equirect' and w.fov == 180")
     settled(lab, picture)
@@ -72,21 +72,14 @@ def test_a_fling_coasts_and_stops(lab):
 def test_a_drag_is_throttled_never_jumps_back_and_delivers_its_last_value(lab, latency):
     picture = lab.show(BOX)
     rest(lab.page)
-    lab.page.evaluate(
-        """(latency) => {
-          Object.assign(probes, {latency, sent: []});
-          const readout = document.querySelector(".nbsky-controls .widget-readout");
-          window.shown = [];
-          new MutationObserver(() => shown.push(Number(readout.textContent))).observe(readout, {childList: true});
-        }""",
-        latency,
-    )
+    lab.page.evaluate("(latency) => Object.assign(probes, {latency, sent: []})", latency)
+    picture.watch("yaw")
     picture.drag((0.95, 0.5), (0.05, 0.5), steps=60)
     final = 2 * np.degrees(np.arctan(0.9 * 400 / 240 * np.tan(np.radians(37.5))))
     lab.wait(f"abs(w.yaw - {final}) < 0.5")
     settled(lab, picture)
-    shown, sent = lab.page.evaluate("[shown, probes.sent]")
-    assert len(set(shown)) > 3
+    shown, sent = lab.page.evaluate("[shown.map(([, yaw]) => yaw), probes.sent]")
+    assert len(set(shown)) > 30
     assert shown == sorted(shown)
     assert all(sum(start <= time < start + 1000 for time in sent) <= 30 for start in sent)
     assert len(sent) <= (sent[-1] - sent[0]) * 30 / 1000 + 2

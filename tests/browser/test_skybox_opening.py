@@ -26,7 +26,7 @@ RECORD = f"""() => {{
 
 
 def opening(lab, arguments):
-    """The last picture that a new skybox draws from its "panorama", and the last from its "cube"."""
+    """Every picture that a new skybox draws from its "panorama", and every one from its "cube"."""
     lab.page.evaluate(RECORD)
     try:
         lab.show(f"w = nbsky.Skybox({arguments}, {SIZE}); w")
@@ -35,7 +35,7 @@ def opening(lab, arguments):
         lab.captured("w.capture()")
     finally:
         pictures = lab.page.evaluate("recorded()")
-    return {source: decode(read) for source, read in pictures}
+    return {name: [decode(read) for source, read in pictures if source == name] for name in ("panorama", "cube")}
 
 
 def test_a_photograph_is_sharp_before_its_cube_is_whole(lab, tmp_path):
@@ -44,8 +44,8 @@ def test_a_photograph_is_sharp_before_its_cube_is_whole(lab, tmp_path):
     Image.fromarray(stripes).save(tmp_path / "fine.jpg", quality=90)
     pictures = opening(lab, f"{str(tmp_path / 'fine.jpg')!r}, fov=8")
     expected = Sky.open(tmp_path / "fine.jpg").view(fov=8, size=(320, 200))
-    assert difference(pictures["panorama"], expected) < 2
-    assert pictures["cube"].std() > 0.9 * expected.std()
+    assert difference(pictures["panorama"][-1], expected) < 2
+    assert pictures["cube"][-1].std() > 0.9 * expected.std()
 
 
 @pytest.mark.parametrize(
@@ -63,12 +63,13 @@ def test_a_panorama_looks_the_same_before_and_after_its_cube(lab, arguments):
     lab.run("day = Sky.daylight().preview().equirect(512)")
     pictures = opening(lab, arguments)
     expected = lab.value("np.asarray(w.snapshot())")
-    assert max(difference(pictures[source], expected) for source in ("panorama", "cube")) < 2.5
+    assert all(pictures.values())
+    assert max(difference(pixels, expected) for each in pictures.values() for pixels in each) < 2.5
 
 
 def test_fine_detail_is_averaged_before_there_are_mipmaps_even_at_the_seam(lab):
     lab.run("noise = np.random.default_rng(0).integers(0, 2, (512, 1024, 1), 'uint8').repeat(3, 2) * 255")
-    middle = opening(lab, "noise, yaw=180, fov=120")["panorama"][80:120, 140:180]
+    middle = opening(lab, "noise, yaw=180, fov=120")["panorama"][-1][80:120, 140:180]
     assert middle.std() < 55, "one lookup a pixel gives about 85"
     assert middle.mean(axis=(0, 2)) == pytest.approx(128, abs=30)
 
@@ -122,9 +123,9 @@ def test_a_large_jpeg_looks_as_python_reads_it_however_it_was_saved(lab, tmp_pat
 
     pictures = opening(lab, f"{str(tmp_path / 'sky.jpg')!r}, yaw=175, pitch=10, fov=70")
     expected = sky.view(175, 10, 70, (320, 200))
-    for pixels in (pictures["panorama"], pictures["cube"]):
+    for pixels in (pictures["panorama"][-1], pictures["cube"][-1]):
         assert difference(pixels, expected) < 4
-        assert np.median(pixels - expected, axis=(0, 1)).tolist() == [0, 0, 0], "no colour is shifted"
+        assert np.median(np.abs(pixels - expected)) == 0, "no colour is shifted"
     lab.run("w.fov = 10")
     assert difference(lab.captured("w.capture()"), sky.view(175, 10, 10, (320, 200))) < 1.5
 
@@ -134,10 +135,10 @@ def test_a_plain_jpeg_goes_up_as_planes_or_is_never_decoded_whole(lab, tmp_path,
     patchwork(width, width // 2).save(tmp_path / "sky.jpg")
     lab.page.evaluate("""() => {
       const [{ prototype }, create] = [WebGL2RenderingContext, createImageBitmap];
-      const [upload, decoded, uploaded] = [prototype.texImage2D, [], []];
-      prototype.texImage2D = function (...args) { uploaded.push(args[3]); upload.apply(this, args); };
+      const [upload, decoded, uploaded] = [prototype.texSubImage2D, [], []];
+      prototype.texSubImage2D = function (...args) { uploaded.push(args[6].width ?? args[4]); upload.apply(this, args); };
       window.createImageBitmap = (source, ...rest) => (decoded.push(source.displayWidth), create(source, ...rest));
-      window.noted = () => ((prototype.texImage2D = upload), (window.createImageBitmap = create), [decoded, uploaded]);
+      window.noted = () => ((prototype.texSubImage2D = upload), (window.createImageBitmap = create), [decoded, uploaded]);
     }""")
     try:
         opening(lab, repr(str(tmp_path / "sky.jpg")))

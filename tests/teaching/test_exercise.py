@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from ipywidgets.widgets.widget import _instances
 from traitlets import TraitError
 
 from nbsky import Exercise
@@ -17,12 +16,8 @@ STARTER, SOLUTION, ANSWER = shader("0.0"), shader("0.625"), shader("5.0 / 8.0")
 
 
 @pytest.fixture(autouse=True)
-def clean():
-    before = set(_instances)
+def forget_drafts():
     yield
-    for key in reversed([key for key in _instances if key not in before]):
-        if key in _instances:
-            _instances[key].close()
     Exercise._drafts.clear()
 
 
@@ -36,7 +31,7 @@ def typed(exercise, source):
 
 def marked(exercise, source):
     verdict = {"score": 1, "passed": True, "feedback": "Good", "errors": []}
-    exercise.set_state({"_verdict": {**verdict, "source": source, "dialect": exercise._program["dialect"]}})
+    exercise.set_state({"_verdict": {**verdict, "source": source}})
 
 
 def result(exercise):
@@ -129,11 +124,10 @@ def test_an_unfit_file_is_refused_and_changes_nothing(tmp_path, line, message):
         ({"hint": "One"}, TypeError, "hint"),
     ],
 )
-def test_bad_arguments_leave_nothing_behind(arguments, error, message):
-    before = set(_instances)
+def test_bad_arguments_leave_nothing_behind(arguments, error, message, models):
     with pytest.raises(error, match=message):
         Exercise(**{"prompt": "Grey", "starter": STARTER, "solution": SOLUTION, **arguments})
-    assert set(_instances) == before
+    assert not models()
 
 
 def test_one_hint_needs_no_list():
@@ -144,10 +138,9 @@ def test_the_saved_output_does_not_give_the_solution_away():
     assert "0.625" not in make()._repr_mimebundle_()["text/plain"]
 
 
-def test_closing_frees_every_model():
-    before = set(_instances)
+def test_closing_frees_every_model(models):
     exercise = Exercise("Grey", STARTER, shader("level", "uniform float level; // 0.5\n"))
     exercise.controls = False
     exercise.controls = True
     exercise.close()
-    assert set(_instances) == before
+    assert not models()

@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 import pytest
-from ipywidgets.widgets.widget import _instances
 from traitlets import TraitError
 
 from nbsky.teaching import Exercise, RevealStages, ShadowMap, SkyboxAnatomy, course
@@ -49,17 +48,16 @@ def test_an_unknown_exercise_lists_the_known():
 
 
 @pytest.mark.parametrize("kind", [RevealStages, ShadowMap, SkyboxAnatomy])
-def test_a_figure_shows_the_controls_that_are_asked_for_and_frees_them(kind):
-    before = set(_instances)
+def test_a_figure_shows_the_controls_that_are_asked_for_and_frees_its_models(kind, models):
     figure = kind()
-    names = list(figure._bindings)
-    assert names == list(kind._controls)
+    names = [control["trait"] for control in figure._panel]
+    assert len(names) == len(kind._all_controls)
     figure.only = names[2:0:-1]
-    assert list(figure._bindings) == names[2:0:-1]
+    assert [control["trait"] for control in figure._panel] == names[2:0:-1]
     with pytest.raises(TraitError, match=names[0]):
         figure.only = ["speed"]
     figure.close()
-    assert set(_instances) == before
+    assert not models()
 
 
 @pytest.mark.parametrize("points", [[0.5, 0.5], [(0.5, float("nan"))], [(0.5, 0.5)] * 2000])

@@ -19,44 +19,15 @@ CODE = (
 PICTURE = np.zeros((2, 2, 3), "uint8")
 
 
-def models():
-    return set(ipywidgets.widgets.widget._instances)
-
-
-@pytest.fixture(autouse=True)
-def close_widgets():
-    before = models()
-    yield
-    for key in reversed(list(ipywidgets.widgets.widget._instances)):
-        if key not in before and key in ipywidgets.widgets.widget._instances:
-            ipywidgets.widgets.widget._instances[key].close()
-
-
-def controls(shader):
-    return {control.description: control for control in shader.children[-1].children}
-
-
-def test_each_uniform_has_a_trait_and_a_fitting_control():
+def test_each_uniform_has_a_trait_that_links_and_goes_past_its_slider():
     shader = Shader(CODE, uniforms={"speed": 2})
     assert repr(shader.uniforms) == "Uniforms(speed=2.0, n=2, ink=(1.0, 0.0, 0.0, 1.0), on=False)"
-    kinds = {label: type(control).__name__ for label, control in controls(shader).items()}
-    assert kinds == {
-        "speed": "FloatSlider",
-        "n": "IntSlider",
-        "ink": "ColorPicker",
-        "ink.a": "FloatSlider",
-        "on": "Checkbox",
-    }
-
     follower = ipywidgets.FloatText()
     traitlets.link((shader.uniforms, "speed"), (follower, "value"))
-    program = shader._program
     follower.value = 9
-    assert (shader.uniforms["speed"], controls(shader)["speed"].value) == (9, 9)
-    controls(shader)["ink.a"].value = 0.5
-    controls(shader)["ink"].value = "blue"
-    assert shader.uniforms.ink == (0, 0, 1, 0.5)
-    assert shader._program is program
+    assert shader.uniforms["speed"] == 9
+    shader.uniforms.ink = "blue"
+    assert shader.uniforms.ink == (0, 0, 1, 1)
 
 
 @pytest.mark.parametrize(
@@ -95,18 +66,17 @@ def test_a_matrix_is_written_in_rows_and_stored_in_columns():
     assert Shader("uniform mat2 m;" + MAIN, uniforms={"m": [[1, 2], [3, 4]]}).uniforms.m == (1, 3, 2, 4)
 
 
-def test_edits_keep_values_controls_and_observers():
+def test_edits_keep_values_and_observers():
     shader = Shader(CODE, uniforms={"speed": 3})
-    seen, slider = [], controls(shader)["speed"]
+    seen = []
     shader.uniforms.observe(lambda change: seen.append(change.new), ["speed", "n"])
     shader.source = CODE.replace("// 2", "// 7")
-    assert controls(shader)["speed"] is slider
     shader.source = "half typed"
     assert shader.uniforms.speed == 3
     shader.source = MAIN
-    assert not shader.uniforms.has_trait("speed") and not controls(shader)
+    assert not shader.uniforms.has_trait("speed")
     shader.source = CODE.replace("1.0 in", "0.5 in")
-    assert (shader.uniforms.speed, shader.uniforms.n, controls(shader)["speed"].value) == (3, 2, 3)
+    assert (shader.uniforms.speed, shader.uniforms.n) == (3, 2)
     shader.uniforms.speed = 4
     assert seen == [7, 4]
     shader.source = "uniform vec2 speed;" + MAIN
@@ -131,11 +101,10 @@ def test_edits_keep_values_controls_and_observers():
         ({"colour": 1}, TypeError, "colour"),
     ],
 )
-def test_bad_arguments_are_named_and_leave_no_model(options, error, words):
-    before = models()
+def test_bad_arguments_are_named_and_leave_no_model(options, error, words, models):
     with pytest.raises(error, match=words):
         Shader(**{"source": CODE, **options})
-    assert models() == before
+    assert not models()
 
 
 def test_names_are_taken_as_people_type_them():
@@ -154,14 +123,13 @@ def test_a_run_of_commands_carries_the_code_once():
     shader = Shader(CODE + "// " + "x" * 5000)
     for _ in range(100):
         shader.step()
-    assert json.dumps(shader._commands).count("x" * 5000) == 1
+    assert json.dumps(shader.get_state(shader._records)).count("x" * 5000) == 1
     for frames in (-1, 1.5, 10**9):
         with pytest.raises(ValueError, match="whole number"):
             shader.step(frames)
 
 
-def test_edits_and_closing_leave_no_model():
-    before = models()
+def test_edits_and_closing_leave_no_model(models):
     shader = Shader(CODE, channels=[PICTURE, Sky.grid()])
     open_now = len(models())
     for value in range(3):
@@ -171,7 +139,7 @@ def test_edits_and_closing_leave_no_model():
         shader.controls = True
     assert len(models()) == open_now
     shader.close()
-    assert models() == before
+    assert not models()
 
 
 def test_the_output_has_a_still_picture():

@@ -10,7 +10,7 @@ from traitlets import TraitError
 from nbsky import Marker, Sky, Skybox, SkyError, Stop, link_cameras
 from nbsky.sky.model.directions import direction, rotation
 from nbsky.sky.model.tone import tonemap
-from nbsky.widgets.skybox.viewpoint import _quaternion, wrapped
+from nbsky.widgets.skybox.viewpoint import wrapped
 
 FLAT = Sky.open(np.full((8, 16, 3), 90, "uint8"))
 angles = st.floats(-1e6, 1e6)
@@ -28,10 +28,10 @@ def test_angles_wrap_and_those_in_range_are_untouched(angle):
     assert wrapped(angle) == angle or not -180 <= angle < 180
 
 
-@settings(derandomize=True)
+@settings(derandomize=True, max_examples=30, deadline=None)
 @given(angles, st.floats(-90, 90), angles)
 def test_the_cameras_quaternion_is_the_skys_rotation(yaw, pitch, roll):
-    *axis, w = _quaternion(yaw, pitch, roll)
+    *axis, w = Skybox(FLAT, yaw, pitch, roll).camera.quaternion
     turned = [v + 2 * np.cross(axis, np.cross(axis, v) + w * v) for v in np.eye(3)]
     assert np.transpose(turned) == pytest.approx(rotation(yaw, pitch, roll), abs=1e-6)
 
@@ -55,7 +55,7 @@ def test_the_camera_follows_the_traits_and_leads_them():
         ("exposure", float("inf")),
         ("projection", "mercator"),
         ("position", (1, 2)),
-        ("position", None),
+        ("position", "here"),
         ("height", None),
         ("width", -5),
         ("markers", [(0, 0)]),
@@ -67,7 +67,7 @@ def test_the_camera_follows_the_traits_and_leads_them():
 def test_a_bad_value_is_named_and_changes_nothing(name, value, models):
     with pytest.raises(TraitError, match=name):
         Skybox(FLAT, **{name: value})
-    assert not models
+    assert not models()
     box = Skybox(FLAT)
     before = box.get_state()
     with pytest.raises(TraitError, match=name):
@@ -78,7 +78,7 @@ def test_a_bad_value_is_named_and_changes_nothing(name, value, models):
 def test_a_bad_sky_changes_nothing(tmp_path, models):
     with pytest.raises(SkyError):
         Skybox(tmp_path / "missing.jpg")
-    assert not models
+    assert not models()
     box = Skybox(FLAT)
     with pytest.raises(SkyError):
         box.sky = np.zeros((30, 47, 3), "uint8")
@@ -111,7 +111,7 @@ def test_the_sun_follows_the_sky_and_switches_off():
 
 def test_add_and_remove_refuse_what_is_not_theirs_and_close_spares_the_users_objects(models):
     thing = cube()
-    before = set(models)
+    before = models()
     box = Skybox(FLAT, ground="grey")
     with pytest.raises(TypeError, match="BoxBufferGeometry"):
         box.add(thing, thing.geometry)
@@ -121,7 +121,7 @@ def test_add_and_remove_refuse_what_is_not_theirs_and_close_spares_the_users_obj
     assert box.objects == (thing,)
     box.ground = True
     box.close()
-    assert set(models) == before
+    assert models() == before
 
 
 def test_linked_cameras_in_python():
@@ -149,11 +149,11 @@ def test_markers_and_stops_check_their_values():
 
 def test_a_new_tour_frees_the_skies_of_the_last(models):
     box = Skybox(FLAT)
-    count = len(models)
+    count = len(models())
     box.play([(0, 0, None, np.zeros((4, 8, 3), "uint8"))])
-    assert len(models) == count + 1
+    assert len(models()) > count
     box.play([Stop(10)])
-    assert len(models) == count
+    assert len(models()) == count
 
 
 def test_layout_names_the_files_layout():

@@ -91,7 +91,7 @@ class Channel:
         return self.source if isinstance(self.source, Sky | FlatPicture) else None
 
     def binding(self, sampler: str, ref: str | None) -> dict[str, Any]:
-        """For `Program.describe`. `ref` is the reference of the asset."""
+        """For `frontend/pipeline/channels.ts`. `ref` is the id of the asset."""
         filter, wrap, flip = _DEFAULTS[self.kind]
         return {
             "kind": self.kind,

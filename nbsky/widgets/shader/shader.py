@@ -3,36 +3,56 @@
 import os
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import Any, Self
 
-from ipywidgets import Widget
+from ipywidgets import Layout, Widget
 from PIL import Image
 from traitlets import Bool, Dict, Instance, List, TraitError, Unicode, validate
 
 from nbsky.glsl import Program, ShaderError, is_source
 from nbsky.glsl.builtins import CHANNELS, buffer_sampler
+from nbsky.widgets.base.capture import Capture
+from nbsky.widgets.base.commands import Command
+from nbsky.widgets.base.picture import PictureWidget
+from nbsky.widgets.base.sharing import bundle
+from nbsky.widgets.base.traits import Data, Source, drawn, finite
 from nbsky.widgets.shader import files, still
-from nbsky.widgets.shader.adjustable import Adjustable
 from nbsky.widgets.shader.channels import Buffer, Channel, Channels, as_buffers, as_channels, buffer_letter, by_sampler
 from nbsky.widgets.shader.uniforms import Uniforms
-from nbsky.widgets.stage.traits import Source, drawn, finite
 
 #: Half an hour of frames.
 MAX_STEPS = 108_000
 _PAIR = " pair"
 
 
-class Shader(Adjustable):
+class Shader(PictureWidget):
     """A fragment shader in Shadertoy's dialect or The Book of Shaders'. docs/shaders.md has the details.
 
-    `channels` are what the image's samplers read: a buffer's name, a picture, an array, a Sky, "keyboard" or a
-    `Channel`. `buffers` holds a `Buffer` for any of "A" to "D". `uniforms` holds starting values.
+    Parameters
+    ----------
+    source, common
+        The image's GLSL, and code that goes before every pass's.
+    channels
+        What the image's samplers read: a buffer's name, a picture, an array, a `Sky`, "keyboard" or a `Channel`.
+    buffers
+        A `Buffer` for any of "A" to "D".
+    uniforms
+        Starting values, by name.
+    paused
+        Whether the clock stands still.
+    show
+        "image", a buffer such as "A", or "A pair" for both of its targets.
+    editor
+        Whether the code shows beside the picture.
+    width, height, controls, layout
+        The size in CSS pixels, where a width of None fills the cell; whether the bar and sliders show; an ipywidgets
+        Layout.
     """
 
-    source = Unicode(help="The image pass's code.").tag(sync=True)
-    common = Unicode(help="Code that goes before every pass's.").tag(sync=True)
+    source = drawn(Unicode(help="The image pass's code."))
+    common = drawn(Unicode(help="Code that goes before every pass's."))
     channels = Source(())
     buffers = Source(as_buffers(None))
     paused = Bool(False, help="Whether the clock stands still.").tag(sync=True)
@@ -44,12 +64,14 @@ class Shader(Adjustable):
         help="The ShaderErrors of the present code, once a browser has compiled it.",
     )
 
-    _module = "shader/shader.js"
-    _folders = ("shader",)
-    _program = Dict(help="The description that the page runs.").tag(sync=True)
-    _fallback: Any = Dict(None, allow_none=True, help="While that has errors, the last that had none.").tag(sync=True)
-    _buffer_sources = Dict(help="Each buffer's code, which the editor sets.").tag(sync=True)
+    _kind = Unicode("Shader").tag(sync=True)
+    _buffer_sources = drawn(Dict(help="Each buffer's code, which the editor sets."))
+    _channels = drawn(Dict(help="For each pass's text, what each sampler reads."))
+    _compiled = Data(help="What a page last compiled, and its errors.")
+    _fallback = Data(help="While the code has errors, the last that had none.")
     _lacking = Unicode(help="What the file needs and nbsky cannot supply.").tag(sync=True)
+    _uniforms = Unicode(help="The id of the model of `uniforms`.").tag(sync=True)
+    _editor = Data(help="The editor's bundle, once it is needed.")
 
     def __init__(
         self,
@@ -59,16 +81,32 @@ class Shader(Adjustable):
         buffers: Mapping[str, Buffer | str] | None = None,
         uniforms: Mapping[str, Any] | None = None,
         paused: bool = False,
-        **traits: Any,
+        *,
+        show: str = "image",
+        editor: bool = False,
+        width: int | None = None,
+        height: int = 420,
+        controls: bool = True,
+        layout: Layout | dict[str, Any] | None = None,
     ) -> None:
         #: What `from_file` could not supply, in words.
         self.missing: list[str] = []
         self._starting_values = {} if uniforms is None else uniforms
         self._parsed: tuple[tuple[Any, ...], Program] | None = None
-        self._last_pinned: dict[str, Any] | None = None
         source = os.fspath(source) if isinstance(source, os.PathLike) else source  # To be told of from_file.
-        # Each is checked against those before it.
-        super().__init__(source=source, common=common, buffers=buffers, channels=channels, paused=paused, **traits)
+        super().__init__(
+            source=source,
+            common=common,
+            buffers=buffers,
+            channels=channels,
+            paused=paused,
+            show=show,
+            editor=editor,
+            width=width,
+            height=height,
+            controls=controls,
+            layout=layout,
+        )
 
     @classmethod
     def from_file(
@@ -106,17 +144,17 @@ class Shader(Adjustable):
         """Draw this many frames, 1/60 s apart."""
         if isinstance(frames, bool) or not isinstance(frames, Integral) or not 0 <= frames <= MAX_STEPS:
             raise ValueError(f"frames must be a whole number from 0 to {MAX_STEPS:,}, not {frames!r}.")
-        self._command("step", frames=int(frames), state=self._pinned())
+        self._command("step", self._pinned(), frames=int(frames))
 
     def reset(self) -> None:
         """Set the clock and every buffer to zero, and draw frame 0."""
-        self._command("reset", state=self._pinned())
+        self._command("reset", self._pinned())
 
     def seek(self, seconds: float) -> None:
         """Move the clock, as the time slider does. Buffers with feedback keep what they hold."""
-        self._command("seek", seconds=finite("seconds", seconds, 0, 1e7), state=self._pinned())
+        self._command("seek", self._pinned(), seconds=finite("seconds", seconds, 0, 1e7))
 
-    def capture(self, buffer: str | None = None, size: tuple[int, int] | None = None) -> Any:
+    def capture(self, buffer: str | None = None, size: tuple[int, int] | None = None) -> Capture:
         """Ask for the screen as uint8 RGB, or for a buffer or "image" as float32 RGBA. See `Capture`."""
         return super().capture(buffer and (self._pass_named(buffer) or buffer), size)
 
@@ -167,7 +205,7 @@ class Shader(Adjustable):
             raise TraitError(f"A channel reads buffer {letter}, so buffers needs {letter!r}: Buffer(source).")
 
     @property
-    def _buffers(self) -> tuple[str, ...]:  # type: ignore[override]
+    def _buffers(self) -> tuple[str, ...]:
         return ("image", *self._parse().buffers)
 
     def _pass_named(self, text: Any) -> str | None:
@@ -189,27 +227,31 @@ class Shader(Adjustable):
     # Keeping the page up to date.
 
     def _build(self) -> None:
-        self._dom_classes = ["nbsky-shader"]
-        self._make_scene(self._material("copy.frag.glsl"))
-        self._console = self._part("console")
-        self._make_uniforms(self._check_channel)
+        self._values = self._own(Uniforms(self._check_channel))
+        self._uniforms = self._values.model_id
         self._declare()
         self.uniforms = self.__dict__.pop("_starting_values")
-        self._describe()
-        self._last_good = self._program  # As far as anyone knows.
+        self._send_channels()
+        self._send_editor()
+        self._last_good = self._texts  # As far as anyone knows.
         self.observe(self._code_changed, ["source", "common", "buffers", "channels"])
         self.observe(self._buffer_typed, "_buffer_sources")
+        self.observe(self._take_errors, "_compiled")
+        self.observe(self._send_editor, "editor")
         self._values.observe(self._sampler_changed)
+
+    @property
+    def _texts(self) -> dict[str, str]:
+        return {"image": self.source, "common": self.common, **self._buffer_sources}
 
     def _code_changed(self, change: Any) -> None:
         self._declare()
-        self._controls.fill(self._panel)
-        self._describe()
-        self.set_trait("errors", [])
+        self._send_channels()
+        self._take_errors()
 
     def _sampler_changed(self, change: Any) -> None:
         if isinstance(change.new, Channel) or isinstance(change.old, Channel):
-            self._describe()
+            self._send_channels()
 
     def _buffer_typed(self, change: Any) -> None:
         typed = {name: each.with_source(change.new.get(name, each.source)) for name, each in self.buffers.items()}
@@ -219,12 +261,11 @@ class Shader(Adjustable):
     def _declare(self) -> None:
         program = self._parse()
         # Text that is no shader leaves the last good one running, and so leaves its sliders too.
-        if program.has_entry or not self._program:
+        if program.has_entry or not self._is_built:
             self._values._declare(program.uniforms, list(program.samplers))
 
-    def _describe(self) -> None:
-        program = self._parse()
-        declared = list(program.samplers)
+    def _send_channels(self) -> None:
+        declared = list(self._parse().samplers)
         named = {name: self._values[name] for name in self._values if name in declared and self._values[name]}
         given = {"image": self.channels} | {name: buffer.channels for name, buffer in self.buffers.items()}
         stale = set(self._holdings)
@@ -234,33 +275,42 @@ class Shader(Adjustable):
                 # Held under the asset's own name, so that two channels which trade places both stay loaded.
                 asset = channel.asset()
                 slot = asset and (type(asset), asset.fingerprint)
-                bindings[stage][sampler] = channel.binding(sampler, self._hold(slot, asset))
+                bindings[stage][sampler] = channel.binding(sampler, self._holdings.hold(slot, asset))
                 stale.discard(slot)
         with self.hold_sync():
             self._buffer_sources = {name: buffer.source for name, buffer in self.buffers.items()}
-            self._program = {**program.describe(bindings), "serial": self._program.get("serial", 0) + 1}
+            self._channels = bindings
             if self.show.removesuffix(_PAIR) not in self._buffers:
                 self.show = "image"
         for slot in stale:
-            self._hold(slot, None)
+            self._holdings.hold(slot, None)
+
+    def _send_editor(self, change: Any = None) -> None:
+        if self.editor:
+            _, self._editor = bundle("editor")
+
+    def _take_errors(self, change: Any = None) -> None:
+        """Errors count only for the very code that they were found in."""
+        errors = []
+        if self._compiled and self._compiled["texts"] == self._texts:
+            errors = self._compiled["errors"]
+            self._last_good = self._last_good if errors else self._texts
+            self._fallback = None if self._last_good == self._texts else self._last_good
+        self.set_trait("errors", list(map(ShaderError.from_page, errors)))
 
     def _pinned(self) -> dict[str, Any]:
-        state = {**super()._pinned(), "uniforms": {name: self._values[name] for name in self._values._declared}}
-        # The page keeps the description of the command before, so that a thousand steps send it once.
-        if not self._commands or self._last_pinned is not self._program:
-            state["_program"] = self._last_pinned = self._program
-        return state
+        return {**super()._pinned(), "uniforms": {name: self._values[name] for name in self._values._declared}}
 
-    def _on_errors(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        if content["serial"] == self._program["serial"]:
-            if not content["errors"]:
-                self._last_good = self._program
-            self._fallback = None if self._last_good is self._program else self._last_good
-            self.set_trait("errors", list(map(ShaderError.from_page, content["errors"])))
+    def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
+        _, commands = super()._fresh_copy()
+        return {"_editor": bundle("editor")[1] if self.editor or self.controls else None}, commands
 
-    def _arrange(self) -> list[Widget]:
-        picture, *panel = super()._arrange()
-        return [picture, self._console, *panel]
+    def _models(self) -> Iterable[Widget]:
+        editor = [bundle("editor")[0]] if self.editor or self.controls else []
+        return [*super()._models(), self._values, *editor]
+
+    def _settable(self) -> Iterable[str]:
+        return [*super()._settable(), "uniforms", *(f"uniforms.{name}" for name in self._values)]
 
     def _repr_keys(self) -> list[str]:
         return [name for name in super()._repr_keys() if name not in ("source", "common")]

@@ -5,7 +5,7 @@ import re
 from PIL import Image, ImageDraw, ImageFont
 
 from nbsky.glsl.text import without_comments
-from nbsky.widgets.stage import still
+from nbsky.widgets.base import still
 
 _BACKGROUND, _TEXT, _HEADING = "#1b1e27", "#c9cfdd", "#6cb8ff"
 _MARGIN, _LINE = 18, 17

@@ -5,14 +5,15 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from IPython.display import display
 from ipywidgets import Widget
-from traitlets import Dict, TraitError, TraitType
+from traitlets import Dict, TraitError, observe
 
 from nbsky.glsl import Uniform
 from nbsky.glsl.uniforms import hex_components
+from nbsky.widgets.base.synced import SyncedBox
+from nbsky.widgets.base.traits import Trait, hex_color
 from nbsky.widgets.shader.channels import Channel, as_channel
-from nbsky.widgets.stage.synced import SyncedBox
-from nbsky.widgets.stage.traits import hex_color
 
 _LIMITS = {"float": (-3.4e38, 3.4e38), "int": (-(2**31), 2**31 - 1), "uint": (0, 2**32 - 1), "bool": (0, 1)}
 _WORDS = {"float": "finite number", "int": "whole number", "uint": "whole number from 0", "bool": "bool"}
@@ -41,7 +42,7 @@ def checked(uniform: Uniform, value: Any) -> Any:
     raise TraitError(f"{uniform.type} {uniform.name} takes {wanted}{also}, not {value!r}.")
 
 
-class _Value(TraitType[Any, Any]):
+class _Value(Trait[Any, Any]):
     def __init__(self, uniform: Uniform) -> None:
         super().__init__(uniform.default, help=uniform.help)
         self.uniform = uniform
@@ -51,7 +52,7 @@ class _Value(TraitType[Any, Any]):
         return checked(self.uniform, value)
 
 
-class _Sampler(TraitType[Channel | None, Any]):
+class _Sampler(Trait[Channel | None, Any]):
     allow_none = True
     default_value = None
 
@@ -69,7 +70,7 @@ class Uniforms(SyncedBox):
     """
 
     _names = Dict(help="The traits that hold numbers, by GLSL name.").tag(sync=True)
-    _controls = Dict(help="What each control sets, by its reference.").tag(sync=True)
+    _typed = Dict(help="The values of uniforms that a page has read before the kernel has.").tag(sync=True)
 
     def __init__(self, check_channel: Any) -> None:
         self._check_channel = check_channel
@@ -99,22 +100,35 @@ class Uniforms(SyncedBox):
             del self._trait_values[trait]
         self._trait_values |= values
         self.keys = self.trait_names(sync=True)
-        with self.hold_sync():
-            self._names = {name: self._trait_of[name] for name in uniforms}
-            # A value that stays is not sent again: the page may hold a newer one.
-            self._states_to_send |= {trait for trait in self._names.values() if trait not in before}
-            for trait, old in before.items():
-                if trait in self._names.values() and repr(old) != repr(values[trait]):
-                    self._notify_trait(trait, old, values[trait])
+        names = {name: self._trait_of[name] for name in uniforms}
+        # A value that stays is not sent again: the page may hold a newer one.
+        self.send_state([trait for trait in names.values() if trait not in before])
+        self._names = names
+        for trait, old in before.items():
+            if trait in names.values() and repr(old) != repr(values[trait]):
+                self._notify_trait(trait, old, values[trait])
+
+    @observe("_typed")
+    def _take_typed(self, change: Any) -> None:
+        """A page moved a new uniform's control before it heard that the kernel has the declaration."""
+        for name, value in change.new.items():
+            if name in self._declared and value != change.old.get(name):
+                self[name] = self._if_fits(self._declared[name], value)
 
     def _recall(self, name: str) -> Any:
         uniform = self._declared.get(name)
         earlier, value = self._remembered.get(name, (None, None))
         if uniform is None:
             return None if earlier else value
+        if earlier is None:
+            return self._if_fits(uniform, self._typed.get(name, uniform.default))
         # A value that nobody has moved follows the default in the comment.
-        if earlier is None or value == earlier.default:
-            return uniform.default
+        return uniform.default if value == earlier.default else self._if_fits(uniform, value)
+
+    @staticmethod
+    def _if_fits(uniform: Uniform, value: Any) -> Any:
+        if value is uniform.default:
+            return value
         try:
             return checked(uniform, value)
         except TraitError:
@@ -164,8 +178,8 @@ class Uniforms(SyncedBox):
     def __repr__(self) -> str:
         return f"Uniforms({', '.join(f'{name}={self[name]!r}' for name in self)})"
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, str]:
-        return {"text/plain": repr(self)}
+    def _ipython_display_(self) -> None:
+        display({"text/plain": repr(self)}, raw=True)
 
     def close(self) -> None:
         if self.comm is not None:

@@ -4,7 +4,6 @@ from typing import Any
 
 from nbsky.sky.model.projections import MAX_FOV
 from nbsky.widgets.skybox.viewpoint import ANGLES, Viewpoint
-from nbsky.widgets.stage.synced import set_quietly
 
 
 class CameraLink:
@@ -12,8 +11,9 @@ class CameraLink:
 
     def __init__(self, boxes: tuple[Viewpoint, ...]) -> None:
         self.boxes = boxes
+        self._ids = {box: box.model_id for box in boxes}
         self._copying = False
-        self._copy(boxes[0], ANGLES, quietly=False)
+        self._copy(boxes[0], ANGLES)
         for box in boxes:
             box._peers = [*box._peers, *self._others(box)]
             box.observe(self._changed, list(ANGLES))
@@ -30,22 +30,29 @@ class CameraLink:
         self.boxes = ()
 
     def _others(self, box: Viewpoint) -> list[str]:
-        return [other._id for other in self.boxes if other is not box]
+        return [self._ids[other] for other in self.boxes if other is not box]
 
     def _changed(self, change: Any) -> None:
         if not self._copying:
-            self._copy(change.owner, (change.name,), quietly=change.owner._from_page(change.name))
+            self._copy(change.owner, ANGLES if change.name in change.owner._reported else (change.name,))
 
-    def _copy(self, leader: Viewpoint, names: tuple[str, ...], quietly: bool) -> None:
+    def _copy(self, leader: Viewpoint, names: tuple[str, ...]) -> None:
         self._copying = True
         try:
             for box in self.boxes:
                 if box is leader or box.comm is None:
                     continue
-                for name in names:
-                    value = getattr(leader, name)
-                    value = min(value, MAX_FOV[box.projection]) if name == "fov" else value
-                    set_quietly(box, **{name: value}) if quietly else setattr(box, name, value)
+                values = {name: getattr(leader, name) for name in names}
+                if "fov" in values:
+                    values["fov"] = min(values["fov"], MAX_FOV[box.projection])
+                if not set(names) & set(leader._reported):
+                    for name, value in values.items():
+                        setattr(box, name, value)
+                elif values != box.get_state(names):
+                    # As that page's own report: coming from Python, it would tug at a drag that has moved on.
+                    box.set_state(
+                        values | {"_stamp": {**leader._stamp, "count": -leader._stamp.get("count", 0), "seen": {}}}
+                    )
         finally:
             self._copying = False
 

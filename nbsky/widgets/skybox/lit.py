@@ -2,28 +2,33 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from itertools import filterfalse
 from typing import Any
 
 import numpy as np
-import pythreejs
-from traitlets import Bool, List, TraitError, Unicode, validate
+from traitlets import Bool, TraitError, Unicode, validate
 
 from nbsky.sky.model.directions import direction
 from nbsky.sky.model.tone import to_srgb
+from nbsky.widgets.base.traits import Number, Source, drawn, hex_color
 from nbsky.widgets.skybox.viewpoint import Viewpoint
-from nbsky.widgets.stage.sharing import reference
-from nbsky.widgets.stage.traits import Number, Source, drawn, hex_color
 
 
-class Sunlight(pythreejs.DirectionalLight):
-    """The sky's sun. It is true while it is switched on."""
+@cache
+def _sunlight_class() -> type:
+    import pythreejs
 
-    def __bool__(self) -> bool:
-        return bool(self.visible)
+    class Sunlight(pythreejs.DirectionalLight):
+        """The sky's sun. It is true while it is switched on."""
+
+        def __bool__(self) -> bool:
+            return bool(self.visible)
+
+    return Sunlight
 
 
-def _family(parent: pythreejs.Object3D) -> Iterator[pythreejs.Object3D]:
+def _family(parent: Any) -> Iterator[Any]:
     yield parent
     for child in parent.children:
         yield from _family(child)
@@ -34,16 +39,14 @@ class LitScene(Viewpoint):
 
     shadows = drawn(Bool(True, help="Whether lights cast shadows."))
     reflections = drawn(Bool(True, help="Whether shiny objects reflect the sky."))
-    ground = Source(False, help="True catches shadows on the sky's own ground; a colour makes a disc.")
+    ground = drawn(Source(False, help="True catches shadows on the sky's own ground; a colour makes a disc."))
     ground_height = Number(None, help="None is the objects' lowest point when they were added.").tag(sync=True)
 
-    _actions = List(Unicode(), help="References to the animations that play.").tag(sync=True)
     _sun_for = Unicode(None, allow_none=True, help="The sky that the sun was last aimed for.").tag(sync=True)
-    _sun: Sunlight | None = None
-    _ground: pythreejs.Mesh | None = None
+    _sun: Any = None
 
     @property
-    def sunlight(self) -> Sunlight:
+    def sunlight(self) -> Any:
         """The pythreejs light that follows the sky's sun. Assign True or False to switch it."""
         return self._light()
 
@@ -54,35 +57,55 @@ class LitScene(Viewpoint):
         self._light().visible = bool(on)
 
     @property
-    def objects(self) -> tuple[pythreejs.Object3D, ...]:
+    def objects(self) -> tuple[Any, ...]:
         """What has been added to the scene."""
-        return tuple(child for child in self.scene.children if child not in self._owned)
+        children = self.scene.children if self.trait_has_value("scene") else ()
+        return tuple(child for child in children if child not in self._owned)
 
     def add(self, *objects: Any) -> None:
-        """Put pythreejs objects and lights in the scene, with shadows on. An AnimationAction is played."""
+        """Put pythreejs objects and lights in the scene, with shadows on. An AnimationAction is played.
+
+        What nbsky cannot draw raises a TypeError that names it, and nothing is added.
+        """
+        import pythreejs
+
+        from nbsky.widgets.scene import methods
+        from nbsky.widgets.scene.objects import root_of
+        from nbsky.widgets.scene.reader import CannotDraw
+
         actions, things = self._sorted(objects)
         present = {member for root in (self.scene, *things) for member in _family(root)} if actions else set()
-        things += [action.localRoot for action in actions if action.localRoot not in present]
-        known = set(self.scene.children)
-        new = [thing for thing in dict.fromkeys(things) if thing not in known]
+        things += [root_of(action) for action in actions if root_of(action) not in present]
+        self._light()
+        before = self.scene.children
+        new = list(filterfalse(set(before).__contains__, dict.fromkeys(things)))
         for member in (member for thing in new for member in _family(thing)):
             if isinstance(member, pythreejs.Mesh | pythreejs.DirectionalLight):
                 with member.hold_sync():
                     member.castShadow = member.receiveShadow = True
-        self.scene.children = (*self.scene.children, *new)
-        self._actions = list(dict.fromkeys([*self._actions, *map(reference, actions)]))
+        try:
+            self.scene.children = (*before, *new)
+        except CannotDraw:
+            self.scene.children = before
+            raise
+        for action in actions:
+            methods.control(action, "play")
 
     def remove(self, *objects: Any) -> None:
         """Take objects out of the scene, or stop actions. They stay yours to reuse or close."""
+        from nbsky.widgets.scene import methods
+
         actions, things = self._sorted(objects)
-        absent = list(set(things) - set(self.objects))
-        absent += [action for action in actions if reference(action) not in self._actions]
+        absent = [*(set(things) - set(self.objects)), *(each for each in actions if not methods.notes(each).plays)]
         if absent:
             raise ValueError(f"That {type(absent[0]).__name__} was not added to this skybox; see `objects`.")
         self.scene.children = tuple(filterfalse(set(things).__contains__, self.scene.children))
-        self._actions = [ref for ref in self._actions if ref not in map(reference, actions)]
+        for action in actions:
+            methods.control(action, "stop")
 
     def _sorted(self, objects: tuple[Any, ...]) -> tuple[list[Any], list[Any]]:
+        import pythreejs
+
         flat = [item for each in objects for item in (each if isinstance(each, list | tuple) else [each])]
         for item in flat:
             if not isinstance(item, pythreejs.Object3D | pythreejs.AnimationAction) or item is self.scene:
@@ -103,27 +126,27 @@ class LitScene(Viewpoint):
             return color
         raise TraitError(f"ground must be True, False or a colour, not {ground!r}. See also ground_height.")
 
-    def _watch_scene(self) -> None:
-        self._lay_ground()
-        self.observe(self._lay_ground, "ground")
-        self.scene.observe(self._populated, "children")
+    def _make_scene(self) -> Any:
+        scene = super()._make_scene()
+        scene.observe(self._populated, "children")
+        return scene
 
     def _populated(self, change: Any) -> None:
-        if self.objects:
-            self._light()
-        if bool(self.objects) != any(child not in self._owned for child in change.old):
-            self._refresh_controls()
+        self._light()
+        self._refresh_controls()
 
-    def _light(self) -> Sunlight:
-        """Made with the first object: a plain sky needs no light, and each pythreejs model costs messages."""
+    def _light(self) -> Any:
+        """Made with the first object: a plain sky needs no light."""
         if self._sun is None:
-            # Left to the browser, these would be unset until the cell ends, and never closed.
+            import pythreejs
+
+            # Left to pythreejs's browser half, these would be unset until the cell ends, and never closed.
             camera = self._own(pythreejs.OrthographicCamera())
             shadow = self._own(pythreejs.DirectionalLightShadow(camera=camera))
             target = self._own(pythreejs.Object3D())
-            self._sun = self._own(Sunlight(name="nbsky sun", castShadow=True, shadow=shadow, target=target))
+            self._sun = _sunlight_class()(name="sun", castShadow=True, shadow=shadow, target=target)
             self._aim_sun()
-            self.scene.add(self._sun)
+            self.scene.add(self._show("sun", self._sun))
         return self._sun
 
     def _aim_sun(self) -> None:
@@ -136,25 +159,6 @@ class LitScene(Viewpoint):
             if sun := asset.lighting["sun"]:
                 self._sun.position = tuple((10 * direction(sun["yaw"], sun["pitch"])).tolist())
                 self._sun.color = hex_color(to_srgb(np.array(sun["color"])).tolist())
-            # three.js multiplies a light's intensity by pi.
+            # In pythreejs's units, in which a light of intensity 1 gives an irradiance of pi.
             self._sun.intensity = sun["irradiance"] / math.pi if sun else 0.0
-        self._sun_for = reference(asset)
-
-    def _lay_ground(self, change: Any = None) -> None:
-        old, self._ground = self._ground, None
-        if self.ground:
-            # The frontend places and sizes it, and the macro picks its shading in frontend/shaders/lit.glsl.
-            kind, color = ("SHADOW_CATCHER", "white") if self.ground is True else ("GROUND_DISC", self.ground)
-            material = pythreejs.MeshPhongMaterial(
-                color=color, specular="black", transparent=True, depthWrite=False, defines={kind: 1}
-            )
-            geometry = self._own(pythreejs.PlaneBufferGeometry(2, 2))
-            self._ground = self._own(
-                pythreejs.Mesh(geometry, self._own(material), name="nbsky ground", receiveShadow=True, renderOrder=-1)
-            )
-        kept = [child for child in self.scene.children if child is not old]
-        self.scene.children = kept if self._ground is None else [*kept, self._ground]
-        if old is not None:
-            for model in (old, old.geometry, old.material):
-                self._owned.remove(model)
-                model.close()
+        self._sun_for = asset.id

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from traitlets import TraitError
 
+from nbsky.widgets.base.traits import finite, hex_color
 from nbsky.widgets.skybox.viewpoint import wrapped
-from nbsky.widgets.stage.traits import finite, hex_color
 
 MAX_MARKERS = 50_000
 

@@ -1,60 +1,128 @@
 """The skybox: a sky to look around in."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple
 from typing import Any
 
 import numpy as np
+from ipywidgets import Layout
 from PIL import Image
 from traitlets import Dict, TraitError, Unicode, validate
 
 from nbsky.sky import Sky
 from nbsky.sky.model.directions import angles
-from nbsky.sky.model.projections import PROJECTIONS, screen_direction
+from nbsky.sky.model.projections import screen_direction
+from nbsky.sky.model.span import FULL_SPAN
 from nbsky.sky.model.tone import tonemap
+from nbsky.widgets.base import still
+from nbsky.widgets.base.commands import Command
+from nbsky.widgets.base.controls import Control
+from nbsky.widgets.base.events import SkyClick
+from nbsky.widgets.base.traits import Data, Number, Source, drawn
 from nbsky.widgets.skybox.lit import LitScene
 from nbsky.widgets.skybox.markers import MAX_MARKERS, Marker
 from nbsky.widgets.skybox.tour import Stop
-from nbsky.widgets.skybox.viewpoint import ANGLES, NAVIGATIONS, wrapped
-from nbsky.widgets.stage import still
-from nbsky.widgets.stage.controls import Panel
-from nbsky.widgets.stage.events import SkyClick
-from nbsky.widgets.stage.sharing import reference
-from nbsky.widgets.stage.traits import Number, Source, drawn
+from nbsky.widgets.skybox.viewpoint import ANGLES, POSE, wrapped
 
 LENS = (*ANGLES, "projection")
+#: The widest that a picture which fills its cell is likely to be, in heights.
+_WIDEST = 3
 
 
 class Skybox(LitScene):
-    """Shows a sky: a `Sky`, anything that `Sky.open` takes, or None for daylight."""
+    """Shows a sky, to look around in by dragging. docs/skybox.md has the details.
 
-    sky = Source(None).tag(slow=True)
+    Parameters
+    ----------
+    sky
+        A `Sky`, anything that `Sky.open` takes, or None for daylight.
+    yaw, pitch, roll, fov
+        Degrees to the right, up and anticlockwise, and the vertical field of view. They are 0, 0, 0 and 75, or on a
+        partial sky whatever shows the middle of the picture.
+    projection
+        "perspective", "fisheye", "planet" or "equirect".
+    exposure
+        In stops: each one doubles the light.
+    autorotate
+        Degrees of yaw a second.
+    markers
+        Labelled points, each a `Marker`.
+    position
+        Where the camera is among the objects. None starts at the origin, and steps back from any that are there.
+    navigation
+        "look", "orbit" or "walk".
+    sunlight, shadows, reflections
+        Whether the sky's sun lights the objects, lights cast shadows, and shiny objects mirror the sky.
+    ground, ground_height
+        True lays shadows on the sky's own ground, and a colour makes a disc. By default it is under the lowest object.
+    width, height, controls
+        The size in CSS pixels, where a width of None fills the cell, and whether sliders show.
+    layout
+        The name of the file's layout, in place of the one that is detected; or an ipywidgets Layout.
+    """
+
+    sky = Source(None, help="Reads as a Sky, and takes any source.")
     exposure = drawn(Number(0, -24, 24, help="In stops: each one doubles the light."))
     markers = Source((), help="A sequence of Marker.")
 
-    _module = "skybox/skybox.js"
-    _folders = ("skybox",)
+    _kind = Unicode("Skybox").tag(sync=True)
     _sky = drawn(Unicode(help="The sky on show. A tour changes it from the browser."))
+    _span = Data(help="What a partial sky covers.")
     _markers = Dict().tag(sync=True)
-    _tour = Dict().tag(sync=True)
+    _tour = Data()
+    #: The last sky that was chosen by anything but a tour, and the pose that the last tour started from.
+    _home: Sky
+    _tour_start: dict[str, Any]
+    _is_touring = False
 
     def __init__(
         self,
         sky: Any = None,
-        yaw: float = 0,
-        pitch: float = 0,
+        yaw: float | None = None,
+        pitch: float | None = None,
         roll: float = 0,
-        fov: float = 75,
+        fov: float | None = None,
         *,
         projection: str = "perspective",
+        exposure: float = 0,
+        autorotate: float = 0,
+        markers: Iterable[Marker] = (),
+        position: Sequence[float] | None = None,
+        navigation: str = "look",
         sunlight: bool = True,
-        **traits: Any,
+        shadows: bool = True,
+        reflections: bool = True,
+        ground: bool | str = False,
+        ground_height: float | None = None,
+        width: int | None = None,
+        height: int = 420,
+        controls: bool = True,
+        layout: str | Layout | dict[str, Any] | None = None,
     ) -> None:
-        if isinstance(traits.get("layout"), str):  # The file's layout, not the widget's.
-            sky = Sky.open(sky, layout=traits.pop("layout"))
+        if isinstance(layout, str):
+            sky, layout = Sky.open(sky, layout=layout), None
         if not isinstance(sunlight, bool):
             raise TraitError(f"sunlight takes True or False, not {sunlight!r}.")
-        super().__init__(projection=projection, yaw=yaw, pitch=pitch, roll=roll, fov=fov, **traits, sky=sky)
+        pose = {"yaw": yaw, "pitch": pitch, "roll": roll, "fov": fov, "position": position}
+        self._chosen = {name: value for name, value in pose.items() if value is not None}
+        super().__init__(
+            projection=projection,
+            **self._chosen,
+            exposure=exposure,
+            autorotate=autorotate,
+            markers=markers,
+            navigation=navigation,
+            shadows=shadows,
+            reflections=reflections,
+            ground=ground,
+            ground_height=ground_height,
+            width=width,
+            height=height,
+            controls=controls,
+            layout=layout,
+            sky=sky,
+        )
         if not sunlight:
             self.sunlight = False
 
@@ -74,24 +142,27 @@ class Skybox(LitScene):
         ]
         if not stops:
             raise ValueError("A tour needs at least one stop, such as [nbsky.Stop(yaw=90)].")
-        # The sky that the tour starts under is held too, so that playing it again starts the same way.
-        skies = [stop.sky for stop in stops]
-        skies[0] = skies[0] or self.sky
+        # Under the sky that was chosen last, not the one that an earlier tour has left. A loop comes back to it.
+        self.sky = self._home
+        skies = [self._home, stops[0].sky or self._home, *(stop.sky for stop in stops[1:])]
         old = [slot for slot in self._holdings if isinstance(slot, tuple)]
-        refs = [self._hold(("stop", self._issued, i), sky) for i, sky in enumerate(skies)]
+        home, *ids = (self._holdings.hold(("stop", object()), sky) for sky in skies)
         self._aim_sun()
-        self._tour = {
-            "loop": bool(loop),
-            "stops": [{**vars(stop), "sky": ref} for stop, ref in zip(stops, refs, strict=True)],
-        }
+        described = [{**vars(stop), "sky": sky} for stop, sky in zip(stops, ids, strict=True)]
+        self._tour = {"sky": home, "loop": bool(loop), "stops": described}
+        self._tour_start = {**self.get_state(POSE), "_sky": home}
         self._fly("play")
         for slot in old:
-            self._hold(slot, None)
+            self._holdings.hold(slot, None)
 
     @validate("sky")
     def _open_sky(self, proposal: Any) -> Sky:
-        sky = Sky.daylight() if proposal.value is None else Sky.open(proposal.value)
+        # None is also what an Upload offers until it has a file, and linking to that must not change the sky.
+        source = self.sky if proposal.value is None else proposal.value
+        sky = Sky.daylight() if source is None else Sky.open(source)
         sky.preview()  # Whatever is wrong with it shows now, while the old sky is still in place.
+        if not self._is_touring:
+            self._home = sky
         return sky
 
     @validate("markers")
@@ -104,23 +175,46 @@ class Skybox(LitScene):
         return markers
 
     def _build(self) -> None:
+        super()._build()
         self._send_markers()
-        self._make_camera()
-        self._make_scene(self._material("sky.frag.glsl", "sky.vert.glsl"), self.camera)
-        self._watch_scene()
+        self._send_sky()
+        self._chosen = {}
         self.observe(self._send_sky, "sky")
         self.observe(self._send_markers, "markers")
         self.observe(self._follow_tour, "_sky")
 
     def _send_sky(self, change: Any = None) -> None:
-        self._sky = str(self._hold("sky", self.sky))
+        span = None if self.sky.span == FULL_SPAN else list(self.sky.span)
+        if span and span != self._span and not self._is_touring and self.projection == "perspective":
+            self._face_picture(*span)
+        self._span = span
+        self._sky = str(self._holdings.hold("sky", self.sky))
         self._aim_sun()
 
+    def _face_picture(self, left: float, right: float, top: float, bottom: float) -> None:
+        """Look at the middle of a partial sky, with a view that it fills."""
+        aspect = self.width / self.height if self.width else _WIDEST
+        middle = {"yaw": self.yaw if right - left >= 360 else (left + right) / 2, "pitch": (top + bottom) / 2}
+        if bottom <= self.pitch - self.fov / 2 and self.pitch + self.fov / 2 <= top:
+            middle["pitch"] = self.pitch
+        # Looking up or down, the view's corners reach further round.
+        across = math.radians(min(right - left, 179) / 2) * math.cos(math.radians(middle["pitch"]))
+        fov = 0.95 * min(top - bottom, 2 * math.degrees(math.atan(math.tan(across) / aspect)))
+        for name, value in {**middle, "fov": max(1, min(self.fov, math.floor(fov)))}.items():
+            if name not in self._chosen:
+                setattr(self, name, value)
+
     def _follow_tour(self, change: Any) -> None:
-        if self._sky != reference(self._holdings["sky"]):
-            toured = [asset.source for asset in self._holdings.values() if reference(asset) == self._sky]
-            self.sky = toured[0] if toured else self.sky
-            self._send_sky()
+        if self._sky != self._holdings["sky"].id:
+            self._is_touring = True
+            try:
+                self.sky = next((each.source for each in self._holdings.values() if each.id == self._sky), self.sky)
+                self._send_sky()
+            finally:
+                self._is_touring = False
+
+    def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
+        return (self._tour_start, [Command("play")]) if self._tour else super()._fresh_copy()
 
     def _send_markers(self, change: Any = None) -> None:
         self._markers = {
@@ -132,22 +226,20 @@ class Skybox(LitScene):
         if content["edition"] == self._markers["edition"]:
             self._callbacks["marker"](self.markers[content["index"]])
 
-    def _click_event(self, x: float, y: float) -> SkyClick | None:
-        lens = {name: self._aim[name] for name in ("aspect", *LENS)}
+    def _click_event(self, x: float, y: float, lens: dict[str, Any]) -> SkyClick | None:
         yaw, pitch = angles(screen_direction(x, y, **lens))
         return None if np.isnan(yaw) else SkyClick(x, y, wrapped(float(yaw)), float(pitch))
 
-    def _fill_panel(self, panel: Panel) -> None:
-        panel.slider("yaw", -180, 180, 1)
-        panel.slider("pitch", -90, 90, 1)
-        panel.slider("roll", -180, 180, 1)
-        panel.slider("fov", 10, 180, 1)
-        panel.slider("exposure", -8, 8, 0.1)
-        panel.menu("projection", PROJECTIONS)
-        if self.objects:
-            panel.buttons("navigation", NAVIGATIONS)
-            panel.checkbox("shadows")
-            panel.checkbox("reflections")
+    def _controls(self) -> list[Control]:
+        camera = [
+            Control("yaw", (-180, 180, 1)),
+            Control("pitch", (-90, 90, 1)),
+            Control("roll", (-180, 180, 1)),
+            Control("fov", (10, 180, 1)),
+            Control("exposure", (-8, 8, 0.1)),
+            Control("projection", menu=True),
+        ]
+        return camera + [Control(name) for name in ("navigation", "shadows", "reflections") if self.objects]
 
     def _still(self) -> Image.Image:
         return still.of_sky(self.sky, self.exposure, **self.get_state(LENS))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from nbsky.sky import Sky
+from nbsky.widgets.base.traits import finite
 from nbsky.widgets.skybox.viewpoint import wrapped
-from nbsky.widgets.stage.traits import finite
 
 
 @dataclass(frozen=True)

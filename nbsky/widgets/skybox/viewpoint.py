@@ -3,19 +3,17 @@
 import math
 from typing import Any
 
-import pythreejs
-from ipywidgets import widget_serialization
-from traitlets import Bool, Instance, List, TraitError, Unicode, validate
+from traitlets import Bool, List, TraitError, Unicode, default, validate
 
 from nbsky.sky.model.projections import MAX_FOV, PROJECTIONS
-from nbsky.widgets.stage.stage import Stage
-from nbsky.widgets.stage.synced import set_quietly
-from nbsky.widgets.stage.traits import Choice, Number, Point, drawn, finite
+from nbsky.widgets.base.picture import PictureWidget
+from nbsky.widgets.base.traits import Choice, Made, Number, Point, drawn, finite
 
 ANGLES = ("yaw", "pitch", "roll", "fov")
 POSE = (*ANGLES, "position")
 FLIGHTS = ("look_at", "play")
-NAVIGATIONS = ("look", "orbit", "walk")
+#: The camera's near and far planes. While they are these, the frontend fits them to the objects.
+_PLANES = {"near": 0.05, "far": 10_000}
 
 
 def wrapped(angle: float) -> float:
@@ -26,20 +24,8 @@ def wrapped(angle: float) -> float:
     return turned if turned < 180 else -180.0
 
 
-def _quaternion(yaw: float, pitch: float, roll: float) -> tuple[float, ...]:
-    """Ry(-yaw) Rx(pitch) Rz(-roll), as x, y, z, w."""
-    halves = [math.radians(angle / 2) for angle in (pitch, -yaw, -roll)]
-    (cx, cy, cz), (sx, sy, sz) = map(math.cos, halves), map(math.sin, halves)
-    return (
-        sx * cy * cz + cx * sy * sz,
-        cx * sy * cz - sx * cy * sz,
-        cx * cy * sz - sx * sy * cz,
-        cx * cy * cz + sx * sy * sz,
-    )
-
-
-class Viewpoint(Stage):
-    """A stage with a camera that the user can turn, zoom and move."""
+class Viewpoint(PictureWidget):
+    """A picture with a camera that the user can turn, zoom and move."""
 
     yaw = drawn(Number(0, help="Degrees to the right."))
     pitch = drawn(Number(0, -90, 90, help="Degrees up."))
@@ -47,14 +33,15 @@ class Viewpoint(Stage):
     fov = drawn(Number(75, 1, 360, help="The vertical field of view, in degrees."))
     position = drawn(Point(help="Where the camera is among the objects."))
     projection = drawn(Choice(*PROJECTIONS, help="How directions map to the screen."))
-    navigation = Choice(*NAVIGATIONS, help="Look around, orbit the objects, or walk with WASD.").tag(sync=True)
-    autorotate = Number(0, -3600, 3600, help="Degrees of yaw a second.").tag(sync=True)
-    camera = Instance(pythreejs.PerspectiveCamera, read_only=True).tag(sync=True, **widget_serialization)
-
-    _placed = drawn(Bool(False, help="Whether anyone has chosen a position."))
-    _peers = List(Unicode(), help="Model ids of linked skyboxes. Not references: an export leaves them out.").tag(
+    navigation = Choice("look", "orbit", "walk", help="Look around, orbit the objects, or walk with WASD.").tag(
         sync=True
     )
+    autorotate = Number(0, -3600, 3600, help="Degrees of yaw a second.").tag(sync=True)
+    camera = Made(help="The pythreejs camera, which follows the traits.")
+
+    _placed = drawn(Bool(False, help="Whether anyone has chosen a position."))
+    _clipping = drawn(List(default_value=[None, None], help="The near and far planes, where they have been chosen."))
+    _peers = List(Unicode(), help="The ids of linked skyboxes.").tag(sync=True)
     #: Whether the browser may be moving the camera on a command, so that the traits here lag behind.
     _flying = False
 
@@ -70,7 +57,7 @@ class Viewpoint(Stage):
         return proposal.value
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name not in POSE or name in self._property_lock:
+        if name not in POSE:
             return super().__setattr__(name, value)
         # A program steers. Not an observer: a value that is no change here may be one in the browser.
         before = getattr(self, name)
@@ -78,7 +65,7 @@ class Viewpoint(Stage):
         self._placed |= name == "position"
         if self.comm is not None and getattr(self, name) == before:
             self.send_state(name)
-        if self._flying or any(command["name"] in FLIGHTS for command in self._commands.values()):
+        if self._flying or any(command.name in FLIGHTS for command in self._queue.waiting):
             # A flight that is still waiting for the first frame would otherwise have the last word.
             self._flying = False
             self._command("stop", pose=self.get_state(name))
@@ -107,25 +94,38 @@ class Viewpoint(Stage):
         lagging = (*POSE, "_sky") if self._flying else ()
         return {name: value for name, value in super()._pinned().items() if name not in lagging}
 
-    def _make_camera(self) -> None:
-        self.set_trait("camera", self._own(pythreejs.PerspectiveCamera(**self._camera_state(), near=0.05, far=10_000)))
-        self.observe(self._moved, list(POSE))
+    def _build(self) -> None:
         self.observe(self._limit_fov, "projection")
-        self.camera.observe(self._camera_edited, ["position", "fov"])
-
-    def _camera_state(self) -> dict[str, Any]:
-        return {
-            "position": self.position,
-            "quaternion": _quaternion(self.yaw, self.pitch, self.roll),
-            "fov": min(self.fov, MAX_FOV["perspective"]),
-        }
-
-    def _moved(self, change: Any) -> None:
-        set_quietly(self.camera, **self._camera_state())  # Each page aims its own copy from the traits.
 
     def _limit_fov(self, change: Any) -> None:
         self.fov = min(self.fov, MAX_FOV[self.projection])
 
+    @default("camera")
+    def _make_camera(self) -> Any:
+        import pythreejs
+
+        camera = pythreejs.PerspectiveCamera(**self._camera_state(), **_PLANES)
+        camera._is_steered = True
+        self.scene.add(self._show("camera", camera))
+        self.observe(self._move_camera, list(POSE))
+        camera.observe(self._camera_edited, ["position", "fov", *_PLANES])
+        return camera
+
+    def _camera_state(self) -> dict[str, Any]:
+        from nbsky.widgets.scene.poses import from_euler
+
+        turn = from_euler(math.radians(self.pitch), math.radians(-self.yaw), math.radians(-self.roll), "YXZ")
+        return {"position": self.position, "quaternion": turn, "fov": min(self.fov, MAX_FOV["perspective"])}
+
+    def _move_camera(self, change: Any) -> None:
+        with self.camera.hold_sync(), self.camera.hold_trait_notifications():
+            for name, value in self._camera_state().items():
+                setattr(self.camera, name, value)
+
     def _camera_edited(self, change: Any) -> None:
-        if change.name not in self.camera._property_lock:
+        if change.name in _PLANES:
+            planes = {name: getattr(self.camera, name) for name in _PLANES}
+            self._clipping = [None if planes[name] == usual else planes[name] for name, usual in _PLANES.items()]
+        # Not where the camera is only following, nor for a late report from pythreejs's browser half.
+        elif change.new != self._camera_state()[change.name] and change.name not in self.camera._property_lock:
             setattr(self, change.name, change.new)

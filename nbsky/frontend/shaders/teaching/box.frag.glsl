@@ -4,7 +4,7 @@
 precision highp float;
 uniform sampler2D face;
 uniform samplerCube cube;
-in vec2 uv;
+in vec2 place;
 in vec3 direction;
 out vec4 color;
 
@@ -14,6 +14,6 @@ void main() {
 #ifdef CUBE
     color = texture(cube, cubeSpace(direction));
 #else
-    color = texture(face, uv);
+    color = texture(face, place);
 #endif
 }

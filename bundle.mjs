@@ -1,0 +1,58 @@
+// Bundles nbsky/frontend into nbsky/static. hatch_build.py runs this at install; after an edit, use `npm run build`.
+
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { build, transform } from "esbuild";
+
+const root = dirname(fileURLToPath(import.meta.url));
+const frontend = join(root, "nbsky/frontend");
+const output = join(root, "nbsky/static");
+
+const BUNDLES = {
+  "engine.js.gz": "engine.ts",
+  "editor.js.gz": "ui/codemirror.ts",
+  "notebook-loader.js": "hosts/notebook-loader.ts",
+  "page-loader.js": "hosts/page-loader.ts",
+};
+/** Python makes pythreejs materials of these, for users to read and edit. */
+const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
+
+const read = (path) => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
+const shader = (path) =>
+  read(path).replace(/^#include "(.+)"\n/gm, (_, name) => shader(join(frontend, "shaders", name)));
+
+const textFiles = {
+  name: "text files",
+  setup({ onLoad }) {
+    onLoad({ filter: /\.glsl$/ }, ({ path }) => ({ contents: shader(path), loader: "text" }));
+    onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { code } = await transform(read(path), { loader: "css", minify: true });
+      return { contents: code, loader: "text" };
+    });
+  },
+};
+
+rmSync(output, { recursive: true, force: true });
+mkdirSync(output);
+const packages = new Set();
+for (const [name, entry] of Object.entries(BUNDLES)) {
+  const options = { bundle: true, minify: true, format: "esm", target: "es2022", write: false, metafile: true };
+  const { outputFiles, metafile } = await build({
+    ...options,
+    absWorkingDir: root,
+    entryPoints: [join(frontend, entry)],
+    plugins: [textFiles],
+  });
+  const [{ contents }] = outputFiles;
+  writeFileSync(join(output, name), name.endsWith(".gz") ? gzipSync(contents, { level: 9 }) : contents);
+  for (const path of Object.keys(metafile.inputs)) packages.add(/^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]);
+}
+for (const name of MATERIALS) writeFileSync(join(output, name), shader(join(frontend, "shaders", name)));
+
+const licences = [...packages].filter(Boolean).map((folder) => {
+  const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
+  return `${folder.split("node_modules/").at(-1)}\n\n${read(join(root, folder, file))}`;
+});
+writeFileSync(join(output, "LICENSES.txt"), licences.sort().join(`\n${"-".repeat(80)}\n`));

@@ -1,0 +1,4 @@
+// The bundle's entry: one function for each kind of host.
+
+export { openInNotebook } from "./hosts/notebook";
+export { openInPage } from "./hosts/page";

@@ -1,0 +1,84 @@
+// Rewrites that let code from the time of WebGL 1 compile as GLSL ES 3.00. Every line keeps its number.
+
+import { PREFIX, RETIRED, SHADERTOY } from "./builtins";
+import type { Declarations } from "./declarations";
+import type { Unit } from "./program";
+import { wordsOf } from "./text";
+
+/** ES 1.00 words, and what they are in ES 3.00. */
+export const ALIASES = {
+  varying: "in",
+  texture2D: "texture",
+  texture2DProj: "textureProj",
+  textureCube: "texture",
+  texture2DLod: "textureLod",
+  textureCubeLod: "textureLod",
+  texture2DLodEXT: "textureLod",
+  texture2DProjLodEXT: "textureProjLod",
+  textureCubeLodEXT: "textureLod",
+  texture2DGradEXT: "textureGrad",
+  texture2DProjGradEXT: "textureProjGrad",
+  textureCubeGradEXT: "textureGrad",
+  gl_FragDepthEXT: "gl_FragDepth",
+};
+
+/** WebGL 2 offers these to ES 3.00 only, where they are always present and their macros never are. */
+const EXTENSION = /\bGL_(?:OES_standard_derivatives|EXT_shader_texture_lod|EXT_frag_depth)\b/g;
+/** Free names in ES 1.00 that ES 3.00 reserves and gives no use. */
+const RESERVED =
+  "active|common|filter|partition|patch|resource|sample|subroutine|noperspective|coherent|restrict|readonly|" +
+  "writeonly|image[123]D|imageCube";
+/** A declaration of a name that ES 3.00 took for a keyword or a function. */
+const TAKEN = new RegExp(
+  String.raw`\b(?!return\b|else\b)\w+\s+(round|roundEven|trunc|modf|a?sinh|a?cosh|a?tanh|isnan|isinf|inverse|` +
+    "transpose|determinant|outerProduct|texture(?:Size|Proj|Lod|Offset|Grad)?|texelFetch|" +
+    String.raw`(?:un)?pack(?:[SU]norm|Half)2x16|smooth|flat|centroid|layout)\s*[(=;,)\[]`,
+  "g",
+);
+
+export const needsExtension = (code: string) => code.search(EXTENSION) >= 0 || /\b(?:dFd[xy]|fwidth)\b/.test(code);
+
+const changeable = ({ variables }: Declarations) => variables.filter(({ qualifiers }) => !qualifiers.includes("const"));
+
+function hasRuntimeInitialiser({ parts, macros }: Unit) {
+  const changing = new Set([
+    ...Object.keys({ ...SHADERTOY, ...RETIRED }),
+    ...parts.flatMap((part) => [...changeable(part).map(({ name }) => name), ...part.functions]),
+    ...[...macros].flatMap(([name, text]) => (/\b[A-Za-z_]/.test(text) ? name : [])),
+  ]);
+  const values = parts.flatMap((part) =>
+    changeable(part).map(({ initialiser }) => (initialiser ? part.active.slice(...initialiser) : "")),
+  );
+  return wordsOf(values.join(" ")).some((word) => changing.has(word));
+}
+
+/** Turn `float t = iTime;` into `float t; void nbsky_start0() { t = iTime; }`. */
+function hoist(part: Declarations, starters: string[]) {
+  const edits: [number, number, string][] = [];
+  for (const { name, initialiser, length, end } of changeable(part)) {
+    if (!initialiser || length !== undefined) continue;
+    const starter = `${PREFIX}start${starters.length}`;
+    starters.push(starter);
+    edits.push([...initialiser, ""], [end, end, ` void ${starter}() { ${name} ${part.code.slice(...initialiser)}; }`]);
+  }
+  let [result, position] = ["", 0];
+  for (const [start, end, text] of edits.sort(([a], [b]) => a - b)) {
+    result += part.code.slice(position, start) + text;
+    position = end;
+  }
+  return result + part.code.slice(position);
+}
+
+/**
+ * Each part's code for ES 3.00, and the functions that must run before the entry point.
+ * ES 1.00 compilers let a global start from a uniform, and ES 3.00 does not: those functions assign them.
+ */
+export function modernise(unit: Unit) {
+  const starters: string[] = [];
+  const hoisting = hasRuntimeInitialiser(unit);
+  const taken = unit.parts.flatMap(({ active }) => [...active.matchAll(TAKEN)].map(([, name]) => name));
+  const redefined = Object.values(ALIASES).filter((name) => unit.macros.has(name)); // As in `#define texture texture2D`.
+  const ownNames = new RegExp(String.raw`\b(?:${[RESERVED, ...taken, ...redefined].join("|")})\b`, "g");
+  const codes = unit.parts.map((part) => (hoisting ? hoist(part, starters) : part.code));
+  return { codes: codes.map((code) => code.replace(EXTENSION, "GL_ES").replace(ownNames, `${PREFIX}$&`)), starters };
+}

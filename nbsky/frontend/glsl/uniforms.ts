@@ -1,0 +1,126 @@
+// A user's uniforms, and the comments that give them a default and a range.
+// nbsky/glsl/uniforms.py reads them too, and tests/glsl/uniforms.json holds the two together.
+
+import { evaluate, type Macros } from "./conditionals";
+import type { Declarations, Variable } from "./declarations";
+import { COMMENT } from "./text";
+
+export type UniformValue = number | boolean | (number | boolean)[];
+
+export interface Uniform {
+  name: string;
+  /** As declared, such as "vec3" or "float[8]". */
+  type: string;
+  /** What each component is: "float", "int", "uint" or "bool". */
+  kind: string;
+  default: UniformValue;
+  /** Empty for matrices and arrays. */
+  control: "slider" | "checkbox" | "color" | "";
+  low: number;
+  high: number;
+  step: number | null;
+  help: string;
+}
+
+const NUMBER = String.raw`[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?`;
+const ITEM = `(?:${NUMBER}[fu]?|true|false)`;
+const LIST = String.raw`${ITEM}(?:\s*,\s*${ITEM})*`;
+const ANNOTATION = new RegExp(
+  [
+    String.raw`^(?:=\s*)?(?<color>colou?r\b\s*)?`,
+    String.raw`(?<value>#[0-9a-f]{3,8}\b|(?:[biu]?vec[234]\s*)?[(\[]\s*${LIST}\s*[)\]]|${LIST})?`,
+    // Without a range, only a clear break tells a default from prose such as "2 is a good start".
+    String.raw`(?:\s*\bin\s*[(\[]\s*(?<low>${NUMBER})\s*,\s*(?<high>${NUMBER})\s*[)\]]`,
+    String.raw`|(?=(?:\s*,?\s*step\s+${NUMBER})?(?:\s*,?\s*colou?r\b)?\s*(?:$|[:;]|//|[,-]\s+[a-z])))`,
+    String.raw`(?:\s*,?\s*step\s+(?<step>${NUMBER}))?(?<colorAfter>\s*,?\s*colou?r\b)?[\s,:;/-]*(?<help>.*)`,
+  ].join(""),
+  "i",
+);
+const KINDS: Record<string, string> = { "": "float", i: "int", u: "uint", b: "bool" };
+const MAX_LENGTH = 4096;
+const MAX_FLOAT = 3e38;
+
+const isColorName = (name: string) =>
+  /colou?r|tint/i.test(name) || /(?:^|_)(?:col|rgba?)\d*$|[a-z](?:Col|RGBA?)\d*$/.test(name);
+const repeat = <Item>(items: Item[], times: number) => Array<Item[]>(times).fill(items).flat();
+
+/** The words of the comment on a variable's line, unless another statement comes between them. */
+export function commentOn({ source, code }: Declarations, { offset, end }: Variable) {
+  const [match] = source.slice(offset, `${source}\n`.indexOf("\n", offset)).matchAll(COMMENT);
+  if (!match || code.slice(end, offset + match.index).trim()) return "";
+  return match[0]
+    .replace(/^[/*]+|\*\/$/g, "")
+    .trim()
+    .replace(/\s+/g, " ");
+}
+
+/** #rgb, #rgba, #rrggbb or #rrggbbaa as numbers from 0 to 1. Empty for anything else. */
+export function hexComponents(text: string) {
+  const digits = text.length > 5 ? text.slice(1) : text.slice(1).replace(/./g, "$&$&");
+  return /^(.{6}|.{8})$/.test(digits) ? digits.match(/../g)!.map((pair) => parseInt(pair, 16) / 255) : [];
+}
+
+function components(text: string, size: number) {
+  if (text.startsWith("#")) {
+    const color = hexComponents(text);
+    return color.length && (size === 3 || size === 4) ? [...color, 1].slice(0, size) : undefined;
+  }
+  const plain = text.toLowerCase().replace(/vec\d/, "").replaceAll("true", "1").replaceAll("false", "0");
+  const numbers = plain.match(new RegExp(NUMBER, "g"))!.map(Number);
+  const fits = [1, size].includes(numbers.length) && numbers.every((number) => Math.abs(number) <= MAX_FLOAT);
+  return fits ? repeat(numbers, size / numbers.length) : undefined;
+}
+
+/** The range as written, or else one with the default in its middle. */
+function range(numbers: number[], kind: string, written: Record<string, string> = {}) {
+  const [low, high] = [Number(written.low), Number(written.high)].sort((a, b) => a - b);
+  if (high - low > 1 / MAX_FLOAT && high - low < MAX_FLOAT) return [low, high];
+  const reach = Math.max(...numbers.map(Math.abs));
+  const top = kind !== "float" ? Math.max(10, 2 * reach) : reach < 1 ? 1 : 2 * reach;
+  return [Math.min(...numbers) < 0 ? -top : 0, top];
+}
+
+/** Undefined for what has no numbers to set, such as a sampler or a struct. */
+export function parseUniform(variable: Variable, comment: string, constants: Macros): Uniform | undefined {
+  const [shape, scalar, prefix, size, side] =
+    /^(?:(float|u?int|bool)|([biu]?)vec([234])|mat([234]))$/.exec(variable.type) ?? [];
+  const isArray = variable.length !== undefined;
+  const length = isArray ? evaluate(variable.length!, constants) : 1;
+  if (!shape || !(length > 0 && length <= MAX_LENGTH)) return undefined;
+  const kind = scalar ?? KINDS[prefix ?? ""];
+  const identity = Array.from({ length: Number(side) ** 2 }, (_, at) => Number(at % (Number(side) + 1) === 0));
+  const plain = repeat(side ? identity : repeat([0], Number(size ?? 1)), length);
+
+  const said = ANNOTATION.exec(comment)?.groups;
+  const given = said?.value ? components(said.value, plain.length) : undefined;
+  let [low, high] = range(given ?? plain, kind, said);
+  const numbers = given ?? plain.map((number) => Math.min(Math.max(number, low), high));
+  const values = numbers.map((number) =>
+    kind === "bool" ? Boolean(number) : kind === "float" ? number : Math.round(number),
+  );
+
+  let control: Uniform["control"] = side || isArray ? "" : kind === "bool" ? "checkbox" : "slider";
+  const isColor = said?.color || said?.colorAfter || said?.value?.startsWith("#") || isColorName(variable.name);
+  const hasOwnRange = !["0,1", String(range(numbers, kind))].includes(String([low, high]));
+  if (
+    control &&
+    /^vec[34]$/.test(shape) &&
+    isColor &&
+    !hasOwnRange &&
+    numbers.every((part) => part >= 0 && part <= 1)
+  ) {
+    [control, low, high] = ["color", 0, 1];
+  }
+  const step = Math.abs(Number(said?.step));
+  return {
+    name: variable.name,
+    type: isArray ? `${shape}[${length}]` : shape,
+    kind,
+    default: values.length === 1 && !isArray ? values[0] : values,
+    control,
+    low,
+    high,
+    step: step > 0 && step < Infinity ? step : null,
+    help: said ? said.help.trim() : comment,
+  };
+}

@@ -1,0 +1,163 @@
+// The page's one WebGL2 context, and the three.js renderer on top of it.
+
+import {
+  type Camera,
+  Color,
+  FloatType,
+  LinearSRGBColorSpace,
+  type Object3D,
+  Vector4,
+  WebGLRenderer,
+  WebGLRenderTarget,
+} from "three";
+import { Guard } from "./guard";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** In pixels, from the bottom left. */
+export interface Rect extends Size {
+  x: number;
+  y: number;
+}
+
+/** A target, or the size that `screen` returned. */
+export type Surface = WebGLRenderTarget | Size;
+
+/** The part of a surface to use. A cube's face is 0 to 5, in GL's order. */
+export interface Area {
+  viewport?: Rect;
+  scissor?: Rect;
+  face?: number;
+}
+
+const NO_WEBGL2 = "this browser has no WebGL2. Turn on hardware acceleration, or try another browser.";
+
+const corners = ({ x = 0, y = 0, width, height }: Partial<Rect> & Size) => new Vector4(x, y, width, height);
+
+export class Gpu {
+  readonly canvas = new OffscreenCanvas(1, 1);
+  readonly gl: WebGL2RenderingContext;
+  readonly renderer: WebGLRenderer;
+  readonly guard = new Guard(() => this.idle());
+  readonly maxSize: number;
+  /** Many phones cannot filter 32-bit floats. */
+  readonly filtersFloats: boolean;
+  /** Aborts when the browser takes the context away, and with it all that is on the GPU. */
+  readonly lost: AbortSignal;
+  #shared = new Map<string, unknown>();
+
+  constructor() {
+    // Scenes that need depth or antialiasing bring their own target, so that plain pictures do not pay for them.
+    const gl = this.canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false, stencil: false });
+    if (!gl) throw new Error(NO_WEBGL2);
+    const loss = new AbortController();
+    this.gl = gl;
+    this.lost = loss.signal;
+    this.canvas.addEventListener("webglcontextlost", (event) => {
+      event.stopImmediatePropagation(); // three.js would ask to have it restored. A new one comes sooner.
+      loss.abort();
+    });
+    this.renderer = new WebGLRenderer({ canvas: this.canvas, context: gl, depth: false });
+    this.renderer.autoClear = false;
+    this.renderer.localClippingEnabled = true;
+    this.renderer.shadowMap.enabled = true;
+    // As for a target, so that one program serves both. nbsky's passes write screen values themselves.
+    this.renderer.outputColorSpace = LinearSRGBColorSpace;
+    this.renderer.debug.onShaderError = () => {}; // See `compileFailure`.
+    this.maxSize = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), gl.getParameter(gl.MAX_RENDERBUFFER_SIZE));
+    this.filtersFloats = this.renderer.extensions.has("OES_texture_float_linear");
+  }
+
+  /** Something that all widgets share for the life of this context, made on first use. */
+  shared<Thing>(name: string, make: () => Thing): Thing {
+    if (!this.#shared.has(name)) this.#shared.set(name, make());
+    return this.#shared.get(name) as Thing;
+  }
+
+  /** A size, shrunk if this GPU cannot draw it. */
+  fit({ width, height }: Size): Size {
+    const scale = Math.min(1, this.maxSize / Math.max(width, height));
+    return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
+  }
+
+  /** The canvas, at a size, as something to draw on. */
+  screen(size: Size): Surface {
+    if (size.width !== this.canvas.width || size.height !== this.canvas.height) {
+      this.renderer.setSize(size.width, size.height, false);
+    }
+    return size;
+  }
+
+  #bind(surface: Surface, { viewport, scissor = viewport, face }: Area) {
+    const { renderer } = this;
+    renderer.setViewport(corners(viewport ?? surface)); // Thick lines measure their width by it, on a target too.
+    if (surface instanceof WebGLRenderTarget) {
+      surface.viewport.copy(corners(viewport ?? surface));
+      surface.scissor.copy(corners(scissor ?? surface));
+      surface.scissorTest = Boolean(scissor);
+      renderer.setRenderTarget(surface, face);
+    } else {
+      renderer.setScissor(corners(scissor ?? surface));
+      renderer.setScissorTest(Boolean(scissor));
+      renderer.setRenderTarget(null);
+    }
+  }
+
+  /** Draw over what is there. */
+  render(object: Object3D, camera: Camera, surface: Surface, area: Area = {}) {
+    this.#bind(surface, area);
+    this.renderer.render(object, camera);
+  }
+
+  /** Fill with a colour, and clear the depth if there is any. */
+  clear(surface: Surface, [red, green, blue, alpha]: number[] = [0, 0, 0, 0], area: Area = {}) {
+    this.#bind(surface, area);
+    this.renderer.setClearColor(new Color(red, green, blue), alpha);
+    this.renderer.state.buffers.color.setMask(true); // A mask that a material left would hold for the clear too.
+    this.renderer.clear();
+  }
+
+  /** RGBA pixels, bottom row first. The page does not wait for them. */
+  async read(target: WebGLRenderTarget, { x, y, width, height }: Rect = { x: 0, y: 0, ...sizeOf(target) }) {
+    const pixels = new (target.texture.type === FloatType ? Float32Array : Uint8Array)(4 * width * height);
+    try {
+      await this.renderer.readRenderTargetPixelsAsync(target, x, y, width, height, pixels);
+    } finally {
+      this.#throwIfLost(); // A lost context reads as zeros.
+    }
+    return pixels;
+  }
+
+  /** Wait until the GPU has done all that it has been given. WebGL updates a fence only between tasks. */
+  async idle() {
+    const { gl } = this;
+    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)!;
+    gl.flush();
+    do await new Promise((resolve) => setTimeout(resolve, 2));
+    while (!gl.isContextLost() && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED);
+    // Whoever waits is still at work when the loss is announced, and so can be blamed for it.
+    if (gl.isContextLost() && !this.lost.aborted)
+      await new Promise((wake) => this.lost.addEventListener("abort", wake));
+    this.#throwIfLost();
+    gl.deleteSync(fence);
+  }
+
+  #throwIfLost() {
+    if (this.gl.isContextLost()) throw new DOMException("the WebGL context was lost.", "AbortError");
+  }
+}
+
+export const sizeOf = ({ width, height }: Size): Size => ({ width, height });
+export const sameSize = (a: Size | undefined, b: Size) => a?.width === b.width && a.height === b.height;
+
+let current: Gpu | undefined;
+
+/** The page's context. Throws if the browser refuses one. */
+export function currentGpu() {
+  if (!globalThis.OffscreenCanvas) throw new Error(NO_WEBGL2);
+  if (!current || current.lost.aborted) current = new Gpu();
+  return current;
+}

@@ -1,0 +1,31 @@
+// The anywidget module. anywidget sends it again with every widget, so it only fetches the engine, which is sent once.
+
+import type * as Engine from "../engine";
+import type { NotebookModel } from "./notebook";
+import { unpack } from "./unpack";
+
+async function open(view: NotebookModel) {
+  const { id, digest } = view.get("engine") as { id: string; digest: string };
+  const manager = view.widget_manager;
+  const engine = await unpack<typeof Engine>(digest, async () => (await manager.get_model(id)).get("value") as Blob);
+  return engine.openInNotebook(manager, view.get("widget") as string);
+}
+
+export default {
+  initialize({ model }: { model: NotebookModel }) {
+    // Not awaited: anywidget gives this hook only two seconds.
+    if (model.get("eager")) open(model).catch(console.error);
+  },
+
+  render({ model, el }: { model: NotebookModel; el: HTMLElement }) {
+    const removed = new AbortController();
+    open(model).then(
+      (mount) => mount(el, removed.signal),
+      (error: Error) => {
+        el.classList.add("nbsky-failed");
+        el.textContent = `nbsky cannot start: ${error.message}. Run the cell again.`;
+      },
+    );
+    return () => removed.abort();
+  },
+};

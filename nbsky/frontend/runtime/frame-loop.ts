@@ -1,0 +1,259 @@
+// When one widget paints: its commands, its clock, its captures, and its hold on GPU memory.
+
+import { Assets } from "../assets/assets";
+import { currentGpu, type Gpu } from "../gpu/gpu";
+import { type CaptureCommand, captureInto, sendCapture } from "./capture";
+import { type Command, Commands } from "./commands";
+import { Listeners } from "./listeners";
+import type { Frame, Painter } from "./painter";
+import type { PictureTraits, PictureWidget } from "./picture-widget";
+import { atNextFrame } from "./scheduler";
+
+/** Frames that may be unfinished on the GPU at once. Two keep it busy while the page prepares the next. */
+const FRAMES_IN_FLIGHT = 2;
+/** Rerunning a cell leaves its old widget open with no view. Only the latest few keep their GPU memory. */
+const MAX_UNSHOWN = 4;
+/** Milliseconds for which a browser whose GPU process has just crashed refuses contexts. */
+const RETRY = 2000;
+
+const unshown = new Set<{ release(): void }>();
+
+interface Session<Traits> {
+  gpu: Gpu;
+  assets: Assets;
+  painter: Painter<Traits>;
+  end: AbortController;
+}
+
+export class FrameLoop<Traits extends PictureTraits> {
+  readonly commands: Commands<Traits>;
+  #widget: PictureWidget<Traits>;
+  #session?: Session<Traits>;
+  /** Whether the picture on screen is out of date, and whether the clock is running. */
+  #stale = true;
+  #moving = false;
+  #becameStale = new Listeners();
+  #working = false;
+  #askedMeanwhile = false;
+  #interruption = new AbortController();
+  #inFlight = 0;
+  /** The time of the last frame, while frames follow one another. */
+  #previous?: number;
+  /** Commands carried out before the widget was laid out, and the size that it was expected to get. */
+  #early?: { size: string; commands: Command<Traits>[] };
+
+  constructor(widget: PictureWidget<Traits>) {
+    const { model, state, signal } = widget;
+    this.#widget = widget;
+    this.commands = new Commands(model, () => this.redraw(), signal);
+    state.changed.add(() => this.redraw());
+    signal.addEventListener("abort", () => this.release());
+  }
+
+  get inSight() {
+    return this.#visibleViews.length > 0 && !document.hidden;
+  }
+
+  get #visibleViews() {
+    return [...this.#widget.views].filter((view) => view.visible);
+  }
+
+  /** The picture has changed. Out of sight, drawing waits. */
+  redraw() {
+    this.#stale = true;
+    this.#becameStale.call();
+    this.request();
+  }
+
+  /** Look for work at the next frame. */
+  request() {
+    atNextFrame(this.#onFrame);
+  }
+
+  /** Give up the slow frame that is under way, if any. A command always finishes. */
+  interrupt() {
+    this.#interruption.abort();
+    this.#interruption = new AbortController();
+    this.redraw();
+  }
+
+  /** Carry out a command of the page's own, after Python's. */
+  enqueue<Own extends Command<Traits>>(command: Own) {
+    this.commands.waiting.push(command);
+    this.redraw();
+  }
+
+  shown() {
+    unshown.delete(this);
+  }
+
+  unshown() {
+    if (this.#session) unshown.add(this);
+    if (unshown.size > MAX_UNSHOWN) unshown.values().next().value!.release();
+  }
+
+  /** Free the GPU memory. The next frame starts afresh. */
+  release() {
+    unshown.delete(this);
+    const session = this.#session;
+    this.#session = undefined;
+    this.#stale = true;
+    session?.end.abort();
+    session?.painter.dispose();
+    session?.assets.release();
+    this.#widget.scene.release();
+  }
+
+  #onFrame = async (now: number) => {
+    const views = this.#visibleViews;
+    const { waiting } = this.commands;
+    const wanted = views.length
+      ? this.#stale || this.#moving || waiting.length || views.some((view) => view.stale)
+      : this.#widget.views.size && waiting.some(({ urgent }) => urgent);
+    if (!views.length) this.#previous = undefined;
+    this.#askedMeanwhile = this.#working;
+    if (!wanted || this.#working || this.#widget.signal.aborted) return;
+    if (this.#inFlight >= FRAMES_IN_FLIGHT) return this.request();
+
+    this.#working = true;
+    try {
+      if (!this.#isHalted()) await this.#work(now);
+      this.#widget.messages.set("frame");
+      if (this.#stale || this.#moving || (views.length && this.commands.waiting.length)) this.request();
+    } catch (error) {
+      this.#fail(error as Error);
+    }
+    this.#working = false;
+    if (this.#askedMeanwhile) this.request();
+  };
+
+  #open(): Session<Traits> {
+    const gpu = currentGpu();
+    const assets = new Assets(gpu, this.#widget.host, () => this.redraw());
+    const end = new AbortController();
+    gpu.lost.addEventListener("abort", () => this.#onContextLost(), { signal: end.signal });
+    document.addEventListener("visibilitychange", () => (this.#previous = undefined), { signal: end.signal });
+    return { gpu, assets, end, painter: this.#widget.createPainter({ gpu, assets }) };
+  }
+
+  async #work(now: number) {
+    const widget = this.#widget;
+    this.#repeatEarlyCommands();
+    const session = (this.#session ??= this.#open());
+    const { gpu, painter, end } = session;
+    await this.#performCommands(session);
+    if (!this.#visibleViews.length) return;
+
+    const seconds = Math.max(0, now - (this.#previous ?? now)) / 1000;
+    await widget.scene.update();
+    this.#moving = widget.tick?.(seconds) ?? false;
+    this.#previous = this.#moving ? now : undefined;
+    if (this.#stale) widget.views.forEach((view) => (view.stale = true));
+    this.#stale = false;
+    if (!this.#visibleViews.some((view) => view.stale)) return;
+
+    const signal = AbortSignal.any([end.signal, this.#interruption.signal]);
+    const frame = { traits: widget.state.values, size: gpu.fit(widget.size), signal };
+    if (!(await this.#prepare(session, frame))) return;
+    if (await painter.advance?.(frame, seconds)) {
+      this.#stale = this.#moving = true;
+      this.#previous = now;
+    }
+    signal.throwIfAborted();
+    for (const view of this.#visibleViews.filter(({ stale }) => stale)) {
+      painter.draw(frame, gpu.screen(gpu.fit(view.pixels!)), view);
+      view.show(gpu.canvas.transferToImageBitmap());
+    }
+    this.#inFlight++;
+    const landed = () => this.#inFlight--;
+    gpu.guard.finish().then(landed, landed);
+  }
+
+  async #prepare({ painter, assets, end }: Session<Traits>, frame: Frame<Traits>) {
+    const ready = await painter.prepare(frame);
+    end.signal.throwIfAborted();
+    assets.releaseUnused();
+    const { error } = assets;
+    this.#widget.messages.set("assets", error && `nbsky cannot show this picture: ${error}`);
+    return ready && (!frame.capture || assets.settled);
+  }
+
+  async #performCommands(session: Session<Traits>) {
+    const { gpu, painter, assets, end } = session;
+    const widget = this.#widget;
+    let done: number | undefined;
+    for (let command; (command = this.commands.waiting[0]) && !painter.postpones?.(command);) {
+      const size = gpu.fit(widget.size);
+      const asked = command.name === "capture" ? (command as CaptureCommand) : undefined;
+      const capture = asked && { size: asked.size ?? size, buffer: asked.buffer };
+      let frame: Frame<Traits>;
+      for (;;) {
+        await widget.scene.update();
+        this.#stale = false;
+        frame = { traits: { ...widget.state.values, ...command.pinned }, size, command, capture, signal: end.signal };
+        if (await this.#prepare(session, frame)) break;
+        if (assets.error) throw new Error(assets.error);
+        if (!this.#stale) await this.#becameStale.next(end.signal);
+      }
+      if (asked) await sendCapture(widget.model, asked, () => captureInto(gpu, painter, frame));
+      else await painter.perform?.(frame, command);
+
+      if (!asked && !widget.laidOutSize)
+        (this.#early ??= { size: JSON.stringify(size), commands: [] }).commands.push(command);
+      this.commands.waiting = this.commands.waiting.filter((other) => other !== command);
+      this.#stale = true;
+      done = command.id ?? done;
+    }
+    if (done) this.commands.acknowledge(done);
+  }
+
+  /** Steps and strokes depend on the size. If it was guessed wrongly, they are done again. */
+  #repeatEarlyCommands() {
+    const size = this.#widget.laidOutSize;
+    if (!size || !this.#early) return;
+    if (this.#early.size !== JSON.stringify(size)) {
+      this.release();
+      this.commands.waiting = [...this.#early.commands, ...this.commands.waiting];
+    }
+    this.#early = undefined;
+  }
+
+  #onContextLost() {
+    const { state, userCode } = this.#widget;
+    // Running it again could reset the GPU again, and Chromium then refuses WebGL to the whole site.
+    if (userCode && (this.#working || this.#moving || this.#inFlight))
+      state.set({ _halted: userCode } as Partial<Traits>);
+    this.release();
+    this.request();
+  }
+
+  #isHalted() {
+    const { state, messages, userCode } = this.#widget;
+    const restart = () => state.set({ _halted: "" } as Partial<Traits>);
+    if (state.values._halted && this.commands.waiting.some(({ name }) => name === "reset")) restart();
+    const halted = Boolean(userCode) && state.values._halted === userCode;
+    const text = "The GPU was reset while this shader ran, so it has been stopped. Look for a loop that never ends.";
+    messages.set("halted", halted && [{ text, action: { label: "Run it again", run: restart } }]);
+    if (halted) {
+      this.#stale = this.#moving = false;
+      this.#refuseCommands(text);
+    }
+    return halted;
+  }
+
+  #fail(error: Error) {
+    const lost = this.#session?.gpu.gl.isContextLost();
+    if (error.name === "AbortError" || lost) return this.request();
+    this.#widget.messages.set("frame", `nbsky cannot draw: ${error.message}`);
+    this.#widget.views.forEach((view) => view.fail());
+    this.#refuseCommands(error.message);
+    if (this.#session) console.error(error);
+    else setTimeout(() => this.request(), RETRY);
+  }
+
+  #refuseCommands(error: string) {
+    for (const { name, id } of this.commands.waiting.splice(0)) {
+      if (name === "capture") this.#widget.model.send({ type: "capture", id, error });
+    }
+  }
+}

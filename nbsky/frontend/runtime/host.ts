@@ -1,0 +1,26 @@
+// All that the engine knows of the notebook or page around it. hosts/ has the implementations.
+
+/** Some JSON values that Python may change. */
+export interface Model {
+  /** Whether a kernel is listening. */
+  readonly live: boolean;
+  get(key: string): unknown;
+  on(key: string, listener: () => void, signal: AbortSignal): void;
+  /** Change values, and tell Python. */
+  set(values: Record<string, unknown>): void;
+  /** A message of type "x" reaches the Python method `_on_x`. */
+  send(message: { type: string; [key: string]: unknown }, buffers?: ArrayBuffer[]): void;
+}
+
+export interface Host {
+  /** The same object for the same id. */
+  model(id: string): Promise<Model>;
+  bytes(id: string): Promise<Uint8Array<ArrayBuffer>>;
+  /** The CSS pixels that a widget will get once it is laid out; 0 if there is no telling. */
+  expectedWidth(): number;
+  /** Tells people apart where several share one site, and so one `localStorage`. */
+  readonly user: string;
+}
+
+/** Colab drops larger messages to the kernel than 1 MB, and they grow by a third on the way. */
+export const MESSAGE_BYTES = 700_000;

@@ -1,0 +1,108 @@
+import type { Size } from "../gpu/gpu";
+import { SceneGraph } from "../scene/graph";
+import { type Control, type ControlSpec, Panel } from "../ui/controls";
+import { FrameLoop } from "./frame-loop";
+import type { Painter, PainterContext } from "./painter";
+import { View } from "./view";
+import { Widget, type WidgetTraits } from "./widget";
+
+export interface PictureTraits extends WidgetTraits {
+  width: number | null;
+  height: number;
+  controls: boolean;
+  _panel: (ControlSpec & { trait: string })[];
+  /** The events that Python has callbacks for. */
+  _listening: string[];
+  /** The user's GLSL that was running when the GPU was reset. */
+  _halted: string;
+}
+
+/** A widget that draws. Subclasses add input and a `Painter`; the `FrameLoop` decides when to paint. */
+export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits> extends Widget<Traits> {
+  /** Names the picture for screen readers. */
+  abstract readonly label: string;
+  readonly views = new Set<View>();
+  readonly frames: FrameLoop<Traits> = new FrameLoop(this);
+  readonly scene = new SceneGraph(this.host, this.model, this.messages, () => this.frames.redraw(), this.signal);
+
+  abstract createPainter(context: PainterContext): Painter<Traits>;
+
+  /** Move on by some seconds whatever needs no GPU. Returns whether it is still moving. */
+  tick?(seconds: number): boolean;
+
+  /** Add input and overlays to a new picture. Returns the elements of the showing, the picture's among them. */
+  protected abstract arrange(view: View, messages: HTMLElement, panel: Panel): HTMLElement[];
+
+  /** The GLSL that a user wrote, which may hang a GPU. */
+  get userCode() {
+    return this.scene.userCode;
+  }
+
+  protected get controls(): Control[] {
+    return this.state.values._panel.map(({ trait, ...spec }) => ({
+      ...spec,
+      read: () => this.state.values[trait as keyof Traits],
+      write: (value) => this.adjust({ [trait]: value } as Partial<Traits>),
+    }));
+  }
+
+  /** A control was moved. */
+  protected adjust(changes: Partial<Traits>) {
+    this.state.set(changes);
+  }
+
+  listens(event: string) {
+    return this.state.values._listening.includes(event);
+  }
+
+  /** In device pixels: that of the largest view. Undefined until one has been laid out. */
+  get laidOutSize(): Size | undefined {
+    const sizes = [...this.views].flatMap((view) => view.pixels ?? []);
+    return sizes.sort((a, b) => b.width * b.height - a.width * a.height)[0];
+  }
+
+  /** The size that buffers have, and captures by default. */
+  get size(): Size {
+    const { width, height } = this.state.values;
+    const laidOut = this.laidOutSize;
+    if (laidOut) return laidOut;
+    const expected = width ?? (this.host.expectedWidth() || 2 * height);
+    return { width: Math.round(expected * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+  }
+
+  protected build(root: HTMLElement, signal: AbortSignal) {
+    const view = new View(root, this.label, () => this.frames.request(), signal);
+    this.views.add(view);
+    this.frames.shown();
+    signal.addEventListener("abort", () => {
+      this.views.delete(view);
+      if (!this.views.size) this.frames.unshown();
+    });
+
+    const panel = new Panel(() => (this.state.values.controls ? this.controls : []));
+    const follow = () => {
+      view.fit(this.state.values);
+      panel.refresh();
+    };
+    this.state.changed.add(follow, signal);
+    const parts = this.arrange(view, this.messages.mount(signal), panel);
+    this.#reportInput(view);
+    follow();
+    return parts;
+  }
+
+  #reportInput(view: View) {
+    // ipyevents, on the root, then tells Python of the click itself. The traits there may lag behind a moving picture.
+    view.on("click", (event) => {
+      if (!this.listens("click")) return;
+      const [x, y] = view.locate(event);
+      const { yaw, pitch, roll, fov, projection } = this.state.values as Record<string, unknown>;
+      const aspect = view.size.width / view.size.height;
+      this.model.send({ type: "aim", x, y, lens: { yaw, pitch, roll, fov, projection, aspect } });
+    });
+    view.on("keydown", ({ key, shiftKey: shift, ctrlKey: ctrl, altKey: alt, metaKey: meta }) => {
+      if (key !== "Tab" && this.listens("key"))
+        this.model.send({ type: "key", event: { key, shift, ctrl, alt, meta } });
+    });
+  }
+}

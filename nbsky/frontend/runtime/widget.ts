@@ -1,0 +1,45 @@
+import { Messages } from "../ui/messages";
+import { addStyles } from "../ui/styles";
+import type { Host, Model } from "./host";
+import { State } from "./state";
+
+export interface WidgetTraits {
+  _closed: boolean;
+}
+
+/** One Python widget in one page. It may be shown in any number of places, or in none. */
+export abstract class Widget<Traits extends WidgetTraits = WidgetTraits> {
+  readonly state: State<Traits>;
+  readonly messages = new Messages();
+  /** Aborts when Python closes the widget. */
+  readonly signal: AbortSignal;
+
+  constructor(
+    readonly host: Host,
+    readonly model: Model,
+  ) {
+    const life = new AbortController();
+    this.signal = life.signal;
+    this.state = new State(model, life.signal);
+    this.state.changed.add(({ _closed }) => {
+      if (_closed) life.abort();
+    });
+  }
+
+  /** Fetch whatever the widget cannot be shown without. */
+  async start() {}
+
+  /** Show the widget in an element until the signal aborts. */
+  mount(root: HTMLElement, removed: AbortSignal) {
+    const signal = AbortSignal.any([removed, this.signal]);
+    if (signal.aborted) return;
+    addStyles(root);
+    root.classList.add("nbsky");
+    const parts = this.build(root, signal);
+    root.append(...parts);
+    signal.addEventListener("abort", () => parts.forEach((part) => part.remove()));
+  }
+
+  /** Make the elements of one showing. */
+  protected abstract build(root: HTMLElement, signal: AbortSignal): HTMLElement[];
+}

@@ -1,0 +1,58 @@
+// How much room objects take up.
+
+import { Box3, type BufferGeometry, type Matrix4, type Object3D, Vector3 } from "three";
+
+type Solid = Object3D & { geometry: BufferGeometry };
+
+export interface Extent {
+  /** A sphere around the objects, floors aside. */
+  centre: Vector3;
+  radius: number;
+  /** The lowest point of all, and the top of the floor that they stand on, if there is one. */
+  bottom: number;
+  floor?: number;
+}
+
+/** A thing's box in the world, or in the space that `view` leads to from there. Empty if it has no sound vertices. */
+export function boxOf({ geometry, matrixWorld }: Solid, view?: Matrix4) {
+  if (!geometry.boundingBox) geometry.computeBoundingBox();
+  const box = geometry.boundingBox!.clone().applyMatrix4(view?.clone().multiply(matrixWorld) ?? matrixWorld);
+  return Number.isFinite(box.min.distanceTo(box.max)) ? box : new Box3();
+}
+
+export const union = (boxes: Box3[]) => boxes.reduce((all, box) => all.union(box), new Box3());
+
+export const cornersOf = ({ min, max }: Box3) =>
+  [0, 1, 2, 3, 4, 5, 6, 7].map((i) => new Vector3((i & 1 ? max : min).x, (i & 2 ? max : min).y, (i & 4 ? max : min).z));
+
+/** Leave out floors: what everything else stands on shades nothing, and may be many times its size. */
+export function standing<Thing extends Solid>(things: Thing[]) {
+  const boxes = things.map((thing) => boxOf(thing));
+  const isSlab = ({ min, max }: Box3) => max.y - min.y < 0.1 * Math.min(max.x - min.x, max.z - min.z);
+  const { min, max } = union(boxes.filter((box) => !isSlab(box)));
+  return things.filter((_, at) => !(isSlab(boxes[at]) && boxes[at].max.y <= min.y + 0.1 * (max.y - min.y)));
+}
+
+export function measure(things: Solid[]): Extent | undefined {
+  const upright = new Set(standing(things));
+  const box = union([...upright].map((thing) => boxOf(thing)));
+  const floors = union(things.filter((thing) => !upright.has(thing)).map((thing) => boxOf(thing)));
+  if (box.isEmpty()) return undefined;
+  return {
+    centre: box.getCenter(new Vector3()),
+    radius: box.min.distanceTo(box.max) / 2 || 1,
+    bottom: Math.min(box.min.y, floors.min.y),
+    floor: floors.isEmpty() ? undefined : floors.max.y,
+  };
+}
+
+/** Clipping planes that cut nothing off, and waste no depth on the empty space before the nearest thing. */
+export function clippingPlanes(things: Solid[], eye: Vector3) {
+  let [near, far] = [Infinity, 1e4];
+  for (const box of things.map((thing) => boxOf(thing)).filter((each) => !each.isEmpty())) {
+    const [gap, size] = [box.distanceToPoint(eye), box.min.distanceTo(box.max)];
+    near = Math.min(near, Math.max(gap / 10, Math.min(0.05, size / 100)) || 0.05);
+    far = Math.max(far, 10 * (gap + size));
+  }
+  return { near: Number.isFinite(near) ? near : 0.05, far };
+}

@@ -1,0 +1,92 @@
+// Lights three.js's materials with a sky, and puts them through its tone map.
+
+import * as THREE from "three";
+import { rawTexture } from "../assets/decode";
+import type { SkyAsset } from "../assets/sky";
+import type { Gpu } from "../gpu/gpu";
+import { Pass } from "../gpu/pass";
+import { createCube } from "../gpu/targets";
+import fragment from "../shaders/environment.frag.glsl";
+import falloff from "../shaders/three/falloff.glsl";
+import noReflections from "../shaders/three/no-reflections.glsl";
+import phongReflections from "../shaders/three/phong-reflections.glsl";
+import toneMapping from "../shaders/three/tone-mapping.glsl";
+import { direction, RADIAN } from "../widgets/skybox/lens";
+import type { SceneGraph } from "./graph";
+
+const ENVIRONMENT_SIDE = 256;
+
+// ShaderChunk is three.js's way to extend all its materials. This copy of three.js is nbsky's alone.
+THREE.ShaderChunk.tonemapping_pars_fragment = toneMapping;
+THREE.ShaderChunk.lights_pars_begin += falloff;
+THREE.ShaderChunk.envmap_physical_pars_fragment += noReflections;
+THREE.ShaderChunk.lights_fragment_maps += phongReflections;
+
+/** The sky, less its sun, blurred for each roughness. */
+function environmentOf(gpu: Gpu, { cube, derived, lighting, hdr, gain }: SkyAsset) {
+  if (!derived.has("environment")) {
+    const { sun } = lighting!;
+    const small = createCube(ENVIRONMENT_SIDE, { format: "rgba16f", filter: "linear" });
+    const uniforms = {
+      source: cube!.texture,
+      level: Math.max(0, Math.log2(cube!.width / ENVIRONMENT_SIDE)),
+      hdr,
+      sunDirection: sun ? direction(sun.yaw, sun.pitch) : [0, 0, 0],
+      // Shrinking smears the sun over a few more texels.
+      sunCosine: sun?.radius ? Math.cos((sun.radius + (4 * 90) / ENVIRONMENT_SIDE) * RADIAN) : 2,
+      sunCeiling: (sun?.ceiling ?? 0) / gain,
+    };
+    Pass.shared(gpu, { fragment }).set(uniforms).fillCube(small);
+    const generator = gpu.shared("PMREM", () => new THREE.PMREMGenerator(gpu.renderer));
+    derived.set("environment", generator.fromCubemap(small.texture) as unknown as THREE.WebGLCubeRenderTarget);
+    small.dispose();
+  }
+  return derived.get("environment")!.texture;
+}
+
+const takesEnvironment = (material: THREE.Material) =>
+  material instanceof THREE.MeshStandardMaterial ||
+  material instanceof THREE.MeshPhongMaterial ||
+  material instanceof THREE.MeshLambertMaterial;
+
+export class Lighting {
+  /** The sky's mean light, for materials that three.js gives no environment: toon ones, and those with their own. */
+  #ambient = rawTexture(new Float32Array(4), { width: 1, height: 1 }, "rgba32f");
+
+  constructor(readonly gpu: Gpu) {}
+
+  /** Call before each draw. `extras` are materials that the graph does not know. */
+  apply(
+    graph: SceneGraph,
+    extras: THREE.Material[],
+    sky: SkyAsset,
+    traits: { exposure: number; reflections: boolean },
+  ) {
+    const { renderer } = this.gpu;
+    const materials = [...graph.materials, ...extras];
+    renderer.toneMapping = sky.hdr ? THREE.CustomToneMapping : THREE.LinearToneMapping;
+    renderer.toneMappingExposure = 2 ** traits.exposure;
+    // It takes a software renderer seconds to make, so not for materials that need no light.
+    graph.scene.environment = materials.some(takesEnvironment) ? environmentOf(this.gpu, sky) : null;
+    graph.scene.environmentIntensity = sky.gain;
+    (this.#ambient.image.data as Float32Array).set(sky.lighting!.ambient);
+    this.#ambient.needsUpdate = true;
+
+    for (const material of materials) {
+      const { envMap, lightMap, defines = {} } = material as THREE.MeshStandardMaterial;
+      const hasOwn = envMap && !(material instanceof THREE.MeshStandardMaterial) && takesEnvironment(material);
+      const changes: object[] = [];
+      if (!lightMap && (hasOwn || material instanceof THREE.MeshToonMaterial))
+        changes.push({ lightMap: this.#ambient });
+      const mirrors = traits.reflections || Boolean(envMap);
+      if (takesEnvironment(material) && mirrors === Boolean(defines.NO_REFLECTIONS)) {
+        changes.push({ defines: { ...defines, NO_REFLECTIONS: !mirrors } });
+      }
+      if (changes.length) Object.assign(material, ...changes, { needsUpdate: true });
+    }
+  }
+
+  dispose() {
+    this.#ambient.dispose();
+  }
+}

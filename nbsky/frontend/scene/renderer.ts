@@ -1,0 +1,79 @@
+// Draws a scene's objects, with depth and antialiasing.
+
+import * as THREE from "three";
+import { readLog } from "../glsl/errors";
+import type { Gpu, Size, Surface } from "../gpu/gpu";
+import { compileFailure, copyOf, type Pass } from "../gpu/pass";
+import { createMultisampled, resized } from "../gpu/targets";
+import type { SceneGraph } from "./graph";
+
+/** A target that three.js treats as it does the screen, with tone mapping and sRGB output. */
+function createCanvas(size: Size) {
+  const target = createMultisampled(size);
+  // Otherwise three.js keeps linear light in targets. Edges would then be smoothed before the tone map, which leaves
+  // bright ones jagged, and a ShaderMaterial would not show as written. Its headset targets are the one exception.
+  target.texture.setValues({ colorSpace: THREE.SRGBColorSpace, internalFormat: "RGBA8" });
+  return Object.assign(target, { isXRRenderTarget: true });
+}
+
+export class SceneRenderer {
+  #canvas?: THREE.WebGLRenderTarget;
+  #checked = 0;
+
+  constructor(
+    readonly gpu: Gpu,
+    readonly graph: SceneGraph,
+  ) {}
+
+  /** The objects, over a backdrop or over nothing. The texture is good until the next call. */
+  render(size: Size, camera: THREE.Camera, backdrop?: Pass) {
+    const { gpu, graph } = this;
+    const canvas = (this.#canvas = resized(this.#canvas, size, createCanvas));
+    graph.scene.updateMatrixWorld();
+    graph.get<THREE.Object3D>("scene")!.traverseVisible((object) => {
+      if (object.type.endsWith("Helper")) (object as THREE.BoxHelper).update?.();
+    });
+    // three.js scales points by the height of the page's canvas, whatever it is drawing into.
+    const points = graph.materials.filter(
+      (each): each is THREE.PointsMaterial => each instanceof THREE.PointsMaterial && each.sizeAttenuation,
+    );
+    const sizes = points.map((material) => material.size);
+    for (const material of points) material.size *= size.height / gpu.canvas.height;
+    if (backdrop) graph.scene.add(backdrop.mesh);
+    try {
+      gpu.clear(canvas);
+      gpu.render(graph.scene, camera, canvas);
+    } finally {
+      backdrop?.mesh.removeFromParent();
+      points.forEach((material, at) => (material.size = sizes[at]));
+    }
+    if (this.#checked !== graph.version) this.#reportErrors();
+    return canvas.texture;
+  }
+
+  /** For widgets that have no camera: lay any objects over the picture, as seen from the origin. */
+  overlay(surface: Surface) {
+    if (!this.graph.things.length) return;
+    this.gpu.renderer.toneMapping = THREE.NoToneMapping;
+    const camera = new THREE.PerspectiveCamera(50, surface.width / surface.height);
+    copyOf(this.gpu, this.render(surface, camera), { opacity: 1 }).draw(surface);
+  }
+
+  #reportErrors() {
+    const { gpu, graph } = this;
+    this.#checked = graph.version;
+    const errors = graph.materials.flatMap((material) => {
+      const failure = compileFailure(gpu, material);
+      if (!failure) return [];
+      const stage = `${material.name || material.type}.${failure.shader}Shader`;
+      return readLog(failure.message, [
+        { stage, source: material.uuid, code: material.userData.sources?.[failure.shader] ?? "" },
+      ]);
+    });
+    graph.messages.setErrors("materials", errors);
+  }
+
+  dispose() {
+    this.#canvas?.dispose();
+  }
+}

@@ -1,0 +1,42 @@
+// Small pieces of page. Text always goes in as text.
+
+type Child = Node | string;
+type Properties<Made> = { [Name in keyof Made]?: unknown };
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: NoInfer<Properties<HTMLElementTagNameMap[Tag]>> = {},
+  ...children: Child[]
+) {
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
+  made.append(...children);
+  return made;
+}
+
+export const div = (className: string, ...children: Child[]) => element("div", { className }, ...children);
+export const span = (className: string, ...children: Child[]) => element("span", { className }, ...children);
+
+export const button = (text: string, onclick: () => void) => element("button", { type: "button", onclick }, text);
+
+/** Give an icon button its name, and its picture: an SVG path on a 24 x 24 grid, drawn as a line. */
+export function setIcon(target: HTMLButtonElement, label: string, path: string) {
+  if (target.title === label) return;
+  const [svg, line] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("viewBox", "0 0 24 24");
+  line.setAttribute("d", path);
+  svg.append(line);
+  target.title = target.ariaLabel = label;
+  target.replaceChildren(svg);
+}
+
+export function iconButton(label: string, path: string, onclick: () => void) {
+  const made = element("button", { type: "button", className: "nbsky-icon", onclick });
+  setIcon(made, label, path);
+  return made;
+}
+
+/** Set a property only if that changes it. Setting it to what it is would still repaint the element. */
+export function update<Target, Key extends keyof Target>(target: Target, key: Key, value: Target[Key]) {
+  if (target[key] !== value) target[key] = value;
+}

@@ -1,0 +1,63 @@
+// The one way that a widget says that something is wrong: a list under its picture.
+
+import { type ShaderError, stageLabel } from "../glsl/errors";
+import { Listeners } from "../runtime/listeners";
+import { button, div, element } from "./dom";
+
+export interface Message {
+  text: string;
+  warning?: boolean;
+  /** Where the fault is, and a way to go there. */
+  place?: { label: string; go?: () => void };
+  code?: string;
+  action?: { label: string; run: () => void };
+}
+
+/** One slip often sets off dozens of errors, and only the first few help. */
+const MAX_ERRORS = 3;
+
+function row({ text, warning, place, code, action }: Message) {
+  const made = div(warning ? "nbsky-message nbsky-warning" : "nbsky-message");
+  if (place) made.append(element("b", {}, place.go ? button(place.label, place.go) : place.label), " ");
+  made.append(text);
+  if (action) made.append(" ", button(action.label, action.run));
+  if (code) made.append(element("code", {}, code));
+  return made;
+}
+
+export class Messages {
+  #topics = new Map<string, Message[]>();
+  #changed = new Listeners();
+
+  /** Replace what is said on a topic. Leave the messages out to say nothing. */
+  set(topic: string, said?: Message[] | string | false) {
+    const messages = !said ? [] : typeof said === "string" ? [{ text: said }] : said;
+    if (JSON.stringify(messages) === JSON.stringify(this.#topics.get(topic) ?? [])) return;
+    this.#topics.set(topic, messages);
+    this.#changed.call();
+  }
+
+  /** Show compile errors. `go` is called when the place of one is clicked. */
+  setErrors(topic: string, errors: ShaderError[], go?: (error: ShaderError) => void) {
+    // Later errors on a line are nearly always the first one's echoes.
+    const firsts = errors.filter(
+      ({ source, line }, at) => errors[at - 1]?.line !== line || errors[at - 1].source !== source,
+    );
+    const messages: Message[] = firsts.slice(0, MAX_ERRORS).map((error) => ({
+      place: { label: `${stageLabel(error.stage)}, line ${error.line}`, go: go && (() => go(error)) },
+      text: error.message,
+      code: error.text.trim(),
+    }));
+    if (firsts.length > MAX_ERRORS) messages.push({ text: `and ${firsts.length - MAX_ERRORS} more` });
+    this.set(topic, messages);
+  }
+
+  /** An element that shows them until the signal aborts. It takes no room while there are none. */
+  mount(signal: AbortSignal) {
+    const list = element("div", { className: "nbsky-messages", role: "alert" });
+    const show = () => list.replaceChildren(...[...this.#topics.values()].flat().map(row));
+    this.#changed.add(show, signal);
+    show();
+    return list;
+  }
+}

@@ -1,0 +1,59 @@
+// The conditions that an answer is tried under. No GPU here.
+
+import type { Size } from "../../gpu/gpu";
+import type { Inputs } from "../../pipeline/inputs";
+
+export interface Trial {
+  size: Size;
+  time: number;
+  delta: number;
+  /** Where on its path the pointer is, and whether its button is down. */
+  phase: number;
+  held: boolean;
+  uniforms: Record<string, unknown>;
+  /** The frame counts at which to compare. */
+  checks: number[];
+  /** Words for a failure. */
+  unless?: string;
+}
+
+/** Each trial changes one thing about this one, so that a failure can be explained. */
+const FIRST = { size: { width: 512, height: 320 }, time: 0.83, delta: 1 / 60, phase: 0.4, held: true };
+/** Any fixed day: both pictures must see the same one. */
+const DAY = new Date(2024, 4, 17, 10, 8, 42).getTime();
+
+/** A place on a path that loops all over the canvas, from 0 to 1. */
+export const wander = (phase: number) => [
+  0.5 + 0.33 * Math.sin(1.3 * phase - 1),
+  0.5 + 0.28 * Math.sin(2.1 * phase - 0.5),
+];
+
+/** `reads` is what the code depends on. The settings are the solution's uniforms: their defaults, then other values. */
+export function trials(
+  reads: Record<"clock" | "pointer" | "feedback" | "rate", boolean>,
+  [uniforms, ...others]: Trial["uniforms"][],
+): Trial[] {
+  const { clock, pointer, feedback, rate } = reads;
+  const times = feedback ? [7.39] : [0, 2.71, 7.39, 31.7];
+  const phases = feedback ? [2.9] : [1.7, 2.9];
+  const changes = [
+    feedback ? { checks: [1, 3, 24] } : {},
+    { size: { width: 352, height: 320 }, unless: "on a canvas of another shape" },
+    ...(clock ? times.map((time) => ({ time, unless: `at other times, such as ${time} s` })) : []),
+    ...(pointer ? phases.map((phase) => ({ phase, unless: "with the pointer somewhere else" })) : []),
+    ...(pointer ? [{ held: false, unless: "once the button is let go" }] : []),
+    ...(rate ? [{ delta: 1 / 24, unless: "at another frame rate" }] : []),
+    ...others.map((other) => ({ uniforms: other, unless: "when the uniforms change" })),
+  ];
+  return changes.map((change) => ({ ...FIRST, uniforms, checks: [feedback ? 8 : 1], ...change }));
+}
+
+/** The inputs after `step` frames of a trial. With feedback, frames count from 0, where a buffer sets itself up. */
+export function inputsOf({ size, time, delta, phase, held, uniforms }: Trial, step: number, feedback: boolean): Inputs {
+  const pixel = (at: number) => wander(at).map((share, axis) => Math.floor(share * (axis ? size.height : size.width)));
+  const [x, y] = pixel(phase - 0.8);
+  const now = time + step * delta;
+  const frame = feedback ? step : Math.round(time / delta);
+  const mouse = [...pixel(phase + 0.09 * step), held ? x : -x, -y];
+  return { time: now, delta, rate: 1 / delta, frame, date: new Date(DAY + 1000 * now), mouse, uniforms };
+}

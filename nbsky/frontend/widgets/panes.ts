@@ -1,0 +1,51 @@
+// A picture split into captioned panes, side by side.
+
+import type { Rect, Size } from "../gpu/gpu";
+import { type PictureTraits, PictureWidget } from "../runtime/picture-widget";
+import type { View } from "../runtime/view";
+import { div, span } from "../ui/dom";
+
+/** The base of the teaching widgets. */
+export abstract class Panes<Traits extends PictureTraits> extends PictureWidget<Traits> {
+  /** One for each pane, from the left. */
+  abstract readonly captions: string[];
+  #frames = new WeakMap<View, HTMLElement[]>();
+
+  /** The widest that the last pane may be, as a share of the picture, if it is to be square. Otherwise all are equal. */
+  protected readonly square?: number;
+
+  /** Where the panes begin and end, from 0 to 1. */
+  #edges({ width, height }: Size) {
+    if (this.square) return [0, 1 - Math.min(height / width, this.square), 1];
+    return [0, ...this.captions.map((_, at) => (at + 1) / this.captions.length)];
+  }
+
+  /** The panes of a surface. A view's captions move to fit. */
+  panes(size: Size, view?: View): Rect[] {
+    const edges = this.#edges(size);
+    if (view && !this.#frames.has(view)) {
+      this.#frames.set(
+        view,
+        this.captions.map((text) => view.element.appendChild(div("nbsky-pane", span("", text)))),
+      );
+    }
+    this.#frames
+      .get(view!)
+      ?.forEach(({ style }, at) => (style.inset = `0 ${100 - 100 * edges[at + 1]}% 0 ${100 * edges[at]}%`));
+    const cuts = edges.map((edge) => Math.round(edge * size.width));
+    return this.captions.map((_, at) => ({
+      x: cuts[at],
+      y: 0,
+      width: Math.max(1, cuts[at + 1] - cuts[at]),
+      height: size.height,
+    }));
+  }
+
+  /** The pane under a pointer, and the place in it, 0 to 1 from the bottom left. */
+  protected locate(view: View, event: PointerEvent) {
+    const [x, y] = view.locate(event);
+    const edges = this.#edges(view.size);
+    const pane = edges.slice(1, -1).filter((edge) => edge <= x).length;
+    return { pane, at: [(x - edges[pane]) / (edges[pane + 1] - edges[pane]), 1 - y] };
+  }
+}

@@ -1,0 +1,141 @@
+// The row under the picture: play, step, reset, time, the buffer to show, and the pixel under the pointer.
+
+import { stageLabel } from "../../glsl/errors";
+import { Choices, setRange } from "../../ui/controls";
+import { div, element, iconButton, setIcon, span, update } from "../../ui/dom";
+import { clamp } from "../../ui/numbers";
+import { parseShow, showOf } from "./pair";
+import type { Shader } from "./shader";
+
+const ICONS = {
+  play: "M7 4.5v15l12-7.5z",
+  pause: "M8.5 5v14M15.5 5v14",
+  step: "M6 5.5v13l9-6.5zM19 5v14",
+  reset: "M4.5 4v5.5H10M5 9.5A7.7 7.7 0 1 1 5.3 15.5",
+  pair: "M3 7h7v10H3zM14 7h7v10h-7z",
+  code: "M8 7l-5 5 5 5M16 7l5 5-5 5",
+};
+/** The seconds that the time slider spans at first. It doubles whenever the clock passes its end. */
+const FIRST_SPAN = 30;
+
+/** A float in about six characters. */
+function brief(value: number) {
+  const size = Math.abs(value);
+  if (!Number.isFinite(value)) return String(value).replace("Infinity", "Inf");
+  if (size && (size < 0.001 || size >= 1e6)) return value.toExponential(1);
+  return value.toFixed(size < 100 ? 3 : size < 1e4 ? 1 : 0);
+}
+
+export class Bar {
+  #play = iconButton("Pause", ICONS.pause, () => this.#toggle("paused"));
+  #edit = iconButton("Edit the code", ICONS.code, () => this.#toggle("editor"));
+  #pair = iconButton("Show both targets", ICONS.pair, () => this.#show(this.#shown.name, !this.#shown.pair));
+  #buffers = new Choices("nbsky-choices", "Show", (name) => this.#show(name, this.#shown.pair));
+  #scrubber = element("input", { type: "range", min: "0", max: String(FIRST_SPAN), step: "any", ariaLabel: "Time" });
+  #time = span("nbsky-time");
+  #frame = span("nbsky-frame");
+  #values = span("");
+  #swatch = element("i", { hidden: true });
+  #transport = div(
+    "nbsky-transport",
+    this.#play,
+    iconButton("Step one frame", ICONS.step, () => this.#pauseAnd({ name: "step", frames: 1 })),
+    iconButton("Reset", ICONS.reset, () => this.#command({ name: "reset" })),
+    this.#time,
+    this.#scrubber,
+    this.#frame,
+  );
+  #readout = span("nbsky-readout", this.#values, this.#swatch);
+  readonly element = div(
+    "nbsky-bar",
+    this.#transport,
+    div("", this.#readout, this.#buffers.element, this.#pair, this.#edit),
+  );
+  /** The whole second that the bar shows. */
+  #second?: number;
+
+  constructor(
+    readonly shader: Shader,
+    signal: AbortSignal,
+  ) {
+    this.#scrubber.oninput = () => {
+      shader.frames.commands.drop("seek");
+      this.#pauseAnd({ name: "seek", seconds: this.#scrubber.valueAsNumber });
+    };
+    setRange(this.#scrubber, 0);
+    shader.state.changed.add(() => this.#followTraits(), signal);
+    shader.progressed.add(() => this.#followClock(), signal);
+    this.#followTraits();
+  }
+
+  get #shown() {
+    return parseShow(this.shader.state.values.show);
+  }
+
+  #show(name: string, pair: boolean) {
+    this.shader.state.set({ show: showOf(name, pair) });
+  }
+
+  #toggle(trait: "paused" | "editor") {
+    this.shader.state.set({ [trait]: !this.shader.state.values[trait] });
+  }
+
+  #command(command: { name: string }) {
+    if (command.name !== "step") this.shader.frames.interrupt();
+    this.shader.frames.enqueue(command);
+  }
+
+  #pauseAnd(command: { name: string; frames?: number; seconds?: number }) {
+    this.shader.state.set({ paused: true });
+    this.#command(command);
+  }
+
+  #followTraits() {
+    const { paused, controls, editor } = this.shader.state.values;
+    const { name, pair } = this.#shown;
+    const names = this.shader.program.passes.map((pass) => pass.name);
+    const short = (value: string) => (value === "image" ? "Image" : value.replace(/^BUFFER_|(?<=^D)OUBLE_BUFFER_/, ""));
+    this.element.hidden = !controls;
+    setIcon(this.#play, paused ? "Play" : "Pause", paused ? ICONS.play : ICONS.pause);
+    this.#edit.ariaPressed = String(editor);
+    this.#buffers.show(
+      names.map((value) => ({ value, text: short(value), title: `Show ${stageLabel(value)}` })),
+      name,
+    );
+    this.#buffers.element.hidden = this.#pair.hidden = names.length === 1;
+    this.#pair.disabled = name === "image";
+    this.#pair.ariaPressed = String(pair);
+    this.#second = undefined;
+    this.#followClock();
+  }
+
+  #followClock() {
+    const { player, probe, state } = this.shader;
+    if (this.element.hidden || !player?.clock) return;
+    const { animated, size } = player.pipeline;
+    const { time, frame, rate } = player.clock;
+    const { reading } = probe;
+    if (reading) {
+      update(this.#values, "textContent", `(${reading.x}, ${reading.y})  ${reading.values.map(brief).join("  ")}`);
+      this.#swatch.style.background = `rgb(${reading.values.slice(0, 3).map((part) => clamp(part || 0, 0, 1) * 255)})`;
+    } else if (!this.#swatch.hidden) {
+      this.#second = undefined;
+    }
+    update(this.#swatch, "hidden", !reading);
+
+    // While playing, it ticks as a video player's does: faster digits cannot be read.
+    const moving = animated && !state.values.paused;
+    if (moving && this.#second === Math.floor(time)) return;
+    this.#second = Math.floor(time);
+    const speed = moving ? `  ·  ${rate.toFixed(rate < 10 ? 1 : 0)} fps` : "";
+    if (!reading) update(this.#values, "textContent", `${size.width} × ${size.height}${speed}`);
+    update(this.#time, "textContent", `${moving ? this.#second : time.toFixed(2)} s`);
+    update(this.#frame, "textContent", `frame ${frame}`);
+    this.#transport.classList.toggle("nbsky-timeless", !animated);
+    // The span never shrinks under the pointer.
+    const end = FIRST_SPAN * 2 ** Math.max(0, Math.ceil(Math.log2(Math.max(time, 1) / FIRST_SPAN)));
+    if (end > Number(this.#scrubber.max) || (!frame && !this.#scrubber.matches(":active")))
+      this.#scrubber.max = String(end);
+    setRange(this.#scrubber, time);
+  }
+}

@@ -1,0 +1,53 @@
+import { stageLabel } from "../../glsl/errors";
+import { Choices } from "../../ui/controls";
+import { div } from "../../ui/dom";
+import { Editor } from "../../ui/editor";
+import { codeOf, type Shader } from "./shader";
+
+/** The editor beside the picture, with a tab for each text. */
+export class CodePane {
+  #tabs = new Choices("nbsky-tabs", "Code", (name) => this.#open(name));
+  readonly element = div("nbsky-code-pane", this.#tabs.element);
+  #current = "image";
+  /** One for each text, made on first sight, so that each keeps its own undo history. */
+  #editors = new Map<string, Editor>();
+
+  constructor(
+    readonly shader: Shader,
+    readonly signal: AbortSignal,
+  ) {
+    shader.errorPicked.add(({ source, line }) => this.#open(source)?.goTo(line), signal);
+    shader.state.changed.add(() => this.#open(this.#current), signal);
+    this.element.hidden = true;
+    queueMicrotask(() => this.#open(this.#current)); // CodeMirror must know the page that it is in.
+  }
+
+  #open(wanted: string) {
+    const { shader } = this;
+    const traits = shader.state.values;
+    this.element.hidden = !traits.editor;
+    if (!traits.editor) return undefined;
+    const { texts } = codeOf(traits);
+    const name = (this.#current = wanted in texts ? wanted : "image");
+    const errorsIn = (text: string) => shader.errors.filter(({ source }) => source === text);
+    // Common is of no use to a single pass, unless it has code already.
+    const all = Object.keys(texts);
+    const names = all.filter((text) => text !== "common" || texts.common || text === name || all.length > 2);
+    const tab = (value: string) => ({
+      value,
+      text: stageLabel(value),
+      className: errorsIn(value).length ? "nbsky-wrong" : "",
+    });
+    this.#tabs.show(names.map(tab), name);
+    this.#tabs.element.hidden = names.length === 1;
+
+    const options = { label: `${stageLabel(name)} code`, onChange: (text: string) => shader.edit(name, text) };
+    const editor = this.#editors.get(name) ?? new Editor(options, this.signal);
+    if (!this.#editors.has(name)) this.element.append(editor.element);
+    for (const [text, each] of this.#editors.set(name, editor)) each.element.hidden = text !== name;
+    editor.text = texts[name];
+    editor.mark(errorsIn(name));
+    void editor.upgrade(shader.host, traits._editor);
+    return editor;
+  }
+}

@@ -1,0 +1,82 @@
+// Where a skybox's objects are, and where its camera starts.
+
+import { type Object3D, Vector3 } from "three";
+import { boxOf, cornersOf, type Extent, measure, standing } from "../../scene/extent";
+import { Lens, orientation, RADIAN } from "./lens";
+import type { Skybox } from "./skybox";
+
+/** The share of the picture that objects fill when the camera steps back from them. */
+const FILL = 0.75;
+
+export class Framing {
+  /** Where the objects were when Python last changed them. */
+  extent?: Extent;
+  /** Their lowest point when they were added. */
+  #bottom = 0;
+  #version = 0;
+  #members = "";
+
+  constructor(readonly skybox: Skybox) {}
+
+  get groundHeight() {
+    return this.skybox.state.values.ground_height ?? this.#bottom;
+  }
+
+  /** The least height that the user may take the camera to. */
+  get lowest() {
+    const { extent } = this;
+    const floor = this.skybox.state.values.ground ? this.groundHeight : extent?.floor;
+    return extent && floor !== undefined ? floor + extent.radius / 20 : -Infinity;
+  }
+
+  /** What the camera carries moves with it, and so has no place among the others. */
+  get #things() {
+    const { scene } = this.skybox;
+    const carried = new Set();
+    scene.get<Object3D>("camera")?.traverse((object) => carried.add(object));
+    return scene.things.filter((thing) => !carried.has(thing));
+  }
+
+  /** Catch up with the scene. */
+  update() {
+    const { scene, state } = this.skybox;
+    if (this.#version === scene.version) return;
+    this.#version = scene.version;
+    this.extent = measure(this.#things);
+    const members = this.#things.map(({ id }) => id).join();
+    if (this.extent && members !== this.#members) {
+      this.#bottom = this.extent.bottom;
+      if (!state.values._placed && this.#isLost(this.extent)) this.#stepBack(this.extent);
+    }
+    this.#members = members;
+  }
+
+  /** Objects are made around the origin, which is where the camera starts: inside one, or among them facing none. */
+  #isLost({ centre, radius }: Extent) {
+    const { state, size } = this.skybox;
+    const eye = new Vector3().fromArray(state.values.position);
+    const things = standing(this.#things);
+    if (things.some((thing) => boxOf(thing).distanceToPoint(eye) < 1e-6 * radius)) return true;
+    if (eye.distanceTo(centre) > radius) return false;
+    const lens = new Lens(state.values, size.width / size.height);
+    const inView = things.some((thing) => lens.project(thing.getWorldPosition(new Vector3()).sub(eye).normalize()));
+    return state.values.navigation === "orbit" || !inView;
+  }
+
+  #stepBack({ centre, radius }: Extent) {
+    const { state, size } = this.skybox;
+    const turn = orientation({ ...state.values, roll: 0 });
+    const slope = FILL * Math.tan((Math.min(state.values.fov, 90) * RADIAN) / 2);
+    let distance = 1.2 * radius;
+    for (const corner of standing(this.#things).flatMap((thing) =>
+      boxOf(thing).isEmpty() ? [] : cornersOf(boxOf(thing)),
+    )) {
+      const { x, y, z } = corner.sub(centre).applyQuaternion(turn.clone().invert());
+      distance = Math.max(distance, z + Math.max((Math.abs(x) * size.height) / size.width, Math.abs(y)) / slope);
+    }
+    state.set(
+      { position: new Vector3(0, 0, distance).applyQuaternion(turn).add(centre).toArray() },
+      { automatic: true },
+    );
+  }
+}

@@ -1,0 +1,154 @@
+// Markers: every dot in one draw call, and labels for as many as have room.
+
+import { BufferAttribute, BufferGeometry, Camera, Points, type Vector3 } from "three";
+import type { Gpu, Surface } from "../../gpu/gpu";
+import { Pass } from "../../gpu/pass";
+import type { View } from "../../runtime/view";
+import fragment from "../../shaders/marker.frag.glsl";
+import vertex from "../../shaders/marker.vert.glsl";
+import { div } from "../../ui/dom";
+import { direction, type Lens } from "./lens";
+
+/** In CSS pixels. The label's sizes match skybox.css. */
+const DOT = 20;
+const LABEL = { height: 22, padding: 16, maxWidth: 260, font: "13px system-ui, sans-serif" };
+/** More would hide the sky. Any other shows when the pointer is on its dot. */
+const MAX_LABELS = 40;
+
+export interface Marker {
+  index: number;
+  label: string;
+  direction: Vector3;
+  color: number;
+  labelWidth?: number;
+}
+
+/** A marker in view, -1 to 1 from the bottom left. */
+interface Dot {
+  marker: Marker;
+  place: number[];
+}
+
+interface Label {
+  marker: Marker;
+  left: number;
+  top: number;
+  width: number;
+}
+
+export const readMarkers = (list: [number, number, string, string][]): Marker[] =>
+  list.map(([yaw, pitch, label, color], index) => ({
+    index,
+    label,
+    direction: direction(yaw, pitch),
+    color: parseInt(color.slice(1), 16),
+  }));
+
+export class Dots {
+  #points = new Points(new BufferGeometry());
+
+  /** Returns those in view. `scale` is the surface's pixels for each CSS pixel. */
+  draw(gpu: Gpu, surface: Surface, markers: Marker[], lens: Lens, scale: number): Dot[] {
+    const dots = markers.flatMap((marker) => {
+      const place = lens.project(marker.direction);
+      return place ? { marker, place } : [];
+    });
+    if (!dots.length) return dots;
+    const points = this.#points;
+    if (points.geometry.attributes.position?.count !== markers.length) {
+      this.dispose();
+      points.geometry.setAttribute("position", new BufferAttribute(new Float32Array(3 * markers.length), 3));
+    }
+    const { position } = points.geometry.attributes;
+    dots.forEach(({ marker, place: [x, y] }, at) => position.setXYZ(at, x, y, marker.color));
+    position.needsUpdate = true;
+    points.geometry.setDrawRange(0, dots.length);
+    points.frustumCulled = false;
+    points.material = Pass.shared(gpu, { vertex, fragment, blend: true }).set({ diameter: DOT * scale }).material;
+    gpu.render(points, new Camera(), surface);
+    return dots;
+  }
+
+  dispose() {
+    this.#points.geometry.dispose();
+  }
+}
+
+const overlap = (a: Label, b: Label) =>
+  a.left < b.left + b.width && b.left < a.left + a.width && Math.abs(a.top - b.top) < LABEL.height + 2;
+
+/** The labels over one view, and clicks on its markers. */
+export class Labels {
+  #layer = div("nbsky-labels");
+  #elements = new Map<Marker, HTMLElement>();
+  #ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d")!, { font: LABEL.font });
+  /** In CSS pixels from the top left. */
+  #dots: { marker: Marker; x: number; y: number }[] = [];
+  #labels: Label[] = [];
+  #hovered?: Marker;
+
+  /** `clicks.wanted` says whether a click on a marker goes to `clicks.send`, and not to the sky behind it. */
+  constructor(
+    readonly view: View,
+    clicks: { wanted(): boolean; send(marker: Marker): void },
+  ) {
+    view.canvas.after(this.#layer);
+    view.on("pointermove", (event) => {
+      const hovered = event.buttons ? undefined : this.#hit(event);
+      if (hovered === this.#hovered) return;
+      this.#hovered = hovered;
+      view.canvas.style.cursor = hovered && clicks.wanted() ? "pointer" : "";
+      this.#place();
+    });
+    view.on("click", (event) => {
+      const marker = clicks.wanted() && this.#hit(event);
+      if (!marker) return;
+      event.stopImmediatePropagation();
+      clicks.send(marker);
+    });
+  }
+
+  show(dots: Dot[]) {
+    const { width, height } = this.view.size;
+    this.#dots = dots.map(({ marker, place: [x, y] }) => ({
+      marker,
+      x: ((1 + x) * width) / 2,
+      y: ((1 - y) * height) / 2,
+    }));
+    this.#place();
+  }
+
+  /** Earlier markers win the room. A label keeps its element, so a frame moves it without a repaint. */
+  #place() {
+    const labels: Label[] = (this.#labels = []);
+    for (const { marker, x, y } of [...this.#dots.filter((dot) => dot.marker === this.#hovered), ...this.#dots]) {
+      if (labels.length === MAX_LABELS) break;
+      if (!marker.label) continue;
+      marker.labelWidth ??= this.#ruler.measureText(marker.label.slice(0, 200)).width + LABEL.padding;
+      const width = Math.min(marker.labelWidth, LABEL.maxWidth);
+      const left = x + DOT / 2 + width > this.view.size.width ? x - DOT / 2 - width : x + DOT / 2;
+      const label = { marker, left, top: y - LABEL.height / 2, width };
+      if (!labels.some((other) => overlap(label, other))) labels.push(label);
+    }
+    const before = this.#elements;
+    this.#elements = new Map();
+    for (const { marker, left, top } of labels) {
+      const shown = before.get(marker) ?? this.#layer.appendChild(div("nbsky-label", marker.label));
+      shown.style.transform = `translate(${Math.round(left)}px, ${Math.round(top)}px)`;
+      this.#elements.set(marker, shown);
+    }
+    for (const [marker, shown] of before) if (!this.#elements.has(marker)) shown.remove();
+  }
+
+  #hit(event: MouseEvent) {
+    if (!this.#dots.length) return undefined;
+    const [across, down] = this.view.locate(event);
+    const [x, y] = [across * this.view.size.width, down * this.view.size.height];
+    const away = (dot: { x: number; y: number }) => Math.hypot(dot.x - x, dot.y - y);
+    const nearest = this.#dots.reduce((best, dot) => (away(dot) < away(best) ? dot : best));
+    const label = this.#labels.find(
+      ({ left, top, width }) => x >= left && x <= left + width && y >= top && y <= top + LABEL.height,
+    );
+    return label?.marker ?? (away(nearest) <= DOT * 0.6 ? nearest.marker : undefined);
+  }
+}

@@ -1,0 +1,120 @@
+// The skybox: its camera's movement, its input and its controls. painter.ts draws it.
+
+import { Vector3 } from "three";
+import type { PainterContext } from "../../runtime/painter";
+import { type PictureTraits, PictureWidget } from "../../runtime/picture-widget";
+import type { View } from "../../runtime/view";
+import type { Panel } from "../../ui/controls";
+import { openWidget } from "../open";
+import { Framing } from "./framing";
+import { Input } from "./input";
+import { anglesOf, MAX_FOV, type Projection, wrap } from "./lens";
+import { Labels, type Marker, readMarkers } from "./markers";
+import { Motion } from "./motion";
+import { SkyboxPainter } from "./painter";
+import type { Pose } from "./poses";
+import { type Stop, Tour } from "./tour";
+import { Windows } from "./windows";
+
+/** See widgets/skybox/. */
+export interface SkyboxTraits extends PictureTraits, Pose {
+  projection: Projection;
+  navigation: "look" | "orbit" | "walk";
+  autorotate: number;
+  exposure: number;
+  shadows: boolean;
+  reflections: boolean;
+  ground: boolean | string;
+  ground_height: number | null;
+  _sky: string;
+  _span: number[] | null;
+  _sun_for: string | null;
+  _placed: boolean;
+  _clipping: (number | null)[];
+  _peers: string[];
+  _markers: { edition: number; list: Parameters<typeof readMarkers>[0] };
+  /** With the sky that it opens under. */
+  _tour: { sky: string; loop: boolean; stops: Stop[] } | null;
+}
+
+/** The view that shows each projection off, for when it is picked from the menu. */
+const SHOWCASE = {
+  perspective: { fov: 75 },
+  fisheye: { fov: 180 },
+  planet: { fov: 75, pitch: 0 },
+  equirect: { fov: 180, pitch: 0, roll: 0 },
+};
+
+export class Skybox extends PictureWidget<SkyboxTraits> {
+  readonly label = "Sky. Drag or use the arrow keys to look around.";
+  readonly framing = new Framing(this);
+  readonly motion = new Motion(this);
+  readonly windows = new Windows(this);
+  readonly tour = new Tour(this);
+  readonly parts = new Map<View, { input: Input; labels: Labels }>();
+  markers: Marker[] = [];
+  /** Those of a tour's skies that need no more waiting for. The painter keeps it up to date. */
+  readySkies = new Set<string>();
+
+  async start() {
+    const { state } = this;
+    state.follow(["_markers"], () => (this.markers = readMarkers(state.values._markers.list)));
+    state.follow(["_peers"], () => void this.#findPeers(state.values._peers));
+    await this.scene.update();
+  }
+
+  async #findPeers(ids: string[]) {
+    // A peer may be closed, or left out of an exported page.
+    const found = await Promise.all(ids.map((id) => openWidget(this.host, id).catch(() => undefined)));
+    if (ids === this.state.values._peers) this.windows.peers = found.filter((peer) => peer instanceof Skybox);
+  }
+
+  createPainter(context: PainterContext) {
+    return new SkyboxPainter(context, this);
+  }
+
+  tick(seconds: number) {
+    this.framing.update();
+    const animated = this.scene.animations.advance(seconds);
+    if (animated) this.frames.redraw();
+    const inputs = [...this.parts.values()].map(({ input }) => input.advance(seconds));
+    return [
+      animated,
+      this.motion.advance(seconds),
+      this.tour.advance(seconds),
+      this.windows.advance(),
+      ...inputs,
+    ].includes(true);
+  }
+
+  protected arrange(view: View, messages: HTMLElement, panel: Panel) {
+    const send = ({ index }: Marker) =>
+      this.model.send({ type: "marker", edition: this.state.values._markers.edition, index });
+    const labels = new Labels(view, { wanted: () => this.listens("marker"), send });
+    this.parts.set(view, { input: new Input(this, view), labels });
+    view.signal.addEventListener("abort", () => this.parts.delete(view));
+    view.element.classList.add("nbsky-sky");
+    this.tour.attach(view);
+    return [view.element, messages, panel.element];
+  }
+
+  protected get controls() {
+    const most = MAX_FOV[this.state.values.projection];
+    return super.controls.map((control) => (control.label === "fov" ? { ...control, max: most, high: most } : control));
+  }
+
+  protected adjust(changes: Partial<SkyboxTraits>) {
+    const { motion, state } = this;
+    const { yaw, pitch, roll, fov, projection, navigation } = changes;
+    if ((yaw ?? pitch ?? roll ?? fov ?? projection) !== undefined) motion.interrupt();
+    // The ends of these sliders are the same angle. Stopping just short keeps the handle from jumping across.
+    const angle = (degrees: number) => wrap(degrees === 180 ? 179.99999 : degrees);
+    if (yaw !== undefined) motion.face(angle(yaw), state.values.pitch);
+    else if (pitch !== undefined) motion.face(state.values.yaw, pitch);
+    else if (roll !== undefined) state.set({ roll: angle(roll) });
+    else state.set({ ...changes, ...(projection && SHOWCASE[projection]) });
+
+    const centre = navigation && motion.orbited?.centre;
+    if (centre) motion.fly(anglesOf(centre.clone().sub(new Vector3().fromArray(state.values.position))), 0.5, false);
+  }
+}

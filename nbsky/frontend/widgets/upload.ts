@@ -1,0 +1,80 @@
+// A file button that sends what is chosen, or dropped on it, to widgets/upload.py.
+
+import { MESSAGE_BYTES } from "../runtime/host";
+import { Widget, type WidgetTraits } from "../runtime/widget";
+import { Panel } from "../ui/controls";
+import { button, div, element } from "../ui/dom";
+
+interface Traits extends WidgetTraits {
+  status: string;
+  /** Whether `status` is an error, and the upload that it is about. */
+  _failed: boolean;
+  _answered: number;
+  _limit: number;
+  /** The layouts to choose from once there is a file, and the one chosen. */
+  _layouts: string[];
+  _layout: string;
+}
+
+export class Upload extends Widget<Traits> {
+  /** The latest upload, and what to say of it until Python has heard of it. */
+  #latest = { id: 0, text: "" };
+
+  /** Send the files end to end, in chunks that each say where they belong. */
+  async #send(files: File[], show: () => void) {
+    if (!files.length) return;
+    const [names, sizes] = [files.map(({ name }) => name), files.map(({ size }) => size)];
+    const upload = { type: "chunk", id: Date.now(), names, sizes };
+    const text = this.model.live ? "Waiting for the kernel, which is busy." : "There is no kernel. Run the cell again.";
+    this.#latest = { id: upload.id, text: `${names.length > 1 ? `${names.length} files` : names[0]}: ${text}` };
+    show();
+    const all = new Blob(files);
+    // Python refuses an upload that is too large on seeing its sizes.
+    const end = all.size > this.state.values._limit ? 0 : all.size;
+    try {
+      for (let offset = 0; offset === 0 || offset < end; offset += MESSAGE_BYTES) {
+        this.model.send({ ...upload, offset }, [
+          await all.slice(offset, Math.min(offset + MESSAGE_BYTES, end)).arrayBuffer(),
+        ]);
+      }
+    } catch {
+      this.model.send({ ...upload, unreadable: true });
+    }
+  }
+
+  protected build(root: HTMLElement, signal: AbortSignal) {
+    const { state } = this;
+    const input = element("input", { type: "file", multiple: true, hidden: true });
+    const choose = button("Upload a sky", () => input.click());
+    const status = element("span", { role: "status" });
+    const layout = { kind: "menu", label: "read as", help: "How the sky is stored in the file." } as const;
+    const access = {
+      read: () => state.values._layout,
+      write: (value: unknown) => state.set({ _layout: String(value) }),
+    };
+    const panel = new Panel(() =>
+      state.values._layouts.length ? [{ ...layout, ...access, options: state.values._layouts }] : [],
+    );
+    const show = () => {
+      const { status: said, _failed: failed, _answered: answered } = state.values;
+      const waiting = this.#latest.id > answered;
+      status.textContent = waiting ? this.#latest.text : failed ? "" : said;
+      this.messages.set("upload", !waiting && failed && said);
+      panel.refresh();
+    };
+    state.changed.add(show, signal);
+    show();
+
+    choose.title = "Choose a panorama, a cube sheet, six faces or a zip, or drop them here";
+    input.onchange = () => {
+      void this.#send([...input.files!], show);
+      input.value = ""; // So that the same file, edited, can be chosen again.
+    };
+    root.ondragover = root.ondrop = (event) => {
+      event.preventDefault();
+      event.stopPropagation(); // Or the notebook would take the drop.
+      if (event.type === "drop") void this.#send([...event.dataTransfer!.files], show);
+    };
+    return [div("nbsky-upload", choose, input, status, panel.element), this.messages.mount(signal)];
+  }
+}

@@ -1,0 +1,61 @@
+"""One widget as a web page that needs nothing else."""
+
+import html
+import json
+from pathlib import Path
+
+from nbsky import files
+from nbsky.output.description import describe
+from nbsky.widgets.base import still
+from nbsky.widgets.base.picture import PictureWidget
+from nbsky.widgets.base.sharing import static_file
+
+_MARK = '<meta name="generator" content="nbsky">'
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+{mark}
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>
+body {{ {frame} }}
+main {{ --nbsky-still: url(data:image/jpeg;base64,{still}); }}
+main:empty {{ {size} max-width: 100%; background: var(--nbsky-still) center / cover; }}
+</style>
+</head>
+<body>
+<main class="{classes}"></main>
+<script type="application/json" id="nbsky-description">{description}</script>
+<script type="module">{loader}</script>
+</body>
+</html>
+"""
+
+
+def _page(widget: PictureWidget, title: str, fill: bool) -> str:
+    width = f"{widget.width}px" if widget.width else "auto"
+    return _PAGE.format(
+        mark=_MARK,
+        title=html.escape(title),
+        frame="margin: 0;" if fill else "max-width: 1280px; margin: 16px auto; padding: 0 16px;",
+        size="height: 100dvh;" if fill else f"width: {width}; height: {widget.height}px;",
+        classes="nbsky-fill" * fill,
+        still=still.encoded(widget._still(), "JPEG", quality=82),
+        description=json.dumps(describe(widget)).replace("<", "\\u003c"),  # No label can then end the script element.
+        loader=static_file("page-loader.js").decode(),
+    )
+
+
+def _is_ours(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(200)
+    return not start or _MARK.encode() in start
+
+
+def write(widget: PictureWidget, path: Path, overwrite: bool, fill: bool) -> Path:
+    if path.is_file() and not overwrite and not _is_ours(path):
+        raise FileExistsError(f"{path} exists and is not a page that nbsky wrote. Pass overwrite=True to replace it.")
+    files.write(path, _page(widget, path.stem, fill).encode(), overwrite=True)
+    return path

@@ -1,0 +1,69 @@
+"""Pictures read back from the GPU."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from ipywidgets import CallbackDispatcher
+from numpy.typing import NDArray
+
+MAX_SIDE = 8192
+
+
+def checked_size(size: Any) -> dict[str, int] | None:
+    if size is None:
+        return None
+    sides = np.asarray(size)
+    if sides.shape != (2,) or sides.dtype.kind not in "iu" or sides.min() < 1 or sides.max() > MAX_SIDE:
+        raise ValueError(f"size must be (width, height) in whole pixels from 1 to {MAX_SIDE}, not {size!r}.")
+    return {"width": int(sides[0]), "height": int(sides[1])}
+
+
+class Capture:
+    """A picture that the browser will send. Nothing here waits: the reply cannot arrive while a cell runs."""
+
+    def __init__(self) -> None:
+        self._outcome: NDArray[Any] | RuntimeError | None = None
+        self._callbacks = CallbackDispatcher()
+        self._chunks: dict[str, bytearray] = defaultdict(bytearray)
+
+    def done(self) -> bool:
+        return self._outcome is not None
+
+    def result(self) -> NDArray[Any]:
+        """The array, top row first. Raises RuntimeError if it failed or has not arrived."""
+        if self._outcome is None:
+            raise RuntimeError(
+                "The capture has not arrived. The widget must be shown, and the browser's reply comes only after "
+                "the running and queued cells end: read it in a later cell, or use add_done_callback()."
+            )
+        if isinstance(self._outcome, RuntimeError):
+            raise self._outcome
+        return self._outcome
+
+    def add_done_callback(self, callback: Callable[["Capture"], object]) -> None:
+        """Call `callback(capture)` when it is done, or now if it already is."""
+        if self.done():
+            callback(self)
+        else:
+            self._callbacks.register_callback(callback)
+
+    def __repr__(self) -> str:
+        if isinstance(self._outcome, np.ndarray):
+            return f"<Capture: {self._outcome.dtype} {self._outcome.shape}>"
+        return f"<Capture: {self._outcome or 'waiting for the browser'}>"
+
+    def _receive(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        """Take one chunk. Every open page replies; the first to finish wins."""
+        if "error" in content:
+            return self._settle(RuntimeError(f"The capture failed: {content['error']}"))
+        data = self._chunks[content["page"]]
+        data += buffers[0]
+        if content["last"]:
+            self._settle(np.frombuffer(data, content["dtype"]).reshape(content["shape"]))
+
+    def _settle(self, outcome: NDArray[Any] | RuntimeError) -> None:
+        self._outcome = outcome
+        self._chunks.clear()
+        self._callbacks(self)

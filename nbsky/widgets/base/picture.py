@@ -1,0 +1,225 @@
+"""What every widget that draws has: a size, controls, a scene, callbacks, capture, export and a still."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from IPython.display import display
+from ipywidgets import CallbackDispatcher, Widget
+from traitlets import Bool, Dict, List, Unicode, default
+
+from nbsky.widgets.base import still
+from nbsky.widgets.base.assets import Holdings
+from nbsky.widgets.base.capture import MAX_SIDE, Capture, checked_size
+from nbsky.widgets.base.commands import Command, CommandQueue
+from nbsky.widgets.base.controls import Control
+from nbsky.widgets.base.events import Click, KeyPress
+from nbsky.widgets.base.postponing import Postponed
+from nbsky.widgets.base.synced import Keys
+from nbsky.widgets.base.traits import Made, Pixels
+from nbsky.widgets.base.widget import EngineWidget, View
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from nbsky.widgets.scene.description import SceneDescription
+
+_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+class PictureWidget(EngineWidget):
+    """Subclasses fill in `_build`, `_controls` and `_still`."""
+
+    width = Pixels(None, 16, MAX_SIDE, help="CSS pixels; None fills the cell.").tag(sync=True)
+    height = Pixels(420, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
+    controls = Bool(True, help="Whether sliders show under the picture.").tag(sync=True)
+    scene = Made(help="The pythreejs scene that is drawn.")
+
+    _panel = List(Dict()).tag(sync=True)
+    _listening = List(Unicode(), help="The events that have callbacks.").tag(sync=True)
+    _halted = Unicode(help="The user's GLSL that was running when the GPU was reset.").tag(sync=True)
+    _description: SceneDescription | None = None
+    _sending: Postponed | None = None
+    #: Whether ipyevents has its browser half here, as it has wherever ipywidgets' own views show.
+    _has_dom_events = True
+
+    def __init__(self, **traits: Any) -> None:
+        self._holdings = Holdings()
+        self._queue = CommandQueue(self._publish)
+        self._captures: dict[int, Capture] = {}
+        self._callbacks: dict[str, CallbackDispatcher] = {}
+        self._aim: dict[str, Any] | None = None
+        super().__init__(**traits)
+        self._refresh_controls()
+        self._sending = Postponed(self._holdings.finish)
+
+    # For subclasses.
+
+    def _controls(self) -> list[Control]:
+        return []
+
+    def _refresh_controls(self, change: Any = None) -> None:
+        self._panel = [control.describe(self) for control in self._controls()]
+
+    def _still(self) -> Image.Image:
+        """An RGB picture of `still.SIZE` for the saved notebook, made without a browser."""
+        raise NotImplementedError
+
+    @property
+    def _buffers(self) -> tuple[str, ...]:
+        """The names that `capture(buffer=...)` accepts."""
+        return ()
+
+    def _pinned(self) -> dict[str, Any]:
+        """The traits, tagged `pinned`, that a command draws with as they were when it was given."""
+        return self.get_state(self.trait_names(pinned=True))
+
+    def _command(self, name: str, pinned: dict[str, Any] | None = None, **arguments: Any) -> int:
+        """Have the frontend do something, in order, once the widget is shown. Returns the command's id."""
+        return self._queue.add(Command(name, arguments, pinned or {}), self._holdings)
+
+    def _on_done(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        self._queue.acknowledge(content["id"])
+
+    def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
+        """How a copy on another page starts: the traits that differ from the present ones, and its commands."""
+        return {}, [command for command in self._queue.waiting if command.name != "capture"]
+
+    def _models(self) -> Iterable[Widget]:
+        """The other models that the frontend reads."""
+        for asset in {*self._holdings.values(), *self._queue.assets}:
+            asset.finish()
+            yield from (asset, *asset.blobs)
+        yield from self._description.blobs if self._description else ()
+
+    def send_state(self, key: Keys = None) -> None:
+        super().send_state(key)
+        if self._sending and not self._sending.waiting:
+            self._holdings.finish()  # After the traits that name a new sky, so that its preview shows meanwhile.
+
+    # The scene. pythreejs is slow to import, so its objects are made when they are first asked for.
+
+    def _show(self, role: str, thing: Any) -> Any:
+        """Describe one of the widget's own pythreejs objects to the frontend, now and as it changes."""
+        from nbsky.widgets.scene.description import SceneDescription
+
+        self._description = self._description or SceneDescription(self._publish)
+        self._description.cast(role, self._own(thing))
+        return thing
+
+    @default("scene")
+    def _default_scene(self) -> Any:
+        return self._make_scene()
+
+    def _make_scene(self) -> Any:
+        import pythreejs
+
+        return self._show("scene", pythreejs.Scene(background=None))
+
+    # Callbacks.
+
+    def on_click(self, callback: Callable[[Any], object], remove: bool = False) -> None:
+        """Call `callback(event)` for each click or tap on the picture. A drag is not a click."""
+        if "click" not in self._callbacks:
+            from ipyevents import Event
+
+            # Clicks only: watching keys, ipyevents takes the focus whenever the pointer passes over.
+            self._own(Event(source=self._view, watched_events=["click"])).on_dom_event(self._clicked)
+        self._register("click", callback, remove)
+
+    def on_key(self, callback: Callable[[KeyPress], object], remove: bool = False) -> None:
+        """Call `callback(event)` for each key pressed while the picture has focus."""
+        self._register("key", callback, remove)
+
+    def _register(self, kind: str, callback: Callable[[Any], object], remove: bool) -> None:
+        if not callable(callback):
+            raise TypeError(f"The callback must be a function that takes the event, not {callback!r}.")
+        self._callbacks.setdefault(kind, CallbackDispatcher()).register_callback(callback, remove=remove)
+        self._listening = [name for name, each in self._callbacks.items() if each.callbacks]
+
+    def _on_aim(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        """Where on the picture the next click is. A click on a control comes without this."""
+        self._aim = content
+        if not self._has_dom_events:
+            self._clicked({})
+
+    def _clicked(self, event: dict[str, Any]) -> None:
+        aim, self._aim = self._aim, None
+        if aim and (click := self._click_event(min(max(aim["x"], 0), 1), min(max(aim["y"], 0), 1), aim["lens"])):
+            self._callbacks["click"](click)
+
+    def _click_event(self, x: float, y: float, lens: dict[str, Any]) -> Click | None:
+        return Click(x, y)
+
+    def _on_key(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        self._callbacks["key"](KeyPress(**content["event"]))
+
+    # Taking the picture away.
+
+    def capture(self, buffer: str | None = None, size: tuple[int, int] | None = None) -> Capture:
+        """Ask for what the GPU draws, at `size` or the size on screen. Returns at once; see `Capture`."""
+        if buffer is not None and buffer not in self._buffers:
+            names = ", ".join(map(repr, (None, *self._buffers)))
+            raise ValueError(f"This {type(self).__name__} has no buffer {buffer!r}. Choose from {names}.")
+        self._check_open("capture")
+        self._holdings.finish()
+        number = self._command("capture", self._pinned(), buffer=buffer, size=checked_size(size), urgent=True)
+        self._captures[number] = Capture()
+        return self._captures[number]
+
+    def _on_capture(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        if capture := self._captures.get(content["id"]):
+            capture._receive(content, buffers)
+            if capture.done():
+                self._captures.pop(content["id"], None)
+
+    def to_html(self, path: str | os.PathLike[str], overwrite: bool = False, *, fill: bool = False) -> Path:
+        """Write the widget as one web page, which needs no kernel and no network.
+
+        With `fill` it takes the whole window, or the whole of an iframe. It replaces an earlier export, and any other
+        file only with `overwrite`.
+        """
+        from nbsky.output import page
+
+        self._check_open("export")
+        return page.write(self, Path(path).expanduser(), overwrite, fill)
+
+    def _check_open(self, action: str) -> None:
+        if self.comm is None:
+            raise RuntimeError(f"This {type(self).__name__} is closed, so there is nothing to {action}.")
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        return self._live_output()[0] | {"image/png": still.png(self._still())}
+
+    def _live_output(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        # The view's metadata has Colab load widgets that are not its own.
+        data, metadata = cast(Any, self._view._repr_mimebundle_())
+        return {_VIEW: data[_VIEW] | {"model_id": self.model_id}, "text/plain": f"<{type(self).__name__}>"}, metadata
+
+    def _ipython_display_(self) -> None:
+        if self._sending is None:
+            return display({"text/plain": f"<closed {type(self).__name__}>"}, raw=True)
+        self._sending.cancel()
+        data, metadata = self._live_output()
+        display(data, metadata=metadata, raw=True)
+        display(still.output(self._still()), raw=True)
+        self._holdings.finish()
+
+    def _display_(self) -> View:
+        self._has_dom_events = False
+        return super()._display_()
+
+    def _release(self) -> None:
+        while self._captures:
+            self._captures.popitem()[1]._settle(RuntimeError("The widget was closed before the capture arrived."))
+        if self._sending:
+            self._sending.cancel()
+        if self._description:
+            self._description.close()
+        self._sending = self._description = None
+        self._queue.close()
+        self._holdings.release()
+        super()._release()

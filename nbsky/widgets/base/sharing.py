@@ -1,0 +1,88 @@
+"""Models that many widgets use: each is sent to the browser once, and closed with its last user."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import ipywidgets
+from traitlets import Bytes, Unicode
+
+STATIC = Path(__file__).parents[2] / "static"
+
+
+class SharedModel(ipywidgets.Widget):
+    """A widget model without a view, counted by its users."""
+
+    _open: ClassVar[dict[object, Any]] = {}
+    _key: object = None
+    _users = 1
+
+    @classmethod
+    def acquire(cls, key: object, *args: Any) -> Self:
+        """The open model for `key`, made from `args` if there is none. Pair with `release`."""
+        if model := cls._open.get((cls, key)):
+            model.revive()
+            return model.retain()
+        model = cls._open[cls, key] = cls(*args)
+        model._key = (cls, key)
+        return model
+
+    def revive(self) -> None:
+        """marimo closes a model's channel when the cell that made it runs again, whoever else uses it."""
+        if getattr(self.comm, "_closed", False):
+            ipywidgets.Widget._call_widget_constructed(self)
+
+    def retain(self) -> Self:
+        self._users += 1
+        return self
+
+    def release(self) -> None:
+        self._users -= 1
+        if self._users == 0:
+            self.close()
+
+    def close(self) -> None:
+        if self._open.get(self._key) is self:
+            del self._open[self._key]
+        super().close()
+
+
+class Blob(SharedModel):
+    """Bytes. In the page it is an Image's model, the one stock model whose bytes last through Save Widget State."""
+
+    _model_name = Unicode("ImageModel").tag(sync=True)
+    _model_module = Unicode(ipywidgets.Image._model_module.default_value).tag(sync=True)
+    _model_module_version = Unicode(ipywidgets.Image._model_module_version.default_value).tag(sync=True)
+    value = Bytes().tag(sync=True)
+
+    def __init__(self, value: bytes) -> None:
+        super().__init__(value=value)
+        self.id = self.model_id
+
+    @classmethod
+    def of(cls, value: bytes) -> Self:
+        """The shared model for these bytes."""
+        return cls.acquire(_digest(value), value)
+
+
+def _digest(value: bytes) -> str:
+    return hashlib.sha256(value).hexdigest()[:24]
+
+
+@cache
+def static_file(name: str) -> bytes:
+    """A file that the build made from `nbsky/frontend`."""
+    try:
+        return (STATIC / name).read_bytes()
+    except FileNotFoundError:
+        raise RuntimeError(
+            "nbsky's frontend has not been built. Install it: `pip install -e .` in its folder."
+        ) from None
+
+
+def bundle(name: str) -> tuple[Blob, dict[str, str]]:
+    """The "engine" or the "editor", and how a page finds it. It is never released, so it is sent once a kernel."""
+    code = static_file(f"{name}.js.gz")
+    blob = Blob.acquire(name, code)
+    return blob, {"id": blob.id, "digest": _digest(code)}

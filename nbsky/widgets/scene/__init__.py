@@ -1,0 +1,1 @@
+"""From pythreejs objects to a description that the engine draws."""

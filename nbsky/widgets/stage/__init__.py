@@ -1,1 +1,0 @@
-"""What every widget is built on."""

@@ -1,0 +1,18 @@
+import ipywidgets
+import pytest
+
+from nbsky.widgets.base.sharing import bundle
+from tests.environments import repository, wheel  # noqa: F401
+
+
+@pytest.fixture
+def models():
+    """`models()` is the set of widget models opened since the test began. All are closed after it."""
+    for name in ("engine", "editor"):
+        bundle(name)  # These stay for the life of a kernel.
+    registry = ipywidgets.widgets.widget._instances
+    before = set(registry)
+    yield lambda: set(registry) - before
+    for key in reversed(list(registry)):
+        if key not in before and key in registry:
+            registry[key].close()
