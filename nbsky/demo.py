@@ -5,7 +5,10 @@ import os
 import sys
 import sysconfig
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
+
+from .files import staged
 
 WELCOME = "welcome.ipynb"
 
@@ -30,11 +33,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Run the command and return its exit status."""
+    if not args.copy_only and find_spec("jupyterlab") is None:
+        print(
+            "The demo opens in JupyterLab, which is not installed. Get it with `pip install jupyterlab`, "
+            "or pass --copy-only to open the notebooks in another program.",
+            file=sys.stderr,
+        )
+        return 1
     folder = args.folder.expanduser().absolute()
     try:
         copied, edited = copy_notebooks(notebooks_folder(), folder)
     except OSError as error:
-        print(f"Cannot copy the notebooks to {folder}: {error}. Name another folder.", file=sys.stderr)
+        print(f"Cannot copy the notebooks to {folder}: {str(error).rstrip('.')}. Name another folder.", file=sys.stderr)
         return 1
     print(f"The notebooks are in {folder} ({len(copied)} new).", flush=True)
     for path in edited:
@@ -60,14 +70,14 @@ def copy_notebooks(source: Path, folder: Path) -> tuple[list[Path], list[Path]]:
         path = original.relative_to(source)
         if original.is_dir() or any(part.startswith((".", "__")) for part in path.parts):
             continue
-        content, target = original.read_bytes(), folder / path
-        target.parent.mkdir(parents=True, exist_ok=True)
+        target = folder / path
         if not os.path.lexists(target):
-            with target.open("xb") as file:
-                file.write(content)
             copied.append(path)
-        elif not target.is_file() or target.read_bytes() != content:
+        elif not target.is_file() or target.read_bytes() != original.read_bytes():
             edited.append(path)
+    with staged([folder / path for path in copied]) as temporaries:
+        for path, temporary in zip(copied, temporaries, strict=True):
+            temporary.write_bytes((source / path).read_bytes())
     return copied, edited
 
 

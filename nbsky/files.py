@@ -59,7 +59,7 @@ def _check_free(paths: Sequence[Path], overwrite: bool) -> None:
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError(f"{path} is read-only. Make it writable, or choose another name.")
         if blocker := next(filter(Path.is_file, path.parents), None):
-            raise NotADirectoryError(f"{blocker} is a file, not a folder. Choose another place.")
+            raise NotADirectoryError(f"{blocker} is a file, not a folder.")
 
 
 def _beside(path: Path, suffix: str = "") -> Path:

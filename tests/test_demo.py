@@ -10,6 +10,7 @@ import pytest
 
 import run
 from nbsky import demo
+from tests.sky.specimens import disk_that_holds
 
 
 @pytest.fixture
@@ -49,6 +50,33 @@ def test_a_file_in_the_folders_place_is_a_clear_error(originals, capsys):
     assert nbsky_demo("taken") == 1
     assert "Name another folder" in capsys.readouterr().err
     assert Path("taken").read_text() == "mine"
+
+
+@pytest.mark.parametrize("failure", ["full disk", "interruption"])
+def test_a_copy_that_fails_leaves_no_half_lesson(originals, monkeypatch, capsys, failure):
+    def interrupted(path, data):
+        path.write_text("half")
+        raise KeyboardInterrupt
+
+    if failure == "full disk":
+        with disk_that_holds(15):
+            assert nbsky_demo("--copy-only") == 1
+    else:
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(Path, "write_bytes", interrupted)
+            nbsky_demo("--copy-only")
+    assert not Path("nbsky-notebooks").exists()
+    assert nbsky_demo("--copy-only") == 0
+    assert "Kept your" not in capsys.readouterr().out
+
+
+def test_without_jupyterlab_it_says_how_to_get_it_and_can_still_copy(originals, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "jupyterlab", None)
+    assert nbsky_demo() == 1
+    assert "pip install jupyterlab" in capsys.readouterr().err
+    assert not Path("nbsky-notebooks").exists()
+    assert nbsky_demo("--copy-only") == 0
+    assert Path("nbsky-notebooks/welcome.ipynb").exists()
 
 
 def test_importing_the_command_loads_no_library():
