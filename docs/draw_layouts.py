@@ -41,14 +41,23 @@ def files(sky: Sky, layout: Layout, folder: Path) -> Image.Image:
     for index, (name, file) in enumerate(zip(layout.names, sky.save(folder, layout.name, SIDE), strict=True)):
         pen.rectangle((index * step, 0, index * step + SIDE - 1, SIDE + 20), "#e8e8ec")
         picture.paste(Image.open(file), (index * step, 0))
-        pen.text((index * step + SIDE / 2, SIDE + 14), name, "#222", ImageFont.load_default(13), "ms")
+        pen.text(
+            (index * step + SIDE / 2, SIDE + 14),
+            file.stem if "" in layout.names else name,
+            "#222",
+            ImageFont.load_default(13),
+            "ms",
+        )
     return picture
 
 
 def sheet(sky: Sky, layout: Layout, folder: Path) -> Image.Image:
     """The file as `save` writes it, with unused cells made clear."""
     side = SIDE * 3 // 4 if layout.shape == (1, 6) else SIDE
-    (file,) = sky.save(folder / f"sheet{layout.suffix or '.png'}", layout.name, side)
+    if layout.name == "cylinder":
+        sky = Sky.open(sky.equirect()[SIDE * 8 // 3 : SIDE * 16 // 3, SIDE * 2 : SIDE * 14], span=(270, 60))
+    size = side if layout.is_cube else 4 * SIDE
+    (file,) = sky.save(folder / f"sheet{layout.suffix or '.png'}", layout.name, size)
     pixels = flat_raster(load_picture(file)).pixels()[..., :3]
     pixels = pixels if pixels.dtype == np.uint8 else to_srgb(pixels)
     return Image.fromarray(np.dstack([pixels, pixels.any(axis=-1) * np.uint8(255)]))
@@ -69,7 +78,8 @@ def main() -> None:
     for layout in LAYOUTS.values():
         with tempfile.TemporaryDirectory() as folder:
             draw = files if layout.names else sheet
-            picture = draw(sky, layout, Path(folder)) if layout.is_cube else panorama(sky, layout)
+            is_whole = layout.is_cube or layout.name in ("cylinder", "dual-fisheye")
+            picture = draw(sky, layout, Path(folder)) if is_whole else panorama(sky, layout)
         picture.quantize(128).save(images / f"layout-{layout.name}.png", optimize=True)
 
 

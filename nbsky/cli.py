@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import argparse
+import glob
+import itertools
+import math
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from . import __version__, demo
 from .sky import Sky, SkyError
 from .sky.errors import ExistingFileError
-from .sky.io.saving import SUFFIXES, default_suffix
+from .sky.io.finding.paths import files_read
+from .sky.io.formats.encoding import SUFFIXES
+from .sky.io.saving import default_suffix, picture_paths
 from .sky.layout.table import LAYOUTS, Layout, find_layout
 
 
@@ -42,19 +48,35 @@ def _parser() -> argparse.ArgumentParser:
     )
     convert.set_defaults(run=_convert)
     for command, name in ((info, "FILE"), (convert, "SRC")):
-        command.add_argument("sources", nargs="+", metavar=name, help="a file, one face, a folder, a zip or a URL")
+        command.add_argument(
+            "sources", nargs="+", metavar=name, help="a file, one face, a folder, a zip, a URL or a pattern"
+        )
         command.add_argument(
             "--from-layout", default="auto", metavar="NAME", help="the layout to read (default: detect it)"
         )
+        command.add_argument(
+            "--span",
+            type=_within(1, 360, float, "degrees, such as 120"),
+            metavar="DEGREES",
+            help="what a sweep covers across, or each lens of a dual fisheye",
+        )
     convert.add_argument("dest", metavar="DEST", help="a file, or a folder for several skies or six faces")
-    convert.add_argument("--layout", default="equirect", metavar="NAME", help="the layout to write (default: equirect)")
-    convert.add_argument("--size", type=_size, metavar="PIXELS", help="a panorama's width or a face's side")
+    convert.add_argument("--layout", metavar="NAME", help="the layout to write (default: equirect)")
+    convert.add_argument(
+        "--size",
+        type=_within(1, math.inf, int, "pixels, such as 1024"),
+        metavar="PIXELS",
+        help="a panorama's width or a face's side",
+    )
     convert.add_argument(
         "--format",
         type=lambda text: text.lower().lstrip("."),
         choices=[suffix[1:] for suffix in SUFFIXES],
         metavar="SUFFIX",
         help="of the files in a folder, such as jpg (default: png, or exr for HDR)",
+    )
+    convert.add_argument(
+        "--quality", type=_within(1, 100, int, "1 to 100"), metavar="1-100", help="of JPEG, WebP and AVIF files"
     )
     convert.add_argument("--overwrite", action="store_true", help="replace files that exist")
 
@@ -64,10 +86,36 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _size(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a number of pixels, such as 1024, not {text!r}")
-    return int(text)
+def _within(low: float, high: float, kind: type, expected: str) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        with suppress(ValueError):
+            if low <= kind(text) <= high:
+                return kind(text)
+        raise argparse.ArgumentTypeError(f"expected {expected}, not {text!r}")
+
+    return parse
+
+
+def _expanded(arguments: list[str]) -> list[str]:
+    """The sources, with the patterns that Windows's shells leave to each program."""
+    sources = []
+    for argument in arguments:
+        path = os.path.expanduser(argument)  # noqa: PTH111 (Path would drop what a URL needs)
+        matches: list[str] = []
+        if "://" not in argument and not os.path.lexists(path):
+            # Brackets are more often part of a name, as in "[2024] trip/*.jpg", than a pattern.
+            for pattern in (path.replace("[", "[[]"), path):
+                matches = matches or sorted(glob.glob(pattern, recursive=True))  # noqa: PTH207 (it may be absolute)
+        sources += matches or [argument]
+    return sources
+
+
+def _open(source: str, args: argparse.Namespace) -> Sky:
+    return Sky.open(source, args.from_layout, span=args.span)
+
+
+def _save(sky: Sky, path: Path, args: argparse.Namespace) -> str:
+    return "\n".join(map(str, sky.save(path, args.layout, args.size, args.overwrite, args.quality)))
 
 
 def _complaint(error: SkyError) -> str:
@@ -75,14 +123,14 @@ def _complaint(error: SkyError) -> str:
     if isinstance(error, ExistingFileError):
         return f"nbsky: {error}".replace("overwrite=True", "--overwrite")
     text = f"nbsky: {error}".replace("pass layout='dds'", "pass --layout dds")
-    return text.replace("layout=", "--from-layout ")
+    return text.replace("layout=", "--from-layout ").replace("span= ", "--span ").replace("span=", "--span ")
 
 
 def _info(args: argparse.Namespace) -> int:
     failed = False
-    for source in args.sources:
+    for source in _expanded(args.sources):
         try:
-            sky = Sky.open(source, args.from_layout)
+            sky = _open(source, args)
         except SkyError as error:
             print(_complaint(error), file=sys.stderr)
             failed = True
@@ -105,23 +153,25 @@ def _facts(sky: Sky) -> dict[str, str]:
 
 
 def _convert(args: argparse.Namespace) -> int:
-    layout = find_layout(args.layout)
+    layout = find_layout(args.layout or "equirect")
+    args.sources = _expanded(args.sources)
+    if {"*", "?"} & set(args.dest) and not Path(args.dest).exists():
+        raise SkyError(f"DEST is the pattern {args.dest}. End the command with the folder or file to write.")
     dest = Path(args.dest).expanduser()
     is_folder = dest.is_dir() or args.dest.endswith(("/", os.sep))
     is_file = not is_folder and dest.suffix.lower() in (*SUFFIXES, ".zip")
     if is_file and args.format and dest.suffix.lower() != f".{args.format}":
         raise SkyError(f"--format {args.format} contradicts the name {dest.name}. Leave one of them out.")
     if is_file or (len(args.sources) == 1 and not is_folder and not args.format):
-        files = _only_sky(args.sources, args.from_layout).save(dest, layout.name, args.size, args.overwrite)
-        print(*files, sep="\n")
+        print(_save(_only_sky(args), dest, args))
         return 0
     return _convert_into(dest, layout, args)
 
 
-def _only_sky(sources: list[str], layout: str) -> Sky:
+def _only_sky(args: argparse.Namespace) -> Sky:
     """The sky for one destination file. A shell pattern such as sky_*.jpg names it six times."""
-    sky = Sky.open(sources[0], layout)
-    if any(Sky.open(other, layout).fingerprint != sky.fingerprint for other in sources[1:]):
+    sky = _open(args.sources[0], args)
+    if any(_open(other, args).fingerprint != sky.fingerprint for other in args.sources[1:]):
         raise SkyError("These are several skies, and one file holds one. Make DEST a folder.")
     return sky
 
@@ -130,38 +180,44 @@ def _convert_into(folder: Path, layout: Layout, args: argparse.Namespace) -> int
     """Convert each source, carrying on past those that fail."""
     from tqdm import tqdm
 
+    tqdm.monitor_interval = 0  # or it starts a thread, which Pyodide cannot
     alone = len(args.sources) == 1
+    reads = {source: _identities(files_read(source)) for source in args.sources}
+    originals = set().union(*reads.values())
     done: set[tuple[str, Path]] = set()
     stems: set[str] = set()
     failures = 0
     for source in tqdm(args.sources, unit="sky", disable=alone):
         try:
-            sky = Sky.open(source, args.from_layout)
+            sky = _open(source, args)
             if sky.layout not in LAYOUTS or LAYOUTS[sky.layout].names:
                 # Another face of a set that is already converted.
                 if (sky.fingerprint, Path(source).parent) in done and Path(source).suffix.lower() in SUFFIXES:
                     continue
                 done.add((sky.fingerprint, Path(source).parent))
-            stem = _unused(_stem(source), stems)
-            name = stem + (f".{args.format}" if args.format else default_suffix(sky.is_hdr, layout))
-            path = folder / stem / name if layout.names and not alone else folder / name
-            tqdm.write("\n".join(map(str, sky.save(path, layout.name, args.size, args.overwrite))))
+            suffix = f".{args.format}" if args.format else default_suffix(sky.is_hdr, layout)
+            # Sources may share a name. A result replaces no other result, and no source but the whole of its own.
+            for stem in _stems(source):
+                path = (folder / stem if layout.names and not alone else folder) / (stem + suffix)
+                replaced = originals & _identities(picture_paths(path, layout, sky.is_hdr))
+                if stem.lower() not in stems and replaced in (set(), reads[source]):
+                    break
+            stems.add(stem.lower())
+            tqdm.write(_save(sky, path, args))
         except SkyError as error:
             tqdm.write(_complaint(error), file=sys.stderr)
             failures += 1
     return int(failures > 0)
 
 
-def _stem(source: str) -> str:
+def _identities(paths: list[Path]) -> set[str]:
+    """Equal for two names of one file, also on a disk that ignores case."""
+    return {os.path.realpath(path).lower() for path in paths}
+
+
+def _stems(source: str) -> Iterator[str]:
+    """The source's own name, and then that with a number."""
     path = Path(unquote(urlsplit(source).path)) if "://" in source else Path(source).resolve()
-    return (path.name if path.is_dir() else path.stem).strip(".") or "sky"
-
-
-def _unused(stem: str, taken: set[str]) -> str:
-    """Sources from different folders may share a name, and must not replace each other's result."""
-    name, count = stem, 1
-    while name.lower() in taken:
-        count += 1
-        name = f"{stem}-{count}"
-    taken.add(name.lower())
-    return name
+    stem = (path.name if path.is_dir() else path.stem).strip(".") or "sky"
+    yield stem
+    yield from (f"{stem}-{number}" for number in itertools.count(2))

@@ -11,3 +11,7 @@ class MissingFileError(SkyError, FileNotFoundError):
 
 class ExistingFileError(SkyError, FileExistsError):
     """Saving would replace a file."""
+
+
+class NotASkyError(SkyError):
+    """A picture is readable, but looks like no sky."""

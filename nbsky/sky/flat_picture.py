@@ -54,12 +54,16 @@ class FlatPicture:
         return f"<FlatPicture {self._raster}>"
 
 
-def open_picture(source: Any) -> FlatPicture:
-    """Open a path, a URL, bytes, a file object, a PIL image or an array. Bad ones raise SkyError."""
+def open_picture(source: Any, as_data: bool = True) -> FlatPicture:
+    """Open a path, a URL, bytes, a file object, a PIL image or an array. Bad ones raise SkyError.
+
+    As data, an array's floats keep their values. Otherwise it is a picture to look at, whose white is found
+    as a sky's is.
+    """
     if isinstance(source, FlatPicture):
         return source
     loaded = load_picture(source)
-    picture = FlatPicture(flat_raster(loaded), isinstance(loaded.content, bytes))
+    picture = FlatPicture(flat_raster(loaded, as_data), isinstance(loaded.content, bytes))
     if isinstance(loaded.content, bytes):
         picture.thumbnail(min(_DRAFT_WIDTH, picture.size[0]))  # proves that a JPEG is whole
     return picture

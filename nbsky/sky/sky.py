@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import io
 import os
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image
 
-from .arguments import count, number, orientation
+from .arguments import count, extent, number, orientation, width_of
 from .io.packing import pack
 from .light.lighting import Lighting, Sun, measure
 from .limits import check_pixels
@@ -23,7 +24,7 @@ from .model.span import FULL_SPAN
 from .model.tone import tonemap
 from .model.wire import Packed
 from .resample import rendering
-from .resample.conversions import natural_width, to_equirect, to_faces
+from .resample.conversions import to_crop, to_equirect, to_faces
 from .resample.surfaces import Surface, surface_of
 
 if TYPE_CHECKING:
@@ -61,31 +62,42 @@ class Sky:
         self._packed = Once(partial(pack, atlas, surface))
 
     @classmethod
-    def open(cls, source: Any, layout: str = "auto", hdr: bool | None = None) -> Sky:
+    def open(
+        cls, source: Any, layout: str = "auto", hdr: bool | None = None, span: float | Sequence[float] | None = None
+    ) -> Sky:
         """Open a sky, or raise SkyError.
 
         `source` is a file, one face of a set, a folder, a zip, a URL, bytes, a file object, a PIL image,
         an array, a list of six (front, right, back, left, up, down), or a dict with those keys.
-        `layout` overrides detection. `hdr` overrides the rule that float files, and float arrays with
-        values above 1, are HDR.
+        `layout` overrides detection. `hdr` overrides the rule that float files, and float arrays that
+        hold light and not screen values, are HDR. `span` is what a picture covers: degrees across,
+        (across, down), or (left, right, top, bottom). For two fisheye discs it is one lens's degrees.
         """
         if isinstance(source, Sky):
-            if layout != "auto" or hdr not in (None, source.is_hdr):
-                raise TypeError("layout and hdr apply to files and arrays, and this is already a Sky.")
+            if layout != "auto" or span is not None or hdr not in (None, source.is_hdr):
+                raise TypeError("layout, hdr and span apply to files and arrays, and this is already a Sky.")
             return source
         from .io.opening import open_atlas
 
-        return cls(open_atlas(source, layout, hdr))
+        return cls(open_atlas(source, layout, hdr, extent(span)))
 
     @staticmethod
-    def daylight(sun_yaw: float = 30, sun_pitch: float = 25, turbidity: float = 3, hdr: bool = False) -> Sky:
-        """A daytime sky. `turbidity` runs from 1, very clear, to 10, hazy."""
-        sun_yaw = (number("sun_yaw", sun_yaw) + 180) % 360 - 180
+    def daylight(
+        sun_yaw: float = 30,
+        sun_pitch: float = 25,
+        turbidity: float = 3,
+        hdr: bool = False,
+        size: int | tuple[int, int] = 4096,
+    ) -> Sky:
+        """A daytime sky. `turbidity` runs from 1, very clear, to 10, hazy. `size` is its panorama's width."""
+        width = count("size", width_of(size, (2, 1), "A panorama"), least=2)
+        check_pixels("The sky", (width, width // 2))
         return _daylight(
-            sun_yaw,
+            (number("sun_yaw", sun_yaw) + 180) % 360 - 180,
             number("sun_pitch", sun_pitch, -90, 90),
             number("turbidity", turbidity, 1, 10),
             bool(hdr),
+            width,
         )
 
     @staticmethod
@@ -115,8 +127,11 @@ class Sky:
 
     @property
     def span(self) -> tuple[float, float, float, float]:
-        """What the picture covers: yaw at its left and right, pitch at its top and bottom."""
-        return FULL_SPAN if self._atlas.is_turned else self._atlas.span
+        """What the picture covers: yaw at its left and right, pitch at its top and bottom.
+
+        Left is from -180 up to 180, and right is larger. A tilted picture gives the smallest span that holds it.
+        """
+        return self._atlas.covered
 
     def faces(self, size: int | None = None) -> dict[str, np.ndarray]:
         """Front, right, back, left, up and down, as seen from inside; by default at the sky's own detail."""
@@ -177,18 +192,21 @@ class Sky:
     def save(
         self,
         path: str | os.PathLike[str],
-        layout: str = "equirect",
+        layout: str | None = None,
         size: int | tuple[int, int] | None = None,
         overwrite: bool = False,
+        quality: int | None = None,
     ) -> list[Path]:
         """Write the sky, in the format of the path's suffix, and return the files written.
 
-        `size` is a panorama's width or a face's side. `.hdr` and `.exr` keep HDR; other formats get it
-        tone-mapped. For a layout of six files, `path` is a folder, a zip, or a name to add the faces to.
+        `layout` is "equirect" by default, or "photosphere" for a narrow part of a sky. `size` is a panorama's
+        width or a face's side. `quality`, from 1 to 100, is for JPEG, WebP and AVIF. Radiance, OpenEXR, TIFF
+        and DDS keep HDR; other formats get it tone-mapped. For a layout of six files, `path` is a folder, a
+        zip, or a name to add the faces to.
         """
         from .io.saving import save
 
-        return save(self._atlas, self._surface, path, layout, size, overwrite)
+        return save(self._atlas, self._surface, path, layout, size, overwrite, quality)
 
     def sun(self) -> Sun | None:
         """The sun's yaw, pitch, color and irradiance; None for a sky without one."""
@@ -203,7 +221,7 @@ class Sky:
         return self._light().lighting
 
     def preview(self) -> Sky:
-        """The same sky at about 1024 pixels round, made without decoding all of a JPEG."""
+        """The same sky with a picture about 1024 pixels wide, made without decoding all of a JPEG."""
         return self._small() or self
 
     def pack(self) -> Packed:
@@ -215,7 +233,7 @@ class Sky:
         """Whether `pack` returns without noticeable work."""
         if self._packed.done or (all(raster.own for raster in self._atlas.rasters) and not self._atlas.is_turned):
             return True
-        return natural_width(self._atlas) ** 2 / 2 <= _QUICK_PIXELS
+        return self._atlas.pixel_count <= _QUICK_PIXELS
 
     @property
     def fingerprint(self) -> str:
@@ -239,7 +257,8 @@ class Sky:
         # Pickled as plain arrays, so that a pickle does not depend on how a sky is held.
         if self._atlas.is_cube:
             return Sky.open, (self.faces(), "faces", self.is_hdr)
-        return Sky.open, (self.equirect(), "equirect", self.is_hdr)
+        pixels = to_crop(self._atlas, self._surface(), self.span)
+        return Sky.open, (pixels, "equirect" if self.span == FULL_SPAN else "photosphere", self.is_hdr, self.span)
 
 
 def _preview(atlas: Atlas, known_sun: tuple[Sun | None] | None) -> Sky | None:
@@ -248,13 +267,13 @@ def _preview(atlas: Atlas, known_sun: tuple[Sun | None] | None) -> Sky | None:
 
 
 @lru_cache(maxsize=4)
-def _daylight(sun_yaw: float, sun_pitch: float, turbidity: float, hdr: bool) -> Sky:
+def _daylight(sun_yaw: float, sun_pitch: float, turbidity: float, hdr: bool, width: int) -> Sky:
     from .procedural import daylight
     from .procedural.atlases import daylight_atlas
 
     (red, green, blue), irradiance = daylight.sun(sun_pitch, turbidity, hdr)
     sun = Sun(sun_yaw, sun_pitch, (float(red), float(green), float(blue)), float(irradiance))
-    return Sky(daylight_atlas(sun_yaw, sun_pitch, turbidity, hdr), known_sun=(sun if sun_pitch >= 0 else None,))
+    return Sky(daylight_atlas(sun_yaw, sun_pitch, turbidity, hdr, width), known_sun=(sun if sun_pitch >= 0 else None,))
 
 
 @lru_cache(maxsize=2)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import OpenImageIO as oiio
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 
 from nbsky.sky import Sky
 
@@ -98,7 +98,12 @@ def write_deep(path, array, kind, channels=None, **attributes):
     if channels:
         spec.channelnames = channels
     for name, value in attributes.items():
-        spec[name] = value
+        if isinstance(value, str):
+            spec[name] = value
+        elif isinstance(value, bytes):
+            spec.attribute(name, f"uint8[{len(value)}]", np.frombuffer(value, np.uint8))
+        else:
+            spec.attribute(name, f"float[{len(value)}]", value)
     file = oiio.ImageOutput.create(str(path))
     assert file.open(str(path), spec) and file.write_image(np.ascontiguousarray(array)) and file.close()
     return path
@@ -114,11 +119,11 @@ def png_header(width, height):
     return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT" + zlib.compress(bytes(9))) + chunk(b"IEND")
 
 
-def gpano(full, crop, element=False):
+def gpano(full, crop, element=False, **others):
     names = ["FullPanoWidth", "FullPanoHeight", "CroppedAreaLeft", "CroppedAreaTop"]
     fields = zip([*names, "CroppedAreaImageWidth", "CroppedAreaImageHeight"], (*full, *crop), strict=True)
-    form = "<GPano:{0}Pixels>{1}</GPano:{0}Pixels>" if element else 'GPano:{0}Pixels="{1}"'
-    body = " ".join(form.format(*field) for field in fields)
+    form = "<GPano:{0}>{1}</GPano:{0}>" if element else 'GPano:{0}="{1}"'
+    body = " ".join(form.format(*field) for field in [*((f"{name}Pixels", v) for name, v in fields), *others.items()])
     return (f"<rdf:Description>{body}</rdf:Description>" if element else f"<rdf:Description {body}/>").encode()
 
 
@@ -152,7 +157,7 @@ def unpacked(packed):
         parts.append(np.rot90(pixels(packed.pictures[tile.picture])[y : y + height, x : x + width], tile.turns))
     if len(parts) == 6:
         return Sky.open(parts, "faces", packed.hdr)
-    return Sky.open(parts[0], "equirect", packed.hdr)
+    return Sky.open(parts[0], "equirect", packed.hdr, packed.span)
 
 
 def patchwork(width, height):
@@ -178,3 +183,48 @@ def disk_that_holds(count):
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+
+def without_record(files):
+    """As another program would have saved them."""
+    for file in files:
+        if file.suffix in (".png", ".jpg"):
+            Image.fromarray(np.asarray(Image.open(file))).save(file, quality=95, subsampling=0)
+
+
+def textured(directions):
+    """The scene with the light and shade of a photograph: detail at every scale."""
+    random = np.random.default_rng(5)
+    directions = directions / np.linalg.norm(directions, axis=-1, keepdims=True)
+    frequencies = np.geomspace(3, 90, 40)
+    waves = np.sin((directions @ (random.normal(0, 0.6, (3, 40)) * frequencies)).astype(np.float32) + frequencies)
+    return eight_bit(np.clip(0.8 * scene(directions) + (waves @ (0.07 / np.sqrt(frequencies)))[..., None] + 0.1, 0, 1))
+
+
+@cache
+def landscape(width=512):
+    return textured(panorama_directions(width))
+
+
+def cylinder_directions(size, across, top=None):
+    """`top` is the first row's distance from the horizon in pixels, downwards; by default the horizon is central."""
+    width, height = size
+    rows = np.arange(height)[:, None] + 0.5 + (-height / 2 if top is None else top)
+    pitch = np.degrees(np.arctan(-rows * np.radians(across) / width))
+    return unit(((np.arange(width) + 0.5) / width - 0.5) * across, pitch)
+
+
+def fisheyes(degrees, side=256, margin=0, colors=textured):
+    """Two equidistant discs on black, front then back."""
+    x, y = np.meshgrid(*[(np.arange(side) + 0.5) / side * 2 - 1] * 2)
+    radius = np.hypot(x, y)
+    angle = radius * np.radians(degrees / 2)
+    front = np.stack([x / radius * np.sin(angle), -y / radius * np.sin(angle), -np.cos(angle)], axis=-1)
+    discs = (colors(rays) * (radius <= 1)[..., None] for rays in (front, front * [-1, 1, -1]))
+    return np.hstack([np.pad(disc, ((margin, margin), (margin, margin), (0, 0))) for disc in discs])
+
+
+def swapped_profile():
+    """sRGB with its red and blue primaries exchanged."""
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    return profile.replace(b"rXYZ", b"tXYZ").replace(b"bXYZ", b"rXYZ").replace(b"tXYZ", b"bXYZ")

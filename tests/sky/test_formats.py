@@ -1,10 +1,12 @@
 """File formats, pixel formats and colour."""
 
+import io
+import re
 import struct
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 
 from nbsky.sky import Sky, SkyError
 from nbsky.sky.model.tone import to_linear, tonemap
@@ -15,6 +17,7 @@ from tests.sky.specimens import (
     faces,
     panorama,
     sheet,
+    swapped_profile,
     tiles,
     unpacked,
     write_deep,
@@ -22,12 +25,6 @@ from tests.sky.specimens import (
 
 FORMATS = ["jpeg", "png", "webp", "avif", "tga", "bmp", "tiff", "gif", "dds"]
 LIGHT = (panorama() / 40).astype(np.float32) ** 2
-
-
-def swapped_profile():
-    """sRGB with its red and blue primaries exchanged."""
-    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
-    return profile.replace(b"rXYZ", b"tXYZ").replace(b"bXYZ", b"rXYZ").replace(b"tXYZ", b"bXYZ")
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -199,8 +196,9 @@ def test_dds_cubes_with_mipmaps():
         (b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
         (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEIC"),
         (b"just some text", "not a picture.*JPEG, PNG"),
-        (dds_cube(struct.pack("<8I", 32, 4, 113, 0, 0, 0, 0, 0), bytes(5000)), "BC6H"),
-        (np.zeros((3, 64, 128)), "moveaxis"),
+        (dds_cube(struct.pack("<8I", 32, 4, 110, 0, 0, 0, 0, 0), bytes(5000)), "texconv"),
+        (dds_cube(struct.pack("<8I", 32, 4, 113, 0, 0, 0, 0, 0), bytes(4000)), "truncated"),
+        (np.zeros((5, 64, 128)), "channels first or last"),
         (np.zeros((0, 0, 3)), "empty"),
         (np.full((4, 8), -5), "from -5"),
         (np.zeros((4, 8), complex), "complex"),
@@ -210,3 +208,138 @@ def test_dds_cubes_with_mipmaps():
 def test_what_cannot_be_read_is_named(source, message):
     with pytest.raises(SkyError, match=message):
         Sky.open(source)
+
+
+@pytest.mark.parametrize(
+    ("code", "header", "kind", "channels"),
+    [
+        (113, b"", "<f2", 4),
+        (116, b"", "<f4", 4),
+        (b"DX10", 10, "<f2", 4),
+        (b"DX10", 2, "<f4", 4),
+        (b"DX10", 6, "<f4", 3),
+    ],
+)
+def test_dds_cubes_of_floats(code, header, kind, channels):
+    pixel_format = struct.pack("<II4s20x", 32, 4, code if header else struct.pack("<I", code))
+    light = {name: face / 8 for name, face in faces(8).items()}
+    chains = (np.pad(tile.reshape(-1, 3), ((0, 21), (0, channels - 3))) for tile in tiles("R L U D F B", light))
+    body = (header and struct.pack("<5I", header, 3, 4, 1, 0)) + b"".join(c.astype(kind).tobytes() for c in chains)
+    sky = Sky.open(dds_cube(pixel_format, body))
+    assert (sky.layout, sky.is_hdr) == ("dds", True)
+    assert all(map(np.array_equal, sky.faces().values(), light.values()))
+
+
+def radiance(tmp_path, light, lines):
+    data = write_deep(tmp_path / "a.hdr", light.astype(np.float32), "float").read_bytes()
+    return data.replace(b"FORMAT=32-bit_rle_rgbe", lines if b"FORMAT" in lines else lines + b"\nFORMAT=32-bit_rle_rgbe")
+
+
+@pytest.mark.parametrize(
+    ("lines", "gain"),
+    [
+        (b"EXPOSURE=4", 0.25),
+        (b"EXPOSURE= 2.0e+00\npfilt -e\nEXPOSURE=0.125", 4),
+        (b"EXPOSURE=2\nCOLORCORR=1 2 4", (0.5, 0.25, 0.125)),
+        (b"\tEXPOSURE=4\n# EXPOSURE=4", 1),
+        (b"EXPOSURE=0\nGAMMA=1\nPRIMARIES=0 0 0 0 0 0 0 0", 1),
+    ],
+)
+def test_a_radiance_files_exposure_is_undone(tmp_path, lines, gain):
+    stored = np.full((8, 16, 3), (1, 0.5, 2))
+    np.testing.assert_allclose(Sky.open(radiance(tmp_path, stored, lines)).equirect(), stored * gain, rtol=0.02)
+
+
+# Each space's chromaticities, and its published matrix from linear sRGB.
+SPACES = {
+    "rec2020": (
+        (0.708, 0.292, 0.17, 0.797, 0.131, 0.046, 0.3127, 0.329),
+        [[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.088, 0.8956]],
+    ),
+    "ap1": (
+        (0.713, 0.293, 0.165, 0.83, 0.128, 0.044, 0.32168, 0.33767),
+        [[0.6131, 0.3395, 0.0474], [0.0702, 0.9164, 0.0135], [0.0206, 0.1096, 0.8698]],
+    ),
+    "ciexyzd65": (
+        (1, 0, 0, 1, 0, 0, 1 / 3, 1 / 3),
+        [[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]],
+    ),
+}
+
+
+@pytest.mark.parametrize("space", SPACES)
+def test_other_primaries_are_brought_to_srgb(tmp_path, space):
+    chromaticities, matrix = SPACES[space]
+    light = LIGHT[::8, ::8]
+    stored = (light @ np.transpose(matrix)).astype(np.float32)
+    line = b"PRIMARIES=" + " ".join(map(str, chromaticities)).encode()
+    for source, tolerance in [
+        (write_deep(tmp_path / "a.exr", stored, "float", chromaticities=chromaticities), 0.02),
+        (write_deep(tmp_path / "b.exr", stored, "float", colorInteropID=f"lin_{space}_scene"), 0.02),
+        (radiance(tmp_path, stored, b"FORMAT=32-bit_rle_xyze" if space == "ciexyzd65" else line), 0.7),
+    ]:
+        assert difference(Sky.open(source).equirect(), light).max() < tolerance
+
+
+def test_an_infinite_sun_stays_bright_in_other_primaries(tmp_path):
+    light = np.ones((8, 16, 3), np.float32)
+    light[2, 2] = np.inf
+    sky = Sky.open(write_deep(tmp_path / "a.exr", light, "half", chromaticities=SPACES["ap1"][0]))
+    assert sky.equirect()[2, 2].min() >= 16
+
+
+def test_a_float_tiff_follows_its_profiles_primaries(tmp_path):
+    path = write_deep(tmp_path / "a.tif", LIGHT[..., ::-1], "float", ICCProfile=swapped_profile())
+    assert difference(Sky.open(path).equirect(), LIGHT).max() < 0.03
+
+
+def test_a_float_tiff_of_8_bit_levels_is_not_white(tmp_path):
+    assert np.array_equal(
+        Sky.open(write_deep(tmp_path / "a.tif", panorama() * np.float32(1), "float")).equirect(), panorama()
+    )
+
+
+def with_curve(profile, curve):
+    """The profile with this curve for red, green and blue."""
+    profile = bytearray(profile)
+    for tag in (b"rTRC", b"gTRC", b"bTRC"):
+        struct.pack_into(">II", profile, profile.index(tag) + 4, len(profile), len(curve))
+    return struct.pack(">I", len(profile) + len(curve)) + bytes(profile[4:]) + curve
+
+
+@pytest.mark.parametrize(
+    "curve",
+    [
+        b"curv" + struct.pack(">4xI", 0),
+        b"curv" + struct.pack(">4xIH2x", 1, 461),
+        b"curv" + struct.pack(">4xI", 256) + (np.linspace(0, 1, 256) ** 2.6 * 65535).astype(">u2").tobytes(),
+        *(
+            b"para" + struct.pack(">4xH2x", kind) + (np.array(values) * 2**16).astype(">i4").tobytes()
+            for kind, values in enumerate(
+                [
+                    [1.8],
+                    [2, 1.1, -0.1],
+                    [2, 1.05, -0.1, 0],
+                    [2.2, 0.9, 0.1, 0.2, 0.08],
+                    [2, 0.9, 0.05, 0.2, 0.1, 0.02, 0],
+                ]
+            )
+        ),
+    ],
+    ids=lambda curve: f"{curve[:4].decode()}{curve[9]}-{len(curve)}",
+)
+def test_curves_and_a_matrix_convert_as_littlecms_does(curve):
+    profile = with_curve(swapped_profile(), curve)
+    expected = ImageCms.profileToProfile(
+        Image.fromarray(panorama()), io.BytesIO(profile), ImageCms.createProfile("sRGB")
+    )
+    assert difference(Sky.open(encoded(panorama(), icc_profile=profile)).equirect(), expected).max() <= 1
+
+
+def test_broadcast_hdr_is_refused_rather_than_shown_washed_out():
+    info = PngImagePlugin.PngInfo()
+    info.add(b"cICP", bytes([9, 16, 0, 1]))
+    avif = re.sub(rb"(?s)colrnclx....", b"colrnclx\0\x09\0\x12", encoded(panorama(), "avif"))
+    for source in (encoded(panorama(), pnginfo=info), avif):
+        with pytest.raises(SkyError, match="PQ or HLG"):
+            Sky.open(source)

@@ -1,5 +1,6 @@
 """Every layout is told apart and read right, and what is no sky is refused."""
 
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,9 @@ from tests.sky.specimens import (
     WORDS,
     assert_shows_scene,
     difference,
+    eight_bit,
     encoded,
+    face_directions,
     faces,
     gpano,
     panorama,
@@ -73,8 +76,10 @@ def test_sets_of_files(tmp_path, layout):
     assert_shows_scene(sky)
 
 
-@pytest.mark.parametrize("layout", ["cross", "vertical-cross", "gl-strip", "gl-column", "optifine"])
-@pytest.mark.parametrize("same_background", [False, True])
+@pytest.mark.parametrize(
+    ("layout", "same_background"),
+    [*product(["cross", "vertical-cross", "gl-column"], [False, True]), ("gl-strip", True), ("optifine", True)],
+)
 def test_labelled_art_takes_the_default_of_its_shape(layout, same_background):
     cube = labelled(same_background)
     sky = Sky.open(sheet(SHEETS[layout], cube))
@@ -82,11 +87,33 @@ def test_labelled_art_takes_the_default_of_its_shape(layout, same_background):
     assert all(map(np.array_equal, sky.faces().values(), cube.values()))
 
 
-def test_a_guess_is_announced_and_can_be_overridden(caplog):
-    strip = sheet(SHEETS["psv-strip"], labelled(False))
-    assert Sky.open(strip).layout == "gl-strip"
-    assert "layout='psv-strip'" in caplog.text
-    assert np.array_equal(Sky.open(strip, "PSV_Strip").faces()["up"], labelled(False)["up"])
+@pytest.mark.parametrize("layout", ["gl-strip", "psv-strip", "optifine", "gl-grid"])
+def test_an_order_that_the_edges_do_not_show_is_asked_for(layout):
+    picture = sheet(SHEETS[layout], labelled(False))
+    with pytest.raises(SkyError, match=f"order is unknown.*layout='{layout}'"):
+        Sky.open(picture)
+    assert np.array_equal(Sky.open(picture, layout.upper().replace("-", "_")).faces()["up"], labelled(False)["up"])
+
+
+def test_numbered_files_that_do_not_meet_are_not_guessed(tmp_path):
+    write_faces(tmp_path, [f"{number}.png" for number in range(6)], cube=labelled(False))
+    with pytest.raises(SkyError, match="layout='numbered' or layout='numbered-gl'"):
+        Sky.open(tmp_path)
+
+
+@pytest.mark.parametrize("layout", ["gl-strip", "optifine"])
+@pytest.mark.parametrize("size", [64, 256])
+def test_lines_across_faces_of_different_colours_confirm_the_default(layout, size):
+    assert Sky.open(sheet(SHEETS[layout], Sky.grid().faces(size))).layout == layout
+
+
+@pytest.mark.parametrize("layout", ["py360-strip", "psv-strip", "gl-strip"])
+def test_a_foggy_strip_is_no_band(layout):
+    fog = {
+        name: eight_bit(0.75 + 0.025 * rays[..., :1] / np.linalg.norm(rays, axis=-1, keepdims=True) + 0 * rays)
+        for name, rays in face_directions(96).items()
+    }
+    assert Sky.open(sheet(SHEETS[layout], fog)).layout == layout
 
 
 @pytest.mark.parametrize("layout", ["cross", "gl-strip", "gl-column"])
@@ -191,11 +218,19 @@ def test_ordinary_photos_are_refused(size):
     assert Sky.open(photo(size), "equirect").view().any()
 
 
-def test_lists_are_taken_as_given_with_advice(caplog):
-    gl = tiles("R L U D F B")
-    assert np.array_equal(Sky.open(gl).faces()["front"], gl[0])
-    assert "layout='gl'" in caplog.text
-    assert_shows_scene(Sky.open(gl, layout="gl"))
+@pytest.mark.parametrize(
+    ("letters", "layout"),
+    [("F R B L U D", "faces"), ("R L U D F B", "gl"), ("F L B R U D", "unity"), ("F B R L U@90 D", "custom")],
+)
+def test_lists_and_dicts_that_fit_together_another_way_are_put_right(letters, layout):
+    for source in (tiles(letters), dict(zip(WORDS, tiles(letters), strict=True))):
+        assert Sky.open(source).layout == layout
+        assert_shows_scene(Sky.open(source))
+        assert np.array_equal(Sky.open(source, "faces").faces()["right"], tiles(letters)[1])
+
+
+def test_a_list_of_labelled_faces_is_taken_as_given():
+    assert all(map(np.array_equal, Sky.open(list(labelled(False).values())).faces().values(), labelled(False).values()))
 
 
 @pytest.mark.parametrize(
@@ -204,6 +239,7 @@ def test_lists_are_taken_as_given_with_advice(caplog):
         (panorama(), "cross", "is not 4:3"),
         (panorama(), "quake", "needs six files"),
         (panorama(), "photosphere", "no GPano"),
+        (panorama()[:100], "dual-fisheye", "is not 2:1"),
         (panorama(), "spiral", "Choose from equirect"),
         (faces(), "equirect", "does not suit"),
         ([panorama()] * 6, "auto", "not square"),

@@ -7,6 +7,7 @@ import pytest
 
 from nbsky.sky import Sky
 from nbsky.sky.model.tone import to_linear, to_srgb, tonemap
+from nbsky.sky.procedural import daylight
 from tests.sky.specimens import eight_bit, face_directions, panorama, panorama_directions, photo, unit
 
 RAYS = panorama_directions(1024)
@@ -157,3 +158,23 @@ def test_daylight_knows_its_sun(hdr):
 def test_procedural_arguments_are_checked_at_once(make):
     with pytest.raises(ValueError, match="must be"):
         make()
+
+
+@pytest.mark.parametrize("pitch", [-0.5, 3, 30])
+def test_the_whitest_stretch_of_a_band_of_haze_is_no_sun(pitch):
+    band = np.exp(-np.abs(np.degrees(np.arcsin(RAYS[..., 1])) - pitch) / 25)
+    stretch = 0.975 + 0.025 * np.exp(-((degrees_from(50, pitch) / 14) ** 2))
+    assert Sky.open(eight_bit(np.minimum(1.06 * band, 1) * stretch)).sun() is None
+
+
+def test_daylight_is_drawn_at_the_size_asked_for(monkeypatch):
+    widths, draw = [], daylight.panorama
+    monkeypatch.setattr(daylight, "panorama", lambda width, *others: widths.append(width) or draw(width, *others))
+    sky = Sky.daylight(11, 22, hdr=True, size=256)
+    sky.pack(), sky.preview().pack(), sky.faces()
+    assert (sky.size, sky.sun()[:2], widths) == ((256, 128), (11, 22), [256])
+    assert sky is Sky.daylight(11, 22, hdr=True, size=(256, 128))
+    assert sky.fingerprint != Sky.daylight(11, 22, hdr=True, size=512).fingerprint
+    for size in (1, 2.5, (100, 100), 10**6):
+        with pytest.raises(ValueError, match=r"size|too large"):
+            Sky.daylight(size=size)

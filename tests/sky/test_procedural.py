@@ -53,12 +53,12 @@ def test_any_sun_gives_finite_light(pitch, turbidity):
     assert max(color) == 1 and 0 <= irradiance < 10
 
 
-@pytest.mark.parametrize(("draw", "full"), [(day, daylight.SIZE), (space, nebula.SIZE)])
+@pytest.mark.parametrize(("draw", "full"), [(day, 4096), (space, nebula.SIZE)])
 def test_the_preview_shows_the_same_scene(draw, full):
     assert np.abs(thumbnail(draw(512)) - thumbnail(draw(full))).mean() < 6
 
 
-@pytest.mark.parametrize(("draw", "full"), [(day, daylight.SIZE), (space, nebula.SIZE)])
+@pytest.mark.parametrize(("draw", "full"), [(day, 4096), (space, nebula.SIZE)])
 def test_no_seam_and_no_pinch(draw, full):
     picture = draw(full)
     columns = picture[:, np.arange(-20, 20)].astype(float)

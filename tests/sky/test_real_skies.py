@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from nbsky.sky import Sky
+from nbsky.sky import Sky, SkyError
 from nbsky.sky.layout.table import LAYOUTS
-from tests.sky.specimens import SHARED, difference, needs_shared
+from tests.sky.specimens import SHARED, difference, encoded, needs_shared, without_record
 
 pytestmark = needs_shared
 
@@ -39,6 +39,8 @@ def test_openexrs_cube_and_panorama_agree():
 
 
 def test_the_labelled_strip_with_its_layout_matches_the_cross():
+    with pytest.raises(SkyError, match="layout='psv-strip'"):
+        Sky.open(SHARED / "psv_strip_net/cubemap-stripe.png")
     strip = Sky.open(SHARED / "psv_strip_net/cubemap-stripe.png", "psv-strip").faces()
     for name, face in Sky.open(SHARED / "psv_strip_net/cubemap-net.png").faces().items():
         assert difference(np.median(face, axis=(0, 1)), np.median(strip[name], axis=(0, 1))).max() <= 2
@@ -49,4 +51,31 @@ def test_smooth_and_dark_photographs_are_detected_in_every_layout(tmp_path, sour
     sky = Sky.open(SHARED / source).preview()
     for name, layout in LAYOUTS.items():
         if layout.is_cube and not layout.suffix:
-            assert Sky.open(sky.save(tmp_path / name / "a.jpg", name, 100)[0]).layout == name
+            files = sky.save(tmp_path / name / "a.jpg", name, 100)
+            without_record(files)
+            assert Sky.open(files[0]).layout == name
+
+
+@pytest.mark.parametrize("size", [128, 256, 512])
+def test_tropical_haze_is_no_sun_at_any_size(size):
+    assert Sky.open(Sky.open(SHARED / "tropical_named").faces(size)).sun() is None
+
+
+@pytest.mark.parametrize("source", ["pannellum/examplepano.jpg", "polyhaven_sunrise_hdr", "tropical_named"])
+def test_what_cameras_make_of_real_scenes_is_told_apart(source):
+    sky = Sky.open(SHARED / source).preview().tonemapped()
+    whole = sky.equirect(800)
+    inside = np.hypot(*np.mgrid[-149.5:150, -149.5:150])[..., None] <= 150
+    discs = np.hstack([sky.view(yaw, 0, 196, (300, 300), projection="fisheye") * inside for yaw in (0, 180)])
+    pictures = {
+        "equirect": whole,
+        "band": whole[120:280],
+        "cylinder": whole[140:260, 100:600],
+        "stereo": np.hstack([whole, np.roll(whole, 4, axis=1)]),
+        "dual-fisheye": discs,
+    }
+    skies = {layout: Sky.open(encoded(picture, "jpeg", quality=90)) for layout, picture in pictures.items()}
+    assert [sky.layout for sky in skies.values()] == list(pictures)
+    assert difference(skies["dual-fisheye"].equirect(200), sky.equirect(200)).mean() < 3
+    with pytest.raises(SkyError, match="ordinary photo"):
+        Sky.open(sky.view(40, 5, 50, (600, 300)))

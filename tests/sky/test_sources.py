@@ -1,9 +1,11 @@
 """Paths, folders, zips, URLs and objects in memory."""
 
+import gzip
 import http.server
 import io
 import threading
 import zipfile
+import zlib
 
 import numpy as np
 import pytest
@@ -13,12 +15,16 @@ from nbsky.sky import Sky, SkyError, limits
 from tests.sky.specimens import (
     WORDS,
     assert_shows_scene,
+    cylinder_directions,
     encoded,
+    face_directions,
     faces,
+    gpano,
     panorama,
     photo,
     png_header,
     sheet,
+    textured,
     tiles,
     write_faces,
 )
@@ -60,11 +66,12 @@ def face_members(prefix, seed=0):
         ("{}.png", "north east south west up down", RING),
         ("panorama_{}.png", "0 1 2 3 4 5", RING),
         ("sky2_{}.png", "0001 0002 0003 0004 0005 0006", RING),
+        ("94284d43be78f00e{}.png", " _1 _2 _3 _4 _5", GL),
         ("día ({}).png", "1 2 3 4 5 6", RING),
     ],
 )
 def test_face_names_as_people_write_them(tmp_path, pattern, words, letters):
-    paths = write_faces(tmp_path, [pattern.format(word) for word in words.split()], letters)
+    paths = write_faces(tmp_path, [pattern.format(word) for word in words.split(" ")], letters)
     for source in (tmp_path, paths[0], str(paths[3])):
         sky = Sky.open(source)
         assert sky.layout != "custom"
@@ -109,13 +116,73 @@ def test_several_skies_are_listed_and_each_line_opens(tmp_path):
         assert_shows_scene(Sky.open(source / "day"))
 
 
-@pytest.mark.parametrize(("count", "stereo"), [(6, False), (4, True)])
+@pytest.mark.parametrize(("count", "stereo"), [(6, False), (4, True), (6, True)])
 def test_numbered_panoramas_are_not_faces(tmp_path, count, stereo):
     for seed in range(count):
         Image.fromarray(np.vstack([panorama(256, seed)] * (1 + stereo))).save(tmp_path / f"trip_{seed}.png")
     assert_shows_scene(Sky.open(tmp_path / "trip_2.png"), seed=2)
     with pytest.raises(SkyError, match="several skies"):
         Sky.open(tmp_path)
+
+
+def test_shadertoys_cube_maps_need_no_edges_and_leave_other_sets_alone(tmp_path):
+    colors = {name: np.full((16, 16, 3), 40 * index, np.uint8) for index, name in enumerate(WORDS)}
+    paths = write_faces(tmp_path, [f"a{suffix}.jpg" for suffix in ("", "_1", "_2", "_3", "_4", "_5")], GL, colors)
+    for source in (paths[0], paths[4], tmp_path, zipped({path.name: path.read_bytes() for path in paths})):
+        sky = Sky.open(source)
+        assert (sky.layout, [face[8, 8, 0] for face in sky.faces().values()]) == (
+            "shadertoy",
+            [0, 40, 80, 120, 160, 200],
+        )
+    paths[2].unlink()
+    with pytest.raises(SkyError, match="No '2' face"):
+        Sky.open(paths[0])
+    for first in (0, 1):
+        write_faces(tmp_path / str(first), [f"b_{first + number}.png" for number in range(6)])
+        Image.fromarray(photo((48, 48))).save(tmp_path / str(first) / "b.png")
+        assert_shows_scene(Sky.open(tmp_path / str(first)))
+
+
+@pytest.mark.parametrize(
+    "name", ["Northumberland.png", "Thumb_Butte.png", "iconic.png", "Logos Island.png", "previewing/hall.png"]
+)
+def test_a_sky_is_no_preview_for_a_word_in_its_name(name):
+    with pytest.raises(SkyError, match="several skies"):
+        Sky.open(zipped({name: encoded(panorama(256, 1)), "lake.png": encoded(panorama())}))
+
+
+@pytest.mark.parametrize(
+    ("name", "width"),
+    [("lake_thumb.png", 256), ("LakePreview2.png", 256), ("thumbnails/a.png", 256), ("my new screenshot.png", 64)],
+)
+def test_previews_are_passed_over(name, width):
+    assert_shows_scene(Sky.open(zipped({name: encoded(panorama(width, 1)), "lake.png": encoded(panorama())})))
+
+
+@pytest.mark.parametrize("kind", ["band", "sweep", "photosphere", "unclear strip"])
+def test_every_kind_of_sky_counts_in_a_folder(kind):
+    other = {
+        "band": lambda: encoded(panorama()[32:96]),
+        "sweep": lambda: encoded(textured(cylinder_directions((400, 120), 180))),
+        "photosphere": lambda: encoded(panorama()[:90, :150], "jpeg", xmp=gpano((256, 128), (0, 0, 150, 90))),
+        "unclear strip": lambda: encoded(np.arange(0, 240, 40, np.uint8).repeat(16)[None].repeat(16, axis=0)),
+    }[kind]()
+    for members in ({"lake.png": encoded(panorama())}, face_members("lake_")):
+        with pytest.raises(SkyError, match="several skies"):
+            Sky.open(zipped(members | {"hills.jpg": other}))
+
+
+def test_a_two_to_one_photo_beside_a_sky_does_not():
+    view = textured(face_directions(400)["right"][100:300])
+    assert_shows_scene(Sky.open(zipped({"lake.png": encoded(panorama()), "us.png": encoded(view)})))
+
+
+def test_a_glob_of_faces_that_show_no_order_goes_by_their_names(tmp_path):
+    colors = {name: np.full((16, 16, 3), 40 * index, np.uint8) for index, name in enumerate(WORDS)}
+    paths = write_faces(tmp_path, FILES, cube=colors)
+    assert Sky.open(sorted(paths)).sample([0, 90, 0], [0, 0, 90])[:, 0].tolist() == [0, 40, 160]
+    paths[1], paths[3] = paths[3], paths[1]
+    assert Sky.open(paths).sample(90, 0)[0] == 120
 
 
 def test_a_missing_face_is_named(tmp_path):
@@ -208,10 +275,16 @@ def server():
                 "/my%20sky?v=1": picture,
                 "/zip": zipped(face_members("a/")),
                 "/page": b"<!DOCTYPE html>" * 9,
+                "/gzip": gzip.compress(picture[:999]) + gzip.compress(picture[999:]),
+                "/deflate": zlib.compress(picture),
+                "/cut/gzip": gzip.compress(picture)[:-99],
+                "/bomb/gzip": gzip.compress(picture + bytes(10**7)),
             }
             body = bodies.get(self.path, picture)
             self.send_response({"/moved": 302, "/gone?token=secret": 404}.get(self.path, 200))
             self.send_header("Location", "/zip")
+            if self.path.endswith(("gzip", "deflate", "br")):
+                self.send_header("Content-Encoding", self.path.rpartition("/")[2])
             if self.path != "/endless":
                 self.send_header("Content-Length", {"/huge": 10**11, "/cut": 10**6}.get(self.path, len(body)))
             self.end_headers()
@@ -227,7 +300,7 @@ def server():
         httpd.shutdown()
 
 
-@pytest.mark.parametrize("path", ["/my sky?v=1", "/zip", "/moved", "/endless"])
+@pytest.mark.parametrize("path", ["/my sky?v=1", "/zip", "/moved", "/endless", "/gzip", "/deflate"])
 def test_urls(server, path):
     assert_shows_scene(Sky.open(server + path))
 
@@ -244,6 +317,8 @@ def test_a_slow_download_shows_a_progress_bar(server, monkeypatch, capsys):
         ("/gone?token=secret", "404"),
         ("/huge", "too large"),
         ("/cut", "truncated"),
+        ("/cut/gzip", "truncated"),
+        ("/br", "br encoding"),
         ("/page", "web page"),
         ("/silent", "timed out"),
     ],
@@ -256,7 +331,8 @@ def test_bad_urls(server, monkeypatch, path, message):
     assert "secret" not in str(caught.value)
 
 
-def test_a_download_of_unknown_length_stops_at_the_limit(server, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_BYTES", 1000)
+@pytest.mark.parametrize(("path", "limit"), [("/endless", 1000), ("/bomb/gzip", 10**6)])
+def test_a_download_of_unknown_length_stops_at_the_limit(server, monkeypatch, path, limit):
+    monkeypatch.setattr(limits, "MAX_BYTES", limit)
     with pytest.raises(SkyError, match="too large"):
-        Sky.open(server + "/endless")
+        Sky.open(server + path)

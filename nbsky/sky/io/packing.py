@@ -13,23 +13,23 @@ from ..model.atlas import UNTURNED, Atlas
 from ..model.bands import in_threads, map_bands
 from ..model.raster import Raster
 from ..model.resizing import shrink
-from ..model.span import FULL_SPAN
 from ..model.wire import Packed, Picture, Tile
-from ..resample.conversions import to_equirect, to_faces
+from ..resample.conversions import to_crop, to_faces
 from ..resample.surfaces import Surface
 
 MAX_HDR_PANORAMA = 8192
 MAX_HDR_FACE = 2048
 _MAX_HALF = 65504
+_MAX_JPEG_SIDE = 65_500
 _MAX_RAW_PIXELS = 512 * 256
 
 
 def pack(atlas: Atlas, surface: Callable[[], Surface]) -> Packed:
     """The sky for the browser: its own files where they serve, and resampled if it is turned."""
     if atlas.is_turned:
-        parts = to_faces(atlas, surface()) if atlas.is_cube else [to_equirect(atlas, surface())]
-        atlas = atlas.with_parts([Raster.holding("turned", part) for part in parts])
-        atlas = atlas._replace(span=FULL_SPAN, turn=UNTURNED)
+        span = atlas.covered
+        parts = to_faces(atlas, surface()) if atlas.is_cube else [to_crop(atlas, surface(), span)]
+        atlas = atlas.with_parts([Raster.holding("turned", part) for part in parts])._replace(span=span, turn=UNTURNED)
     files = [raster.own for raster in atlas.rasters]
     if all(files):
         return Packed(tuple(filter(None, files)), atlas.tiles, atlas.span)
@@ -56,7 +56,7 @@ def lossless(pixels: np.ndarray) -> Picture:
 
 
 def _eight_bit(pixels: np.ndarray, atlas: Atlas) -> Picture:
-    if atlas.fidelity == "exact":
+    if atlas.fidelity == "exact" or max(pixels.shape) > _MAX_JPEG_SIDE:
         return lossless(pixels)
     if atlas.fidelity == "fine":
         return _encode(pixels, "jpeg", quality=95, subsampling="4:4:4")

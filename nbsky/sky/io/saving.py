@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import io
 import os
-import struct
 import tempfile
 import zipfile
 from collections.abc import Callable
@@ -12,37 +10,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
-from ..arguments import count
+from ...files import staged
+from ..arguments import count, number, width_of
 from ..errors import ExistingFileError, SkyError
-from ..layout.gpano import write_xmp
+from ..layout.storing import Stored, default_layout, store
 from ..layout.table import Layout, find_layout
-from ..limits import check_pixels
 from ..model.atlas import Atlas
-from ..model.resizing import stretch_edges
-from ..model.span import FULL_SPAN, Span
-from ..model.tone import to_linear, tonemap
-from ..resample.conversions import to_equirect, to_faces
-from ..resample.surfaces import Cube, Surface
-
-_JPEG = {"format": "jpeg", "quality": 95, "subsampling": "4:4:4"}
-_TIFF = {"format": "tiff", "compression": "tiff_adobe_deflate"}
-_PILLOW: dict[str, dict[str, Any]] = {
-    ".png": {"format": "png", "compress_level": 3},
-    ".jpg": _JPEG,
-    ".jpeg": _JPEG,
-    ".webp": {"format": "webp", "quality": 95},
-    ".avif": {"format": "avif", "quality": 90, "subsampling": "4:4:4", "speed": 8},
-    ".tga": {"format": "tga"},
-    ".bmp": {"format": "bmp"},
-    ".tif": _TIFF,
-    ".tiff": _TIFF,
-}
-_FLOAT = (".hdr", ".exr")
-_WITH_XMP = (".jpg", ".jpeg", ".png", ".webp", ".avif")
-_MAX_SIDE = {".webp": 16_383, ".jpg": 65_500, ".jpeg": 65_500, ".tga": 65_535}
-SUFFIXES = (*_PILLOW, *_FLOAT, ".dds")
+from ..resample.surfaces import Surface
+from .finding import names
+from .formats.encoding import SUFFIXES, write_picture
 
 
 def default_suffix(is_hdr: bool, layout: Layout) -> str:
@@ -54,154 +31,91 @@ def save(
     atlas: Atlas,
     surface: Callable[[], Surface],
     destination: str | os.PathLike[str],
-    layout_name: str,
+    layout_name: str | None,
     size: Any,
     overwrite: bool,
+    quality: int | None,
 ) -> list[Path]:
     path = Path(destination).expanduser()
-    layout = find_layout(layout_name)
-    in_zip = bool(layout.names) and path.suffix.lower() == ".zip"
-    if not layout.names:
-        files = [path]
-    elif path.suffix.lower() in SUFFIXES and not path.is_dir():
-        files = [path.with_stem(f"{path.stem}_{name}") for name in layout.names]
-    elif in_zip or not path.suffix[1:2].isalpha() or path.is_dir():
-        files = [path / f"{name}{default_suffix(atlas.is_hdr, layout)}" for name in layout.names]
-    else:
-        files = [path]  # for the error about its suffix
-    _check_format(files[0], layout)
+    layout = default_layout(atlas, size) if layout_name is None else find_layout(layout_name)
+    side = None if size is None else _side(size, layout)
+    quality = None if quality is None else count("quality", number("quality", quality, 1, 100))
+    files = picture_paths(path, layout, atlas.is_hdr)
+    in_folder = files[0].parent == path
+    in_zip = in_folder and path.suffix.lower() == ".zip" and not path.is_dir()
     targets = [path] if in_zip else files
-    _check_free(targets, overwrite)
-    pictures, span = _pictures(atlas, surface(), layout, None if size is None else count("size", _side(size, layout)))
-
-    folder = targets[0].parent
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        # Everything is written beside its target first, so that a failure leaves the old files whole.
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".nbsky-") as temporary:
-            staged = [Path(temporary, file.name) for file in files]
-            for file, pixels in zip(staged, pictures, strict=True):
-                _write(file, pixels, layout, span)
+        with staged(targets, overwrite, _older_set(files) if in_folder else []) as temporaries:
+            pictures = store(atlas, surface(), layout, side)
             if in_zip:
-                with zipfile.ZipFile(Path(temporary, path.name), "w") as archive:
-                    for file in staged:
-                        archive.write(file, file.name)
-            _check_free(targets, overwrite)  # again, as converting takes a while
-            for target in targets:
-                # Through a link, not over it.
-                Path(temporary, target.name).replace(target.resolve())
-    except SkyError:
-        raise
+                _write_zip(temporaries[0], [file.name for file in files], pictures)
+            else:
+                for temporary, picture in zip(temporaries, pictures, strict=True):
+                    write_picture(temporary, *picture, quality, cube=bool(layout.suffix))
+    except FileExistsError as error:
+        raise ExistingFileError(error) from None
     except OSError as error:
-        raise SkyError(f"{path} cannot be written: {error.strerror or error}. Choose another place.") from error
+        advice = (
+            f"{path} cannot be written: {error.strerror}. Nothing was changed. Free some space or choose another place."
+        )
+        raise SkyError(advice if error.errno else error) from error
     return targets
 
 
-def _check_format(file: Path, layout: Layout) -> None:
-    allowed = [suffix for suffix in SUFFIXES if suffix != ".dds"]
-    if layout.suffix or layout.name == "photosphere":
-        allowed = [layout.suffix] if layout.suffix else list(_WITH_XMP)
-    if file.suffix.lower() not in allowed:
-        hint = ", or pass layout='dds'" if file.suffix.lower() == ".dds" else ""
-        raise SkyError(
-            f"The {layout.name} layout cannot be saved as {file.name!r}. End the name in {', '.join(allowed)}{hint}."
-        )
-
-
-def _check_free(targets: list[Path], overwrite: bool) -> None:
-    for target in targets:
-        if target.is_dir():
-            raise SkyError(f"{target} is a folder. Name a file.")
-        if not overwrite and (target.exists() or target.is_symlink()):
-            raise ExistingFileError(f"{target} already exists. Pass overwrite=True to replace it.")
-
-
-def _side(size: Any, layout: Layout) -> int | None:
-    """A panorama's width or a face's side, from that number or from a file's (width, height)."""
-    if np.shape(size) != (2,):
-        return size
-    columns, rows = (
-        (1, 1) if layout.names or layout.name in ("stereo", "dds") else layout.shape if layout.is_cube else (2, 1)
-    )
-    if size[0] * rows != size[1] * columns:
-        raise SkyError(f"The {layout.name} layout is {columns}:{rows}, which size={size!r} is not. Pass one number.")
-    return size[0] // columns if layout.is_cube else size[0]
-
-
-def _pictures(atlas: Atlas, surface: Surface, layout: Layout, size: int | None) -> tuple[list[np.ndarray], Span | None]:
-    """The pixels of each file, and the span to state in a panorama's metadata."""
-    if not layout.is_cube:
-        panorama = to_equirect(atlas, surface, size)
-        if layout.name == "stereo":
-            return [np.concatenate([panorama, panorama])], None
-        if layout.name == "equirect":
-            return [panorama], FULL_SPAN
-        left, right, top, bottom = FULL_SPAN if atlas.is_turned else atlas.span
-        if layout.name == "band":
-            left, right, top, bottom = -180, 180, max(top, -bottom), min(-top, bottom)
-        part, span = _crop(panorama, (left, right, top, bottom))
-        return [part], span
-
-    faces = to_faces(atlas, surface, size)
-    side = len(faces[0])
-    if layout.on_edges:
-        faces = [stretch_edges(face, True) for face in Cube(faces, side, faces[0].dtype).pixels]
-    cells = {cell: np.rot90(face, -turns) for face, (cell, turns) in zip(faces, layout.places, strict=True)}
-    if layout.names:
-        return [cells[index] for index in range(6)], None
-    columns, rows = layout.shape
-    check_pixels("The sheet", (columns * side, rows * side))
-    sheet = np.zeros((rows, side, columns, side, 3), faces[0].dtype)
-    for cell, tile in cells.items():
-        sheet[cell // columns, :, cell % columns] = tile
-    return [sheet.reshape(rows * side, columns * side, 3)], None
-
-
-def _crop(panorama: np.ndarray, span: Span) -> tuple[np.ndarray, Span]:
-    """The whole pixels of a full panorama that cover a span, and what exactly they cover."""
-    height, width = panorama.shape[:2]
-    left, right = (round((yaw + 180) / 360 * width) for yaw in span[:2])
-    top, bottom = (round((90 - pitch) / 180 * height) for pitch in span[2:])
-    top = min(top, height - 1)
-    right, bottom = max(right, left + 1), max(bottom, top + 1)
-    covered = (
-        left / width * 360 - 180,
-        right / width * 360 - 180,
-        90 - top / height * 180,
-        90 - bottom / height * 180,
-    )
-    return panorama[top:bottom].take(np.arange(left, right) % width, axis=1), covered
-
-
-def _write(path: Path, pixels: np.ndarray, layout: Layout, span: Span | None) -> None:
-    suffix = path.suffix.lower()
-    size = pixels.shape[1], pixels.shape[0]
-    if max(size) > _MAX_SIDE.get(suffix, max(size)):
-        raise SkyError(f"{suffix} holds at most {_MAX_SIDE[suffix]:,} pixels each way. Use .png or a smaller size.")
-    if suffix in _FLOAT:
-        from .formats import oiio
-
-        light = to_linear(pixels) if pixels.dtype == np.uint8 else pixels
-        oiio.write(path, np.ascontiguousarray(light), cube=layout.on_edges)
-    elif suffix == ".dds":
-        path.write_bytes(_dds_cube(tonemap(pixels)))
+def picture_paths(path: Path, layout: Layout, is_hdr: bool) -> list[Path]:
+    """Where a layout's pictures go. `path` is a file or, for six, a name to add to, a folder or a zip."""
+    if not layout.names:
+        files = [path]
+    elif path.suffix.lower() in SUFFIXES and not path.is_dir():
+        files = [path.with_stem(_joined(path.stem, name)) for name in layout.names]
+    elif path.suffix.lower() == ".zip" or not path.suffix[1:2].isalpha() or path.is_dir():
+        stem = "" if all(layout.names) else "sky"
+        files = [path / (_joined(stem, name) + default_suffix(is_hdr, layout)) for name in layout.names]
     else:
-        options = dict(_PILLOW[suffix])
-        if span and suffix == ".png":
-            from PIL.PngImagePlugin import PngInfo
+        files = [path]  # for the error about its suffix
+    allowed = [layout.suffix] if layout.suffix else [suffix for suffix in SUFFIXES if suffix != ".dds"]
+    if files[0].suffix.lower() not in allowed:
+        hint = ", or pass layout='dds'" if files[0].suffix.lower() == ".dds" else ""
+        raise SkyError(
+            f"The {layout.name} layout cannot be saved as {files[0].name!r}. "
+            f"End the name in {', '.join(allowed)}{hint}."
+        )
+    return files
 
-            options["pnginfo"] = PngInfo()
-            options["pnginfo"].add_itxt("XML:com.adobe.xmp", write_xmp(span, size))
-        elif span and suffix in _WITH_XMP:
-            options["xmp"] = write_xmp(span, size)
-        Image.fromarray(tonemap(pixels)).save(path, **options)
+
+def _joined(*words: str) -> str:
+    return "_".join(filter(None, words))
 
 
-def _dds_cube(column: np.ndarray) -> bytearray:
-    """Neither library writes DDS cubes, but one is a flat DDS of the six faces with three fields changed."""
-    file = io.BytesIO()
-    Image.fromarray(column).convert("RGBA").save(file, "dds")
-    data = bytearray(file.getbuffer())
-    struct.pack_into("<I", data, 12, column.shape[1])  # dwHeight: that of one face
-    struct.pack_into("<II", data, 108, 0x1008, 0xFE00)  # dwCaps: complex texture; dwCaps2: cube, all faces
-    return data
+def _older_set(files: list[Path]) -> list[Path]:
+    """The folder's six faces of the same names in other formats. They are the sky that is being replaced."""
+    stems = {file.stem for file in files}
+    if not files[0].parent.is_dir():
+        return []
+    same = [
+        old for old in files[0].parent.iterdir() if old.stem.lower() in stems and old.suffix.lower() in names.SUFFIXES
+    ]
+    if {old.stem.lower() for old in same} != stems:
+        return []
+    return sorted(old for old in same if not any(file.exists() and old.samefile(file) for file in files))
+
+
+def _side(size: Any, layout: Layout) -> int:
+    """A panorama's width or a face's side, from that number or from a file's (width, height)."""
+    is_square = layout.names or layout.name in ("stereo", "dds")
+    shape = (1, 1) if is_square else layout.shape if layout.is_cube else (2, 1)
+    width = width_of(size, shape, f"The {layout.name} layout")
+    return width // shape[0] if layout.is_cube and np.ndim(size) else width
+
+
+def _write_zip(path: Path, members: list[str], pictures: list[Stored]) -> None:
+    with (
+        tempfile.TemporaryDirectory(dir=path.parent, prefix=".nbsky-") as folder,
+        zipfile.ZipFile(path, "w") as archive,
+    ):
+        for name, picture in zip(members, pictures, strict=True):
+            member = Path(folder, name)
+            with staged([member]) as (temporary,):
+                write_picture(temporary, *picture)
+            archive.write(member, name)
+            member.unlink()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -11,7 +11,9 @@ from ..errors import SkyError
 from ..model.atlas import Atlas, whole
 from ..model.raster import Raster
 from .edges import Arrangement, Edges, visible
-from .table import LAYOUTS, NUMBERS, QUAKE_NAMES, WORDS, Layout
+from .record import read_record
+from .shapes import fits
+from .table import LAYOUTS, NUMBERS, QUAKE_NAMES, SHADERTOY_NAMES, Layout
 
 CUSTOM = "custom"  # the layout of faces that fit together in a way that the table does not have
 
@@ -23,15 +25,6 @@ _MARGIN = 0.8  # by which a layout that fits must beat the default
 _WIDE_MARGIN = 2.5  # by which one that does not fit must
 _CUSTOM_MARGIN = 1.5  # by which an arrangement outside the table must beat those in it; twice that if imperfect
 _MIN_TILE = 12  # smaller tiles meet by chance
-
-_log = logging.getLogger("nbsky")
-
-
-def fits(size: tuple[int, int], shape: tuple[int, int]) -> bool:
-    """Whether a picture is, to within a few pixels, this many square cells across and down."""
-    across, down = size[0] / shape[0], size[1] / shape[1]
-    cell = min(across, down)
-    return cell >= 1 and abs(across - down) <= max(0.01 * cell, min(4, 0.1 * cell))
 
 
 def arrange(
@@ -55,22 +48,28 @@ def arrange(
             f"The faces of {name} fit together only with some sides turned over or on end, so which way is "
             f"up is unknown. Pass a dict of upright faces, or layout={layout!r} to take them as they are."
         )
-    # Options that agree on the front differ in details; the others would scramble the sky.
-    is_guess = layout == default and any(option[0] != options[default][0] for option in options.values())
-    if score > _FITS and is_guess:
-        others = " or ".join(f"layout={other!r}" for other in options if other != layout)
-        _log.warning(
-            "The edges of %s do not show its layout, so it is read as %r. If that looks wrong, pass %s.",
-            name,
-            layout,
-            others,
-        )
+    # Options that agree on front and up differ in details; the others would scramble the sky.
+    is_guess = layout == default and len({(option[0][0], option[4][0]) for option in options.values()}) > 1
+    if score > _FITS and is_guess and not _lines_favour_default(tiles, list(options.values()), rim):
+        choices = " or ".join(f"layout={layout!r}" for layout in options)
+        raise SkyError(f"{name}: its faces do not meet at their edges, so their order is unknown. Pass {choices}.")
     return (CUSTOM, upright) if is_custom else (layout, options[layout])
+
+
+def _lines_favour_default(tiles: Sequence[np.ndarray], options: list[Arrangement], rim: int) -> bool:
+    """Faces of different colours never meet, but lines that run from one to the next still may."""
+    inks = [np.abs(tile - np.median(tile, axis=(0, 1))) for tile in tiles]
+    edges = Edges([ink * (255 / (ink.max(axis=(0, 1)) + 1)) for ink in inks], 2 * rim)
+    default, *others = map(edges.step, options)
+    return default < 0.93 * min(others) - 0.05
 
 
 def named_faces(rasters: list[Raster], names: tuple[str, ...], layout: Layout | None) -> Atlas:
     """The sky from six files, given in the order of the names that they were found by."""
     rasters = _squared(rasters, names)
+    saved = _as_saved(rasters)
+    if not layout and saved and saved[0].names == names and saved[1] == list(range(6)):
+        layout = saved[0]
     if layout:
         return _atlas(rasters, layout.name, _places(layout, names))
     options = {other.name: other.places for other in LAYOUTS.values() if other.names == names}
@@ -89,27 +88,39 @@ def listed_faces(
     edges = Edges(tiles)
     score = float(edges.misfit(given))
     if by_name:
-        # A sorted glob is in no order at all, but its names still are.
+        # A sorted glob is in no order at all, but its names still are. A list that ends with up and down was
+        # put in order on purpose, so it yields only to the edges.
         names, order = by_name
-        named = named_faces([rasters[index] for index in order], names, None)
-        if edges.misfit([(order[tile.picture], tile.turns) for tile in named.tiles]) < score - _CUSTOM_MARGIN:
-            return named
+        with suppress(SkyError):
+            named = named_faces([rasters[index] for index in order], names, None)
+            places = [(order[tile.picture], tile.turns) for tile in named.tiles]
+            is_deliberate = [tile for tile, _ in places[4:]] == [4, 5] and not _as_saved(rasters)
+            if edges.misfit(places) < score + (-_CUSTOM_MARGIN if is_deliberate else _CUSTOM_MARGIN):
+                return named
     if score > _PERFECT and min(map(len, tiles)) >= _MIN_TILE:
+        # Edges cannot tell which side is the front, so the orders that other programs use come first.
+        known = [(other.name, other.places) for other in LAYOUTS.values() if other.names]
+        known.sort(key=lambda option: float(edges.misfit(option[1])))
         better = edges.best_upright(given)
-        if edges.misfit(better) < min(score - _WIDE_MARGIN, _PERFECT):
-            known = [other.name for other in LAYOUTS.values() if other.names and edges.misfit(other.places) < _PERFECT]
-            advice = f"Pass layout={known[0]!r}." if known else f"The order is {', '.join(WORDS)}."
-            _log.warning("These faces are used as given, but would fit together another way. %s", advice)
+        is_known = edges.misfit(known[0][1]) < edges.misfit(better) + _MARGIN
+        name, arrangement = known[0] if is_known else (CUSTOM, better)
+        if edges.misfit(arrangement) < min(score - _WIDE_MARGIN, _PERFECT):
+            return _atlas(rasters, name, arrangement)
     return _atlas(rasters, "faces", given)
 
 
+def _as_saved(rasters: list[Raster]) -> tuple[Layout, list[int]] | None:
+    """If nbsky saved all six in one layout: that, and which of its files each is."""
+    records = list(filter(None, map(read_record, rasters)))
+    if len(records) == 6 and len({record.layout for record in records}) == 1:
+        return records[0].layout, [record.part for record in records]
+    return None
+
+
 def _places(layout: Layout, names: tuple[str, ...]) -> Arrangement:
-    if (
-        not layout.is_cube
-        or (layout.names and names not in (layout.names, NUMBERS))
-        or (not layout.names and names != NUMBERS)
-    ):
-        suitable = [other.name for other in LAYOUTS.values() if other.names and names in (other.names, NUMBERS)]
+    only_counted = names in (NUMBERS, SHADERTOY_NAMES)
+    if not layout.is_cube or not (only_counted or layout.names == names):
+        suitable = [other.name for other in LAYOUTS.values() if other.names and (only_counted or other.names == names)]
         raise SkyError(f"layout={layout.name!r} does not suit these six faces. Choose from {', '.join(suitable)}.")
     return ranked(layout)
 

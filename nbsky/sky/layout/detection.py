@@ -1,223 +1,80 @@
-"""Work out how one picture holds a sky: by its header, then its shape, then its pixels."""
+"""Work out how one picture holds a sky: by what the file says, then its shape, then its pixels."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from ..errors import SkyError
-from ..model.atlas import Atlas, cut, preview_factor
+from ..errors import NotASkyError, SkyError
+from ..model.atlas import Atlas
 from ..model.raster import Raster
-from ..model.resizing import stretch_edges
 from ..model.span import FULL_SPAN
-from ..model.wire import Tile
-from .arranging import arrange, fits, ranked
-from .edges import Arrangement, Edges, line, visible
-from .gpano import read_span
-from .table import LAYOUTS, Layout
-
-Box = tuple[int, int, int, int]
-
-_SHEETS = [layout for layout in LAYOUTS.values() if layout.is_cube and not layout.names and not layout.suffix]
+from .gpano import Coverage, read_coverage
+from .panoramas import Extent, glance, guess_layout, read_panorama
+from .record import read_record
+from .shapes import fits, is_panorama_shaped, sheet_shape
+from .sheets import find_sheet, read_sheet
+from .stereo import halves_match, is_stereo
+from .table import LAYOUTS, SHEETS, Layout
 
 
-def sheet_shape(size: tuple[int, int]) -> tuple[int, int] | None:
-    return next((layout.shape for layout in _SHEETS if fits(size, layout.shape)), None)
-
-
-def is_two_to_one(size: tuple[int, int]) -> bool:
-    # The widest common photo or video frame short of 2:1 is 1.9:1.
-    return 1.93 < size[0] / size[1] <= 2 or fits(size, (2, 1))
-
-
-def is_panorama_shaped(size: tuple[int, int]) -> bool:
-    return size[0] > 2 * size[1] or is_two_to_one(size)
-
-
-def detect(raster: Raster, layout: Layout | None) -> Atlas:
+def detect(raster: Raster, layout: Layout | None = None, span: Extent = None) -> Atlas:
     """The sky in a picture, in the given layout or else the one that it seems to have."""
-    if layout or raster.declared:
-        return _read_as(raster, layout or LAYOUTS[raster.declared])
-    span = read_span(raster.xmp, raster.size)
-    if span and span != FULL_SPAN:
-        return _read_as(raster, LAYOUTS["photosphere"])
-    # Tagging tools call any picture a whole sphere, so that claim only decides where shape cannot.
-    if span and not is_panorama_shaped(raster.size):
-        is_stereo = fits(raster.size, (1, 1)) and _is_stereo(raster)
-        return _read_as(raster, LAYOUTS["stereo" if is_stereo else "equirect"])
-    if (shape := sheet_shape(raster.size)) and (atlas := _sheet(raster, shape)):
+    tag = read_coverage(raster.metadata, raster.size)
+    layout = layout or _stated(raster, tag)
+    if layout is None:
+        return _guess(raster, span, is_tagged=tag is not None)
+    if layout.names:
+        raise SkyError(f"layout={layout.name!r} needs six files named as faces, but {raster} stands alone.")
+    if layout.is_cube:
+        refuse_span(span)
+        return read_sheet(raster, layout)
+    return read_panorama(raster, layout.name, span)
+
+
+def refuse_span(span: Extent) -> None:
+    if span is not None:
+        raise SkyError("A cube covers all directions, so span= does not apply. Leave it out.")
+
+
+def is_sky_by_itself(raster: Raster) -> bool:
+    """Whether a square picture is surely a sky, although its name makes it one of six faces."""
+    tag = read_coverage(raster.metadata, raster.size)
+    return bool(_stated(raster, tag) or is_stereo(glance(raster), False))
+
+
+def _stated(raster: Raster, tag: Coverage | None) -> Layout | None:
+    """The layout according to the file's header, nbsky's own record or GPano metadata."""
+    if raster.declared:
+        return LAYOUTS[raster.declared]
+    record = read_record(raster)
+    recorded = record.layout if record and not record.layout.names else None
+    if tag is None or tag == Coverage(FULL_SPAN):
+        # Tagging tools call any picture a whole sphere, so that claim only decides where shape cannot.
+        return recorded
+    if tag.cylindrical:
+        return LAYOUTS["cylinder"]
+    return recorded if recorded == LAYOUTS["band"] else LAYOUTS["photosphere"]
+
+
+def _guess(raster: Raster, span: Extent, is_tagged: bool) -> Atlas:
+    is_wide, is_square = is_panorama_shaped(raster.size), fits(raster.size, (1, 1))
+    shape = sheet_shape(raster.size)
+    if is_square and halves_match(glance(raster), False):
+        return read_panorama(raster, "stereo", span)
+    if shape and span is None and (is_wide or not is_tagged) and (atlas := find_sheet(raster, shape)):
         return atlas
-    if is_panorama_shaped(raster.size):
-        return _read_as(raster, LAYOUTS["equirect" if is_two_to_one(raster.size) else "band"])
-    if fits(raster.size, (1, 1)):
-        if _is_stereo(raster):
-            return _read_as(raster, LAYOUTS["stereo"])
-        raise SkyError(
+    if is_wide or span is not None:
+        return read_panorama(raster, guess_layout(raster, span, is_tagged), span)
+    if is_tagged:
+        return read_panorama(raster, "equirect", None)
+    if is_square:
+        raise NotASkyError(
             f"{raster} is square, like an ordinary photo or one face of a cube without the other five. "
             "Keep all six faces in one folder or pass them as a list; for a panorama, pass layout='stereo' "
             "or 'equirect'."
         )
-    guess = next((layout.name for layout in _SHEETS if layout.shape == shape), None)
-    raise SkyError(
+    guess = next((layout.name for layout in SHEETS if layout.shape == shape), None)
+    raise NotASkyError(
         f"{raster} looks like an ordinary photo, not a sky: a panorama is 2:1 or wider, and a cube sheet "
-        "shows six faces. To wrap it around the sphere anyway, pass layout='equirect'"
+        "shows six faces. To show it as part of a sky, pass span= with the degrees that it covers across; to "
+        "wrap it around the sphere anyway, pass layout='equirect'"
         + (f"; if it is a sheet, name its layout, such as layout={guess!r}." if guess else ".")
     )
-
-
-def _read_as(raster: Raster, layout: Layout) -> Atlas:
-    width, height = raster.size
-    if layout.names:
-        raise SkyError(f"layout={layout.name!r} needs six files named as faces, but {raster} stands alone.")
-    if layout.is_cube:
-        if not fits(raster.size, layout.shape):
-            raise SkyError(
-                f"{raster} is not {layout.shape[0]}:{layout.shape[1]}, the shape of layout={layout.name!r}. "
-                "Choose another layout, or leave it out."
-            )
-        atlas = _cube(raster, layout.shape, layout.name, layout.places)
-        if not layout.on_edges:
-            return atlas
-        return Atlas.of([Raster.holding(raster.name, stretch_edges(p, False)) for p in atlas.parts()], layout.name)
-    if layout.name == "stereo":
-        return Atlas((raster,), (Tile(0, (0, 0, width, max(1, height // 2))),), layout.name)
-    span = FULL_SPAN
-    if layout.name == "band":
-        pitch = min(90, 180 * height / width)
-        span = (-180, 180, pitch, -pitch)
-    elif layout.name == "photosphere":
-        if (stated := read_span(raster.xmp, raster.size)) is None:
-            raise SkyError(f"{raster} has no GPano metadata that suits its shape. Try layout='equirect' or 'band'.")
-        span = stated
-    return Atlas.of([raster], layout.name, span)
-
-
-def _cells(area: Box, shape: tuple[int, int]) -> list[Box]:
-    xs, ys = (
-        [area[axis] + round(area[axis + 2] * i / count) for i in range(count + 1)] for axis, count in enumerate(shape)
-    )
-    return [(xs[x], ys[y], xs[x + 1] - xs[x], ys[y + 1] - ys[y]) for y in range(shape[1]) for x in range(shape[0])]
-
-
-def _cube(raster: Raster, shape: tuple[int, int], layout: str, places: Arrangement) -> Atlas:
-    def within(area: Box) -> tuple[Tile, ...]:
-        cells = _cells(area, shape)
-        return tuple(Tile(0, cells[cell], turns) for cell, turns in places)
-
-    side = min(raster.size[0] // shape[0], raster.size[1] // shape[1])
-    exact = side * shape[0], side * shape[1]
-    spare_x, spare_y = raster.size[0] - exact[0], raster.size[1] - exact[1]
-    tiles = within((0, 0, *raster.size))
-    if spare_x or spare_y:
-        # A sheet a few pixels off was either resized or given a margin. The edges tell which.
-        pixels = visible([raster.pixels()])[0]
-        margins = [within((spare_x * half // 2, spare_y * half // 2, *exact)) for half in range(3)]
-        tiles = min(
-            [tiles, *margins],
-            key=lambda option: Edges([cut(pixels, tile, raster.size) for tile in option]).step(LAYOUTS["faces"].places),
-        )
-    return Atlas((raster,), tiles, layout)
-
-
-def _sheet(raster: Raster, shape: tuple[int, int]) -> Atlas | None:
-    """The cube in a picture of a sheet's shape, unless it is a photo of that shape."""
-    boxes = _cells((0, 0, *raster.size), shape)
-    small = visible([raster.reduced(preview_factor(4 * max(boxes[0][2:])))])[0]
-    cells = [cut(small, Tile(0, box), raster.size) for box in boxes]
-    layouts = [layout for layout in _SHEETS if layout.shape == shape]
-    if len(cells) > 6:
-        layouts = _with_blank_cells(layouts, cells)
-        if not layouts:
-            return None
-    used = _used(layouts[0])
-    tiles = [cells[cell] for cell in used]
-    options = {layout.name: ranked(layout) for layout in layouts if _used(layout) == used}
-    # Nothing else is six times as tall as wide, but photos are 3:2 and panoramas can be 6:1.
-    could_be_scene = shape == (3, 2) or (shape == (6, 1) and _runs_on(cells))
-    if could_be_scene and not _is_tiled(cells, shape, list(options.values())):
-        return None
-    is_exact = raster.size[0] * shape[1] == raster.size[1] * shape[0]
-    rim = min(1, len(tiles[0]) // 100) if is_exact else min(3, len(tiles[0]) // 16)
-    name, arrangement = arrange(raster.name, tiles, options, rim)
-    return _cube(raster, shape, name, [(used[tile], turns) for tile, turns in arrangement])
-
-
-def _used(layout: Layout) -> list[int]:
-    return sorted(cell for cell, _ in layout.places)
-
-
-def _with_blank_cells(layouts: list[Layout], cells: Sequence[np.ndarray]) -> list[Layout]:
-    """The crosses that these cells could be, likeliest first."""
-    # Without their rims, where a JPEG rings.
-    inner = slice(len(cells[0]) // 8, len(cells[0]) - len(cells[0]) // 8, max(1, len(cells[0]) // 96))
-    samples = [cell[inner, inner].reshape(-1, 3) for cell in cells]
-
-    def evidence(layout: Layout) -> float:
-        used = _used(layout)
-        unused = [index for index in range(len(cells)) if index not in used]
-        background = np.median(np.concatenate([samples[index][::16] for index in unused]), axis=0)
-        marked = np.array([(np.abs(sample - background.astype(np.int16)) > 1).mean() for sample in samples])
-        contrast = marked[used].mean() - marked[unused].mean()
-        # Faces of outer space are nearly as black as the background; unused cells may carry a caption.
-        spotless = not marked[unused].any() and np.count_nonzero(marked[used]) >= 4
-        if spotless or (contrast > 0.5 and np.median(marked[unused]) < 0.15 and np.sort(marked[used])[1] > 0.4):
-            return 1 + contrast
-        # Some tools fill the unused cells. Then the edges that are apart in the sheet must meet.
-        return float(_meets([cells[index] for index in used], ranked(layout)))
-
-    scores = {layout: evidence(layout) for layout in layouts}
-    return sorted((layout for layout in layouts if scores[layout]), key=lambda layout: -scores[layout])
-
-
-def _meets(tiles: Sequence[np.ndarray], arrangement: Arrangement) -> bool:
-    """Whether the edges meet, far better than any two edges would, and not just because they are blank."""
-    if sum(np.ptp(tile, axis=(0, 1)).max() > 2 for tile in tiles) < 5:
-        return False
-    edges = Edges(tiles)
-    return bool(edges.misfit(arrangement) < 3 and edges.step(arrangement) < 0.15 * edges.steps.mean())
-
-
-def _is_tiled(cells: Sequence[np.ndarray], shape: tuple[int, int], options: list[Arrangement]) -> bool:
-    """Whether a picture is six separate tiles rather than one scene."""
-    columns = shape[0]
-    upright = sum(_is_cut(cells[i].swapaxes(0, 1), cells[i + 1].swapaxes(0, 1)) for i in range(5) if (i + 1) % columns)
-    level = sum(_is_cut(cells[i], cells[i + columns]) for i in range(6 - columns))
-    # A horizon can make a level cut right across a photo, and a wall one upright cut.
-    if upright and upright + min(level, 1) >= 2:
-        return True
-    if any(_meets(cells, option) for option in options):
-        return True
-    # Labelled art: one plain rim around every tile, and something inside each.
-    return bool(Edges(cells).steps.max() < 2 and all(np.ptp(cell, axis=(0, 1)).max() > 16 for cell in cells))
-
-
-def _is_cut(above: np.ndarray, below: np.ndarray) -> bool:
-    """Whether the picture changes across the border of two cells far more than just beside it."""
-    depth = min(len(above), len(below))
-    # The border may be sharp, or blurred over a few rows by resizing.
-    for reach in range(min(4, 1 + depth // 16)):
-        far = min(3 * reach + 1, depth - 1)
-        a, b, c, d = (line(row) for row in (above[-1 - far], above[-1 - reach], below[reach], below[far]))
-        beside = np.maximum(np.abs(a - b), np.abs(c - d)).mean(axis=1)
-        if (np.abs(b - c).mean(axis=1) > 2 * beside + 2).mean() > 0.6:
-            return True
-    return False
-
-
-def _runs_on(cells: Sequence[np.ndarray]) -> bool:
-    """Whether each cell of a row leads into the next, as in a panorama and unlike in a field of stars."""
-    steps = Edges(cells).steps
-    borders = [steps[4 * index + 1, 4 * index + 7] for index in range(5)]
-    return bool(np.sort(borders)[-2] < 0.6 * steps.mean())
-
-
-def _is_stereo(raster: Raster) -> bool:
-    """Whether the two halves are far more like each other than like themselves upside down."""
-    small = visible([raster.reduced(preview_factor(raster.size[0]))])[0]
-    half = len(small) // 2
-    if half < 2:
-        return False
-    rows = np.linspace(0, half - 1, min(half, 32)).astype(int)
-    top, bottom = (np.array([line(row) for row in part[rows]]) for part in (small[:half], small[-half:]))
-    return bool(np.abs(top - bottom).mean() < 0.3 * np.abs(top - top[::-1]).mean() - 0.05)

@@ -12,6 +12,7 @@ GL_NAMES = ("px", "nx", "py", "ny", "pz", "nz")
 WORDS = FACES
 QUAKE_NAMES = ("rt", "ft", "lf", "bk", "up", "dn")
 NUMBERS = ("0", "1", "2", "3", "4", "5")
+SHADERTOY_NAMES = ("", *NUMBERS[1:])  # the first file has no number
 
 
 class Layout(NamedTuple):
@@ -19,7 +20,7 @@ class Layout(NamedTuple):
 
     `grid` draws it, with "/" between rows. F, R, B, L, U and D are the faces as seen from inside, and a
     digit counts the anticlockwise quarter turns that bring a stored tile to that form. "." is unused and
-    P is a panorama. With `names`, each cell is a file of its own.
+    P is a picture of another kind. With `names`, each cell is a file of its own.
     """
 
     name: str
@@ -54,7 +55,9 @@ LAYOUTS = {
         Layout("equirect", "Equirectangular panorama", "P"),
         Layout("photosphere", "Photo sphere, with GPano metadata", "P"),
         Layout("band", "Panorama wider than 2:1", "P"),
-        Layout("stereo", "Stereo panorama, left eye on top", "P / P"),
+        Layout("cylinder", "Cylindrical panorama, such as a phone's sweep", "P"),
+        Layout("stereo", "Stereo panorama, one for each eye", "P / P"),
+        Layout("dual-fisheye", "Two fisheye discs, front then back", "P P"),
         Layout("faces", "Six files named by words", "F R B L U D", WORDS),
         Layout("unity", "Unity's six files", "F L B R U D", WORDS),
         Layout("psv", "Photo Sphere Viewer's six files", "F R B L U2 D2", WORDS),
@@ -62,6 +65,7 @@ LAYOUTS = {
         Layout("quake", "Quake's and Source's six files", "F R B L U D", QUAKE_NAMES),
         Layout("numbered", "Six numbered files (Pannellum, Minecraft)", "F R B L U D", NUMBERS),
         Layout("numbered-gl", "Six files numbered in OpenGL order", "R L U D F B", NUMBERS),
+        Layout("shadertoy", "Shadertoy's six files", "R L U D F B", SHADERTOY_NAMES),
         Layout("cross", "Horizontal cross", ". U . . / L F R B / . D . ."),
         Layout("cross-right", "Horizontal cross, pointing right", ". . U . / B L F R / . . D ."),
         Layout("tee", "T on its side", "U . . . / F R B L / D . . ."),
@@ -77,12 +81,13 @@ LAYOUTS = {
         Layout("dds", "DDS cube map", "R / L / U / D / F / B", suffix=".dds"),
     ]
 }
+SHEETS = [layout for layout in LAYOUTS.values() if layout.is_cube and not layout.names and not layout.suffix]
 
 
 def find_layout(name: str) -> Layout:
     """The layout with this name, in any letter case and with any separator."""
     key = "-".join(str(name).lower().replace("_", " ").split())
-    key = {"equirectangular": "equirect", "horizontal-cross": "cross"}.get(key, key)
+    key = {"equirectangular": "equirect", "cylindrical": "cylinder", "horizontal-cross": "cross"}.get(key, key)
     if key not in LAYOUTS:
         raise SkyError(f"There is no layout called {name!r}. Choose from {', '.join(LAYOUTS)}.")
     return LAYOUTS[key]

@@ -124,12 +124,18 @@ def _glow(texels: Texels, spot: Spot, peak: float) -> float:
     """The share of the sky's directions from the spot in which the light starts bright and fades steadily."""
     borders = spot.radius + np.array([0, 1.5, 3.5, 7, 13]) * max(1, spot.radius / 5)
     near = np.flatnonzero((spot.distances > borders[0]) & (spot.distances < borders[-1]))
-    near = near[texels.directions[near, 1] > 0]
     across = np.cross(spot.centre, np.eye(3)[np.abs(spot.centre).argmin()])
     offsets = texels.directions[near]
     bearings = np.arctan2(offsets @ across, offsets @ np.cross(spot.centre, across))
     sectors = ((bearings / math.tau + 0.5) * _SECTORS).astype(int) % _SECTORS
     cells = sectors * 4 + np.searchsorted(borders, spot.distances[near]) - 1
+    # White that runs on to both sides is a band of haze or cloud, and the spot only its whitest stretch.
+    is_white = np.bincount(cells, texels.brightness[near] > 0.9 * peak, 4 * _SECTORS).reshape(-1, 4) > 0
+    runs_on = (is_white | np.roll(is_white, 1, axis=0)).all(axis=1)
+    if (runs_on & np.roll(runs_on, _SECTORS // 2)).any():
+        return 0
+    in_sky = offsets[:, 1] > 0
+    near, cells = near[in_sky], cells[in_sky]
     counts = np.bincount(cells, minlength=4 * _SECTORS).reshape(-1, 4)
     sums = np.bincount(cells, texels.brightness[near], 4 * _SECTORS).reshape(-1, 4)
     seen = counts.all(axis=1)

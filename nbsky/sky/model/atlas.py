@@ -11,7 +11,7 @@ import numpy as np
 from .bands import in_threads
 from .raster import Raster, digest
 from .resizing import shrink
-from .span import FULL_SPAN, Span
+from .span import FULL_SPAN, Span, turned
 from .wire import Tile
 
 UNTURNED = np.eye(3)
@@ -72,6 +72,15 @@ class Atlas(NamedTuple):
         return not np.allclose(self.turn, UNTURNED, rtol=0, atol=1e-9)
 
     @property
+    def covered(self) -> Span:
+        """What the tiles cover once they are turned."""
+        return turned(self.span, self.turn) if self.is_turned else self.span
+
+    @property
+    def pixel_count(self) -> int:
+        return sum(tile.box[2] * tile.box[3] for tile in self.tiles)
+
+    @property
     def round(self) -> int:
         """Pixels around the horizon."""
         return max(map(self._round, self.tiles))
@@ -80,6 +89,11 @@ class Atlas(NamedTuple):
         if self.is_cube:
             return 4 * max(tile.box[2:])
         return round(tile.box[2] * 360 / (self.span[1] - self.span[0]))
+
+    def _preview_factor(self, tile: Tile) -> int:
+        # A partial sky fills the screen all the same, so its own size counts and not the sphere's.
+        width, height = tile.box[2:]
+        return preview_factor(self._round(tile) if self.is_cube else max(width, 2 * height), self.preview_round)
 
     def key(self) -> str:
         return digest([raster.key() for raster in self.rasters], self.tiles, self.span, np.round(self.turn, 9) + 0.0)
@@ -91,7 +105,7 @@ class Atlas(NamedTuple):
 
     def small_parts(self) -> list[np.ndarray]:
         """The pixels of each tile at about the preview's size."""
-        factors = {tile.picture: preview_factor(self._round(tile), self.preview_round) for tile in self.tiles}
+        factors = {tile.picture: self._preview_factor(tile) for tile in self.tiles}
         pictures = in_threads(lambda index: self.rasters[index].reduced(factors[index]), sorted(factors))
         return [cut(pictures[tile.picture], tile, self.rasters[tile.picture].size) for tile in self.tiles]
 
@@ -100,7 +114,7 @@ class Atlas(NamedTuple):
         return self._replace(rasters=tuple(rasters), tiles=Atlas.of(rasters, self.layout).tiles)
 
     def preview(self) -> Atlas:
-        if preview_factor(self.round, self.preview_round) == 1:
+        if max(map(self._preview_factor, self.tiles)) == 1:
             return self
         key = self.key()
         rasters = [Raster.holding("preview", part, digest(key, "preview")) for part in self.small_parts()]

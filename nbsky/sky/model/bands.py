@@ -24,7 +24,12 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Re
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(_THREADS) as pool:
-        return list(pool.map(work, items))
+        try:
+            results = pool.map(work, items)  # Errors in `work` come later, with the results.
+        except RuntimeError:  # No thread can start, as in Pyodide.
+            pool.shutdown(cancel_futures=True)
+            results = map(work, items)
+        return list(results)
 
 
 def each_band(height: int, work: Callable[[slice], object], row_pixels: int) -> None:

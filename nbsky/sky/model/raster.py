@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from .bands import map_bands
 from .once import Once
-from .resizing import shrink
+from .resizing import resize, shrink
 from .wire import Picture
 
 
@@ -31,8 +32,9 @@ class Raster:
 
     own: Picture | None = None  # the file itself, where a browser decodes it to the same pixels
     file_size: int | None = None
-    xmp = b""
+    metadata = b""  # as `metadata.py` reads it
     declared = ""  # the layout that the file's header states
+    _held: np.ndarray | None = None
 
     def __init__(
         self,
@@ -56,19 +58,33 @@ class Raster:
     def holding(cls, name: str, pixels: np.ndarray, key: str | None = None) -> Raster:
         """A raster that takes over the array, which nobody may change afterwards."""
         size = pixels.shape[1], pixels.shape[0]
-        return cls(name, size, pixels.dtype != np.uint8, lambda: pixels, lambda: key or digest(pixels))
+        raster = cls(name, size, pixels.dtype != np.uint8, lambda: pixels, lambda: key or digest(pixels))
+        raster._held = pixels
+        return raster
 
     def reduced(self, factor: int) -> np.ndarray:
         """The picture about `factor` times smaller each way, for a power of two. Cached."""
         draft = self._draft
         return self._reduced.setdefault(factor, Once(lambda: draft(factor)))()
 
+    def sketch(self, factor: int) -> np.ndarray:
+        """Like `reduced`, only to be judged and never shown: it may skip rows to save time."""
+        if self._held is None:
+            return self.reduced(factor)
+        rows = self._held[min(factor, self.size[1]) // 2 :: factor]
+        return resize(rows, (max(1, round(self.size[0] / factor)), len(rows)))
+
     def mapped(self, function: Callable[[np.ndarray], np.ndarray], is_hdr: bool, label: str) -> Raster:
         """This picture with a function, which `label` identifies, applied to each value on demand."""
+        return self._derived(partial(map_bands, function, dtype=np.float32 if is_hdr else np.uint8), is_hdr, label)
 
-        def convert(pixels: np.ndarray) -> np.ndarray:
-            return map_bands(function, pixels, np.float32 if is_hdr else np.uint8)
+    def redrawn(self, function: Callable[[np.ndarray], np.ndarray], label: str) -> Raster:
+        """This picture through a function that moves its pixels about, and does so alike at every size."""
+        result = self._derived(function, self.is_hdr, label)
+        result.pixels, result.file_size = Once(result.pixels), self.file_size
+        return result
 
+    def _derived(self, convert: Callable[[np.ndarray], np.ndarray], is_hdr: bool, label: str) -> Raster:
         result = Raster(
             self.name,
             self.size,
@@ -77,7 +93,7 @@ class Raster:
             lambda: digest(self.key(), label),
             lambda factor: convert(self.reduced(factor)),
         )
-        result.xmp, result.declared = self.xmp, self.declared
+        result.metadata, result.declared = self.metadata, self.declared
         return result
 
     def __str__(self) -> str:

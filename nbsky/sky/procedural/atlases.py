@@ -17,22 +17,23 @@ _PREVIEW_ROUND = 512
 
 
 def _panorama(draw: Callable[[int], np.ndarray], width: int, hdr: bool, *identity: object) -> Atlas:
+    pixels = Once(lambda: draw(width))
     raster = Raster(
         str(identity[0]),
         (width, width // 2),
         hdr,
-        Once(lambda: draw(width)),
-        lambda: digest(*identity, hdr),
-        lambda factor: draw(width // factor // 2 * 2),
+        pixels,
+        lambda: digest(*identity, width, hdr),
+        lambda factor: pixels() if factor == 1 else draw(width // factor // 2 * 2),
     )
     return Atlas.of([raster], "equirect")._replace(fidelity="fine", preview_round=_PREVIEW_ROUND)
 
 
-def daylight_atlas(sun_yaw: float, sun_pitch: float, turbidity: float, hdr: bool) -> Atlas:
+def daylight_atlas(sun_yaw: float, sun_pitch: float, turbidity: float, hdr: bool, size: int) -> Atlas:
     def draw(width: int) -> np.ndarray:
         return daylight.panorama(width, sun_yaw, sun_pitch, turbidity, hdr)
 
-    return _panorama(draw, daylight.SIZE, hdr, "daylight", (sun_yaw, sun_pitch, turbidity))
+    return _panorama(draw, size, hdr, "daylight", (sun_yaw, sun_pitch, turbidity))
 
 
 def nebula_atlas(seed: int) -> Atlas:

@@ -11,8 +11,6 @@ from .film import develop
 from .lake import lake
 from .noise import F32, pitches, stretch, yaws
 
-SIZE = 4096
-
 # Twice the real sun's radius, which keeps its radiance within the range of the GPU's half floats.
 _SUN_RADIUS = math.radians(0.55)
 _GLARE_RADIUS = math.radians(14)

@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..model.bands import fill_bands
+from ..model.bands import each_band, fill_bands
 from ..model.projections import rays
+from ..model.span import FULL_SPAN, Span, centred, distance
 from .surfaces import Rays, Surface, centres
 
 # From a row of x and a column of y, both -1 to 1 with y up, to directions in the surface's own frame.
@@ -28,8 +29,26 @@ def lens(camera: np.ndarray, fov: float, aspect: float, projection: str) -> Lens
         a, b, c = (_single(row[0] * x) + _single(row[1] * y - row[2]) for row in camera)
         return a, b, c
 
-    def equirect(x: np.ndarray, y: np.ndarray) -> Rays:
-        yaw, pitch = x * (aspect * half), y * half
+    def radial(x: np.ndarray, y: np.ndarray) -> Rays:
+        local = rays(x * aspect, y, fov, projection)
+        a, b, c = (_single(sum(row[axis] * local[..., axis] for axis in range(3))) for row in camera)
+        return a, b, c
+
+    # These two split into a row and a column, which spares a picture's worth of trigonometry.
+    if projection == "equirect":
+        return panorama_lens(camera, centred(fov * aspect, fov))
+    return perspective if projection == "perspective" else radial
+
+
+def panorama_lens(camera: np.ndarray, span: Span, cylindrical: bool = False) -> Lens:
+    """The lens that fills the picture with a span. Rows are evenly spaced in pitch, or up a cylinder."""
+    left, right, top, bottom = map(math.radians, span)
+    if cylindrical:
+        top, bottom = math.tan(top), math.tan(bottom)
+
+    def through(x: np.ndarray, y: np.ndarray) -> Rays:
+        yaw, rise = (left + right + x * (right - left)) / 2, (top + bottom + y * (top - bottom)) / 2
+        pitch = np.arctan(rise) if cylindrical else rise
         a, b, c = (
             _single(row[0] * np.sin(yaw) - row[2] * np.cos(yaw)) * _single(np.cos(pitch))
             + _single(row[1] * np.sin(pitch))
@@ -37,13 +56,7 @@ def lens(camera: np.ndarray, fov: float, aspect: float, projection: str) -> Lens
         )
         return a, b, c
 
-    def radial(x: np.ndarray, y: np.ndarray) -> Rays:
-        local = rays(x * aspect, y, fov, projection)
-        a, b, c = (_single(sum(row[axis] * local[..., axis] for axis in range(3))) for row in camera)
-        return a, b, c
-
-    # These two split into a row and a column, which spares a picture's worth of trigonometry.
-    return {"perspective": perspective, "equirect": equirect}.get(projection, radial)
+    return through
 
 
 def render(surface: Surface, through: Lens, size: tuple[int, int]) -> np.ndarray:
@@ -53,7 +66,7 @@ def render(surface: Surface, through: Lens, size: tuple[int, int]) -> np.ndarray
     texels those lookups do not skip; or one lookup, if a level's texels happen to match the pixels.
     """
     width, height = size
-    out = np.empty((height, width, 3), surface.pixels.dtype)
+    out = np.zeros((height, width, 3), surface.pixels.dtype)
     match = matching_level(surface, through, size)
     if match is None:
         footprints = _pixel_angles(through, size) * surface.density
@@ -62,26 +75,42 @@ def render(surface: Surface, through: Lens, size: tuple[int, int]) -> np.ndarray
         fine, levels = 1, np.full((_PROBES, _PROBES), match)
     x, y = centres(width * fine), -centres(height * fine)
     probe_x, probe_y = (((axis + 1) / 2 * _PROBES).astype(int) for axis in (x, y))
+    seen = _near_picture(surface.span, through)
 
-    def band(rows: slice) -> np.ndarray:
+    def draw(rows: slice) -> None:
         lines = slice(rows.start * fine, rows.stop * fine)
-        directions = [axis.ravel() for axis in through(x, y[lines, None])]
+        columns = np.flatnonzero(seen[probe_y[lines]].any(axis=0)[probe_x]) // fine
+        if not len(columns):
+            return
+        first, last = columns[0], columns[-1] + 1
+        points = slice(first * fine, last * fine)
+        directions = [axis.ravel() for axis in through(x[points], y[lines, None])]
         nearby = levels[probe_y[lines]]
         if nearby.min() == nearby.max():
             colors = _look(surface.level(nearby.min()), directions)
         else:
-            wanted = nearby[:, probe_x].ravel()
+            wanted = nearby[:, probe_x[points]].ravel()
             colors = np.empty((3, len(wanted)), np.float32)
             for level in np.unique(wanted):
                 chosen = np.flatnonzero(wanted == level)
                 colors[:, chosen] = _look(surface.level(level), [axis[chosen] for axis in directions])
-        colors = colors.reshape(3, -1, width * fine)
+        colors = colors.reshape(3, -1, (last - first) * fine)
         if fine == 2:
             colors = colors[:, ::2] + colors[:, 1::2]
             colors = (colors[..., ::2] + colors[..., 1::2]) / 4
-        return _interleave(colors, out.dtype)
+        out[rows, first:last] = _interleave(colors, out.dtype)
 
-    return fill_bands(out, band, width * fine * fine)
+    each_band(height, draw, width * fine * fine)
+    return out
+
+
+def _near_picture(span: Span, through: Lens) -> np.ndarray:
+    """Which cells of the coarse grid may show any of the span. The rest stay black, and cost nothing."""
+    if span == FULL_SPAN:
+        return np.ones((_PROBES, _PROBES), bool)
+    probes = np.stack(through(centres(_PROBES), centres(_PROBES)[:, None]), axis=-1)
+    cell = math.degrees(_pixel_angles(through, (_PROBES, _PROBES)).max())
+    return ~(distance(span, probes) > 1.5 * cell)  # NaN, on the rim of a fisheye, counts as near
 
 
 def matching_level(surface: Surface, through: Lens, size: tuple[int, int]) -> int | None:

@@ -43,6 +43,7 @@ def centres(count: int) -> np.ndarray:
 class Surface(ABC):
     pixels: np.ndarray
     density: float  # texels a radian
+    span = FULL_SPAN
 
     def __init__(self) -> None:
         self.halved = Once(self._halve)

@@ -8,6 +8,8 @@ import time
 import urllib.error
 import urllib.parse
 import urllib.request
+import zlib
+from collections.abc import Iterator
 
 from tqdm import tqdm  # not tqdm.auto, which imports ipywidgets
 
@@ -16,6 +18,8 @@ from ...errors import SkyError
 from ..formats.signatures import HEAD, identify
 
 _QUIET_SECONDS = 0.5  # quicker downloads show no bar
+_CHUNK = 2**20
+_GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 
 
 def download(url: str) -> tuple[str, bytes]:
@@ -35,7 +39,7 @@ def download(url: str) -> tuple[str, bytes]:
             return name, _receive(name, response)
     except SkyError:
         raise
-    except (OSError, ValueError, http.client.HTTPException) as error:
+    except (OSError, ValueError, zlib.error, http.client.HTTPException) as error:
         cause = error if isinstance(error, urllib.error.HTTPError) else getattr(error, "reason", error)
         if isinstance(cause, TimeoutError):
             cause = f"timed out, as the server was silent for {limits.TIMEOUT} seconds"
@@ -48,18 +52,45 @@ def _receive(name: str, response: http.client.HTTPResponse) -> bytes:
     declared = response.headers.get("Content-Length", "")
     expected = int(declared) if declared.isdecimal() else None
     limits.check_bytes(name, expected or 0)
-    deadline = time.monotonic() + limits.MAX_DOWNLOAD_TIME
     content = io.BytesIO()
+    for chunk in _decoded(_chunks(name, response, expected), response.headers.get("Content-Encoding", "")):
+        before = content.tell()
+        content.write(chunk)
+        if before < HEAD <= content.tell():
+            identify(name, content.getvalue()[:HEAD])
+        limits.check_bytes(name, content.tell())
+    return content.getvalue()
+
+
+def _chunks(name: str, response: http.client.HTTPResponse, expected: int | None) -> Iterator[bytes]:
+    deadline, received = time.monotonic() + limits.MAX_DOWNLOAD_TIME, 0
     label = urllib.parse.unquote(name.rpartition("/")[2])
     with tqdm(total=expected, desc=label, unit="B", unit_scale=True, delay=_QUIET_SECONDS) as bar:
-        while chunk := response.read1(2**20):
-            before = content.tell()
-            bar.update(content.write(chunk))
-            if before < HEAD <= content.tell():
-                identify(name, content.getvalue()[:HEAD])
-            limits.check_bytes(name, content.tell())
+        while chunk := response.read1(_CHUNK):
+            received += len(chunk)
+            bar.update(len(chunk))
+            yield chunk
             if time.monotonic() > deadline:
                 raise OSError(f"it took longer than the limit of {limits.MAX_DOWNLOAD_TIME // 60} minutes")
-    if expected and content.tell() < expected:
-        raise OSError(f"it was truncated after {content.tell():,} of {expected:,} bytes")
-    return content.getvalue()
+    if expected and received < expected:
+        raise OSError(f"it was truncated after {received:,} of {expected:,} bytes")
+
+
+def _decoded(chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+    """Undo the compression that some servers use unasked, a chunk at a time so that the limit holds."""
+    encoding = encoding.strip().lower()
+    if encoding in ("br", "zstd", "compress"):
+        raise OSError(f"the server sent it in the {encoding} encoding, which is not supported")
+    if encoding not in ("gzip", "x-gzip", "deflate"):  # Misconfigured hosts put all sorts here, such as "utf-8".
+        yield from chunks
+        return
+    stream = zlib.decompressobj(_GZIP_OR_ZLIB)
+    for chunk in chunks:
+        while chunk:
+            if stream.eof:  # A gzip file may have several members.
+                stream = zlib.decompressobj(_GZIP_OR_ZLIB)
+            yield stream.decompress(chunk, _CHUNK)
+            chunk = stream.unused_data or stream.unconsumed_tail
+    yield stream.flush()
+    if not stream.eof:
+        raise OSError("it was truncated")

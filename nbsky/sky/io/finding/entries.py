@@ -16,12 +16,7 @@ from ...limits import check_bytes, check_entries
 from ..formats import pillow
 from ..formats.decoding import Loaded
 from ..formats.signatures import HEAD, damaged, identify, stated_size
-
-# Best first, for packs that ship a sky in several formats. The last few only earn a helpful error.
-SUFFIXES = (
-    *(".exr", ".hdr", ".pic", ".rgbe", ".png", ".tga", ".tif", ".tiff", ".bmp", ".jpg", ".jpeg", ".jpe"),
-    *(".jfif", ".webp", ".avif", ".dds", ".gif", ".ktx", ".ktx2", ".vtf", ".heic", ".jxl"),
-)
+from .names import SUFFIXES
 
 
 class Entry(NamedTuple):

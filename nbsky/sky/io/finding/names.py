@@ -7,14 +7,20 @@ anything, even `rooftop` or `left_bank`, and needs no separator.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from ...layout.table import GL_NAMES, NUMBERS, QUAKE_NAMES, WORDS
-from .entries import SUFFIXES
+from ...layout.table import GL_NAMES, NUMBERS, QUAKE_NAMES, SHADERTOY_NAMES, WORDS
 
 Names = tuple[str, ...]
+
+# Best first, for packs that ship a sky in several formats. The last few only earn a helpful error.
+SUFFIXES = (
+    *(".exr", ".hdr", ".pic", ".rgbe", ".png", ".tga", ".tif", ".tiff", ".bmp", ".jpg", ".jpeg", ".jpe"),
+    *(".jfif", ".webp", ".avif", ".dds", ".gif", ".ktx", ".ktx2", ".vtf", ".heic", ".jxl"),
+)
 
 
 def _axis(name: str) -> str:
@@ -43,6 +49,8 @@ _SPELLINGS: list[tuple[Names, list[str]]] = [
     (WORDS, ["f", "r", "b", "l", "u", "d"]),
     (WORDS, ["n", "e", "s", "w", "u|t|up|top", "d|b|down|bottom"]),
 ]
+_NUMBERED, _SHADERTOY = len(_SPELLINGS), len(_SPELLINGS) + 1
+_NAMES = [*(names for names, _ in _SPELLINGS), NUMBERS, SHADERTOY_NAMES]
 
 
 class FaceSet(NamedTuple):
@@ -66,11 +74,13 @@ def face_sets(paths: Iterable[PurePosixPath], prefer: str = "") -> list[FaceSet]
     for (scheme, *_), slots in sorted(groups.items(), key=lambda group: group[0][:2]):
         if len(slots) < 2 or any(len({path.stem.lower() for path in same}) > 1 for same in slots.values()):
             continue
-        names = _SPELLINGS[scheme][0] if scheme < len(_SPELLINGS) else NUMBERS
+        names = _NAMES[scheme]
+        if scheme == _SHADERTOY and (0 not in slots or max(slots) > 5):
+            continue
         first = 1 if names is NUMBERS and 0 not in slots and 6 in slots else 0
         members = frozenset(path for same in slots.values() for path in same)
         if max(slots) - first < 6 and len({path.stem.lower() for path in members}) == len(slots):
-            chosen = {names[slot - first]: _best(same, prefer) for slot, same in slots.items()}
+            chosen = {names[slot - first]: _best(same, prefer, members) for slot, same in slots.items()}
             found.append(FaceSet(names, chosen, members))
 
     sets: list[FaceSet] = []
@@ -110,20 +120,29 @@ def _readings(stem: str) -> Iterator[tuple[int, bool, tuple[str, str], int]]:
                 yield scheme, True, (_bare(before), _bare(after)), slot
     for match in re.finditer(r"\d+", stem):
         yield (
-            len(_SPELLINGS),
+            _NUMBERED,
             False,
             (_bare(stem[: match.start()]), _bare(stem[match.end() :])),
             int(match[0][:18]),
         )
+    yield _SHADERTOY, False, (_bare(stem), ""), 0
+    if numbered := re.fullmatch(r"(.+)_([1-9])", stem):
+        yield _SHADERTOY, False, (_bare(numbered[1]), ""), int(numbered[2])
 
 
 def _bare(text: str) -> str:
     return re.sub(r"[\W_]+", "", text)
 
 
-def _best(paths: list[PurePosixPath], prefer: str) -> PurePosixPath:
-    order = (prefer.lower(), *SUFFIXES)
-    return min(paths, key=lambda path: order.index(path.suffix.lower()) if path.suffix.lower() in order else 99)
+def _best(paths: list[PurePosixPath], prefer: str, members: Iterable[PurePosixPath]) -> PurePosixPath:
+    """Of one face's files, that in the preferred format, or else in the best of those that most faces have."""
+    counts = Counter(member.suffix.lower() for member in members)
+
+    def rank(path: PurePosixPath) -> tuple[bool, int, int]:
+        suffix = path.suffix.lower()
+        return suffix != prefer.lower(), -counts[suffix], (*SUFFIXES, suffix).index(suffix)
+
+    return min(paths, key=rank)
 
 
 def named_face(key: object) -> str | None:

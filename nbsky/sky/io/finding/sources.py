@@ -1,4 +1,4 @@
-"""Every kind of source, brought into memory."""
+"""Every kind of source, brought into memory. What only paths, zips or URLs need is imported when one comes."""
 
 from __future__ import annotations
 
@@ -13,13 +13,11 @@ import numpy as np
 from PIL import Image
 
 from ... import limits
-from ...errors import MissingFileError, SkyError
+from ...errors import SkyError
 from ...layout.table import WORDS, Layout
 from ..formats.decoding import Loaded
 from ..formats.signatures import HEAD, identify
-from .choosing import Choice, choose_around, choose_from
-from .entries import Entry, file_entry, folder_entries, neighbours, zip_entries
-from .names import Names, face_sets, kin_of, named_face
+from .names import Names, face_sets, named_face
 
 
 class Found(NamedTuple):
@@ -30,15 +28,21 @@ class Found(NamedTuple):
 def find_sky(source: Any, layout: Layout | None) -> Found:
     if isinstance(source, Mapping):
         return Found([load_picture(face, f"The '{name}' face") for name, face in _by_face(source).items()])
-    if isinstance(source, list | tuple) or (isinstance(source, np.ndarray) and source.ndim == 4):
+    if hasattr(source, "__array__"):
+        source = _array("The array", source)
+    if isinstance(source, list | tuple) or (isinstance(source, np.ndarray) and _is_stack(source.shape)):
         if len(source) != 6:
             raise SkyError(f"A list of faces needs six ({', '.join(WORDS)}), but this one has {len(source)}.")
         return Found([load_picture(face, f"Face {index + 1} of 6") for index, face in enumerate(source)])
     if _is_path(source):
-        return _find_at(_path(source), layout)
+        from .paths import find_at
+
+        return Found(*find_at(source, layout))
     loaded = load_picture(source)
     if isinstance(loaded.content, bytes) and identify(loaded.name, loaded.content[:HEAD]) == "zip":
-        return _load(choose_from(loaded.name, zip_entries(loaded.name, io.BytesIO(loaded.content)), layout))
+        from .paths import find_in_zip
+
+        return Found(*find_in_zip(loaded.name, loaded.content, layout))
     return Found([loaded])
 
 
@@ -56,14 +60,9 @@ def listed_by_name(source: Any) -> tuple[Names, list[int]] | None:
 def load_picture(source: Any, name: str = "") -> Loaded:
     """One picture. `name` is what to call it if it has no name of its own."""
     if _is_path(source):
-        path = _path(source)
-        if path.is_dir():
-            raise SkyError(f"{path} is a folder, where one picture is needed. Name a file inside it.")
-        if path.exists():
-            return file_entry(path, path.parent).load()
-        archive, inner = _split_at_zip(path)
-        with archive.open("rb") as file:
-            return _member(path, zip_entries(str(archive), file), inner).load()
+        from .paths import load_path
+
+        return load_path(source)
     if isinstance(source, str):
         from .download import download
 
@@ -76,66 +75,30 @@ def load_picture(source: Any, name: str = "") -> Loaded:
     if hasattr(source, "read"):
         return _read_file(source, name)
     if hasattr(source, "__array__"):
-        return Loaded(name or "The array", np.asarray(source))
+        return Loaded(name or "The array", _array(name or "The array", source))
     raise SkyError(
         f"{name or 'The source'} is of type {type(source).__name__}, which is not a picture. "
         "Pass a path, a URL, bytes, a binary file, a PIL image or an array."
     )
 
 
+def _array(name: str, source: Any) -> np.ndarray:
+    try:
+        return np.asarray(source)
+    except (TypeError, RuntimeError, ValueError) as error:
+        raise SkyError(
+            f"{name} cannot be read as numbers: {error} For a tensor, pass tensor.detach().cpu().float()."
+        ) from error
+
+
+def _is_stack(shape: tuple[int, ...]) -> bool:
+    """Whether an array holds several pictures, and not one or a batch of one."""
+    return (len(shape) == 4 and shape[0] != 1) or (len(shape) == 3 and shape[0] == 6 and shape[1] == shape[2] > 4)
+
+
 def _is_path(source: object) -> bool:
     is_url = isinstance(source, str) and re.match(r"\s*https?://", source, re.IGNORECASE)
     return isinstance(source, str | os.PathLike) and not is_url
-
-
-def _path(source: str | os.PathLike[str]) -> Path:
-    text = os.fspath(source)
-    if not text.strip():
-        raise SkyError("The path is empty. Name a file, a folder or a zip.")
-    if scheme := re.match(r"([a-z][a-z0-9+]+)://|(data):", text, re.IGNORECASE):
-        raise SkyError(f"{scheme[0]} addresses are not supported. Pass a path, an http(s) URL, or the bytes.")
-    path = Path(text).expanduser()
-    try:
-        path.exists()
-    except OSError as error:
-        raise SkyError(f"{text[:200]} cannot be read: {error.strerror}.") from error
-    return path
-
-
-def _find_at(path: Path, layout: Layout | None) -> Found:
-    if path.is_dir():
-        return _load(choose_from(str(path), folder_entries(path), layout))
-    alone = layout is not None and not layout.names
-    if path.exists() and (entry := file_entry(path, path.parent)).format() != "zip":
-        return _load(choose_around(entry, [] if alone else neighbours(path, kin_of(path.stem)), layout))
-    archive, inner = _split_at_zip(path)
-    with archive.open("rb") as file:
-        entries = zip_entries(str(archive), file)
-        below = [entry for entry in entries if not inner.parts or inner in entry.path.parents]
-        if below or not inner.parts:
-            return _load(choose_from(str(path), below, layout))
-        entry = _member(path, entries, inner)
-        return _load(choose_around(entry, [] if alone else entries, layout))
-
-
-def _split_at_zip(path: Path) -> tuple[Path, PurePosixPath]:
-    """A path may lead into a zip, as in pack.zip/day/sky_up.png."""
-    for archive in (path, *path.parents):
-        if archive.is_file() and file_entry(archive, archive.parent).format() == "zip":
-            return archive, PurePosixPath(path.relative_to(archive).as_posix())
-    where = "" if path.is_absolute() else f" in {Path.cwd()}"
-    raise MissingFileError(f"{path} was not found: no such file or folder{where}. Check the path.")
-
-
-def _member(path: Path, entries: list[Entry], inner: PurePosixPath) -> Entry:
-    for entry in entries:
-        if entry.path == inner:
-            return entry
-    raise MissingFileError(f"{path} was not found: the zip has no such picture. Open the zip to list its skies.")
-
-
-def _load(choice: Choice) -> Found:
-    return Found([entry.load() for entry in choice.entries], choice.names)
 
 
 def _read_file(file: Any, name: str) -> Loaded:

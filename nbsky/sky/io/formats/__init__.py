@@ -1,1 +1,1 @@
-"""From a file's bytes, a PIL image or an array to a raster. Pillow and OpenImageIO do the decoding."""
+"""Between rasters and files, PIL images or arrays. Pillow and OpenImageIO do the decoding and encoding."""

@@ -17,32 +17,16 @@ def check_array(name: str, array: np.ndarray, parts: int = 1) -> np.ndarray:
     """A view of the array shaped (height, width, 1 to 4)."""
     if array.dtype.kind not in "buif":
         raise SkyError(f"{name} holds {array.dtype} values. A picture holds integers or floats.")
+    if array.ndim == 4 and len(array) == 1:  # a batch of one
+        array = array[0]
+    if array.ndim == 3 and array.shape[2] > 4 >= len(array):  # channels first, as tensors have them
+        array = np.moveaxis(array, 0, -1)
     if array.ndim not in (2, 3) or (array.ndim == 3 and not 1 <= array.shape[2] <= 4):
         raise SkyError(
-            f"{name} has shape {array.shape}. A picture is (height, width), or (height, width, channels) "
-            "with 1 to 4 channels; np.moveaxis(array, 0, -1) moves channels to the end."
+            f"{name} has shape {array.shape}. A picture is (height, width), with 1 to 4 channels first or last."
         )
     check_pixels(name, (array.shape[1], array.shape[0]), parts)
     return np.atleast_3d(array)
-
-
-def white_level(name: str, array: np.ndarray) -> float:
-    """The value that stands for white."""
-    if array.dtype.kind in "bf":
-        return 1
-    if array.dtype.kind == "u" and array.itemsize <= 2:
-        return 256**array.itemsize - 1
-    # Wider integers are what numpy makes by default, so only the values tell their range.
-    low, high = array.min(), array.max()
-    if low < 0 or high > 65535:
-        raise SkyError(f"{name} has integers from {low} to {high}. Scale them to 0 to 255, or pass floats.")
-    return 255 if high <= 255 else 65535
-
-
-def exceeds_white(array: np.ndarray) -> bool:
-    """Whether an array shaped by `check_array` holds floats that only HDR can."""
-    # The margin allows for the rounding of sums that were meant to give 1.
-    return array.dtype.kind == "f" and bool(np.fmax.reduce(_channels(array, False, 1), axis=None) > 1.0001)
 
 
 def to_bytes(array: np.ndarray, white: float, alpha: bool = False) -> np.ndarray:

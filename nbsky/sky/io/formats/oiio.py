@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import errno
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import OpenImageIO as oiio
 
 from ...errors import SkyError
 from ...limits import check_pixels
+from . import primaries
 from .pillow import upright
+from .profiles import primaries_matrix
 from .signatures import damaged
 
 _ENVMAPS = {"CubeFace Environment": "openexr", "LatLong Environment": "equirect"}
@@ -23,11 +26,31 @@ class Decoded(NamedTuple):
     profile: bytes | None = None
 
 
+def _library(job: str) -> Any:
+    try:
+        import OpenImageIO
+    except ImportError as error:
+        raise SkyError(
+            f"{job} needs OpenImageIO, which this Python lacks. Install it with `pip install OpenImageIO`; "
+            "where it is not available, such as in a browser, use JPEG or PNG."
+        ) from error
+    return OpenImageIO
+
+
 def read(name: str, data: bytes, format: str, parts: int, alpha: bool) -> Decoded:
+    """Floats come as the scene's light, in sRGB's primaries."""
+    oiio = _library(f"Reading {name}")
+    matrix = None
+    if format == "hdr":
+        matrix = primaries.from_radiance(data)
+        data = data.replace(b"=32-bit_rle_xyze\n", b"=32-bit_rle_rgbe\n", 1)  # the same bytes, which it would refuse
     # The Python binding reads only from paths.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"picture.{format}")
-        path.write_bytes(data)
+        try:
+            path.write_bytes(data)
+        except OSError as error:
+            raise SkyError(f"{name} cannot be read without room in {path.parent.parent}: {error.strerror}.") from error
         settings = oiio.ImageSpec()
         settings["oiio:UnassociatedAlpha"] = 1
         file = oiio.ImageInput.open(str(path), settings)
@@ -36,11 +59,11 @@ def read(name: str, data: bytes, format: str, parts: int, alpha: bool) -> Decode
             if format == "dds" and cause.startswith("Unsupported"):
                 raise SkyError(
                     f"{name} is a DDS in a pixel format that is not supported ({cause}). "
-                    "Convert it to BC1 to BC7 or 8-bit RGBA; `texconv -f BC6H_UF16` keeps HDR."
+                    "Convert it to BC1 to BC7 or RGBA; `texconv -f R16G16B16A16_FLOAT` keeps HDR."
                 )
             raise damaged(name, cause)
         try:
-            decoded = _read(name, file, parts, alpha)
+            decoded = _read(name, file, parts, alpha, matrix)
             if decoded is None:
                 raise damaged(name, _cause(file, path))
             return decoded
@@ -55,7 +78,7 @@ def _cause(reporter: Any, path: Path) -> str:
         return "its header cannot be read"
 
 
-def _read(name: str, file: Any, parts: int, alpha: bool) -> Decoded | None:
+def _read(name: str, file: Any, parts: int, alpha: bool, matrix: np.ndarray | None) -> Decoded | None:
     spec = file.spec()
     check_pixels(name, (spec.width, spec.height), parts)
     if spec.deep or spec.depth > 1:
@@ -70,9 +93,14 @@ def _read(name: str, file: Any, parts: int, alpha: bool) -> Decoded | None:
         array = _in_display_window(name, array, spec, parts) if declared != "openexr" else array
     elif file.format_name() == "dds" and declared:
         declared = "dds"
-    profile = spec.getattribute("ICCProfile")
+    profile = None if (icc := spec.getattribute("ICCProfile")) is None else bytes(icc)
+    if kind == "float":
+        stated = spec.getattribute("chromaticities") or primaries.NAMED.get(spec.get_string_attribute("colorInteropID"))
+        if matrix is None:
+            matrix = primaries.from_chromaticities(stated) if stated else primaries_matrix(profile)
+        primaries.transform(array, matrix)
     array = upright(array, spec.get_int_attribute("Orientation", 1))
-    return Decoded(array, declared, None if profile is None else bytes(profile))
+    return Decoded(array, declared, profile)
 
 
 def _color_channels(names: list[str], alpha: bool) -> tuple[int, int]:
@@ -97,13 +125,23 @@ def _in_display_window(name: str, array: np.ndarray, spec: Any, parts: int) -> n
     return picture
 
 
-def write(path: Path, light: np.ndarray, cube: bool = False) -> None:
-    """Write linear light as Radiance or OpenEXR, by the path's suffix."""
+def write(path: Path, light: np.ndarray, metadata: list[str], cube: bool) -> None:
+    """Write linear light as Radiance, OpenEXR or TIFF, by the path's suffix."""
+    suffix = path.suffix.lower()
+    oiio = _library(f"Writing HDR as {suffix}")
     spec = oiio.ImageSpec(light.shape[1], light.shape[0], 3, "float")
+    spec["ImageDescription"] = " ".join(metadata)
     if cube:
         spec["textureformat"] = "CubeFace Environment"
         spec["openexr:levelmode"] = 0  # an environment map would otherwise promise mipmaps
         spec.tile_width = spec.tile_height = 64
-    file: Any = oiio.ImageOutput.create(path.suffix[1:].lower())
-    if not (file.open(str(path), spec) and file.write_image(light) and file.close()):
-        raise OSError(file.geterror())
+    file = oiio.ImageOutput.create(suffix[1:])
+    # With tiles, write_image carries on after a failed write, and can then hang.
+    put = partial(file.write_tiles, 0, spec.width, 0, spec.height, 0, 1) if cube else file.write_image
+    is_written = file.open(str(path), spec) and put(np.ascontiguousarray(light))
+    if not (file.close() and is_written):
+        raise OSError(errno.EIO, _cause(file, path) or "the encoder failed")
+    if suffix == ".hdr":  # It writes no comments there.
+        first_line, _, rest = path.read_bytes().partition(b"\n")
+        with path.open("wb") as whole:
+            whole.writelines([first_line, *(f"\n# {line}".encode() for line in metadata), b"\n", rest])

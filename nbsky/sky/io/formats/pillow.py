@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import struct
 import threading
 from collections.abc import Iterator
@@ -15,15 +16,19 @@ from PIL import Image
 from ...errors import SkyError
 from ...limits import check_pixels
 from ...model.bands import fill_bands
+from ...model.metadata import embedded
 from ...model.raster import Raster, digest
 from ...model.resizing import shrink
 from ...model.wire import Picture
-from . import jpeg
-from .arrays import check_array, to_bytes, white_level
-from .profiles import srgb_converter
+from . import stripping
+from .arrays import check_array, to_bytes
+from .levels import stored_white
+from .profiles import only_color, srgb_converter
 from .signatures import damaged
 
-_ORIENTATION, _GPS = 0x0112, 0x8825
+_ORIENTATION = 0x0112
+# An AVIF's or a PNG's colour description, whose transfer function is 16 or 18.
+_BROADCAST_HDR = re.compile(rb"(colrnclx\0.\0|\0\0\0\x04cICP.)[\x10\x12]", re.DOTALL)
 # For each EXIF orientation: whether to transpose, then the steps along rows and columns.
 _UPRIGHT = {
     2: (0, 1, -1),
@@ -111,8 +116,8 @@ def image_pixels(name: str, image: Image.Image, alpha: bool = False) -> np.ndarr
     """Upright uint8 sRGB, with alpha if that is wanted and the image has any."""
     _load(name, image)
     alpha = alpha and image.has_transparency_data
-    convert = srgb_converter(image.info.get("icc_profile"), image.mode)
-    white = white_level(name, np.asarray(image)) if image.mode == "I" else 65535
+    convert = srgb_converter(name, image.info.get("icc_profile"), image.mode)
+    white = stored_white(name, [np.asarray(image)]) if image.mode == "I" else 65535
 
     def band(rows: slice) -> np.ndarray:
         part = image.crop((0, rows.start, image.width, rows.stop))
@@ -120,7 +125,7 @@ def image_pixels(name: str, image: Image.Image, alpha: bool = False) -> np.ndarr
             part = Image.fromarray(to_bytes(np.atleast_3d(np.asarray(part)), white))
         elif part.has_transparency_data:
             part = (part.convert("LA") if part.mode == "La" else part).convert("RGBA")
-        color = np.asarray(convert(part) if convert else part if part.mode == "RGB" else part.convert("RGB"))
+        color = convert(part) if convert else np.asarray(part if part.mode == "RGB" else part.convert("RGB"))
         return np.dstack([color, np.asarray(part.convert("RGBA"))[..., 3]]) if alpha else color
 
     # Bands go straight to their upright place: np.asarray(image) would hold two more copies.
@@ -140,7 +145,7 @@ def image_array(name: str, image: Image.Image) -> np.ndarray:
 
 def image_raster(name: str, image: Image.Image, alpha: bool = False, key: str | None = None) -> Raster:
     raster = Raster.holding(name, image_pixels(name, image, alpha), key)
-    raster.xmp = _xmp(image)
+    raster.metadata = _xmp(image)
     return raster
 
 
@@ -148,29 +153,35 @@ def file_raster(name: str, data: bytes, format: str, parts: int, alpha: bool) ->
     """A JPEG stays compressed until its pixels are needed. Other formats have no cheap draft."""
     image = open_header(name, io.BytesIO(data), format)
     check_pixels(name, image.size, parts)
-    managed = srgb_converter(image.info.get("icc_profile"), image.mode) is not None
+    if format in ("avif", "png") and _BROADCAST_HDR.search(data, 0, 4096):
+        raise SkyError(f"{name} is HDR in the PQ or HLG encoding, which is not supported. Export it as OpenEXR.")
+    managed = srgb_converter(name, image.info.get("icc_profile"), image.mode) is not None
+    profile = only_color(image.info["icc_profile"]) if managed else b""
     if format == "jpeg":
-        raster = _jpeg_raster(name, data, image)
-        shareable = jpeg.for_browser(data, _orientation(image)) if image.mode != "CMYK" else None
+        bare = stripping.jpeg(data, profile, _orientation(image))
+        raster = _jpeg_raster(name, bare or data, image, is_bare=bool(bare))
+        bare = bare if image.mode != "CMYK" else None
     else:
         raster = image_raster(name, image, alpha, digest(data))
-        shareable = data if _browsers_agree(image, data, raster) else None
-    if shareable:
-        raster.own = Picture(shareable, format, *raster.size, managed, oriented=_orientation(image) != 1)
+        raster.metadata = raster.metadata or embedded(data)
+        bare = _stripped(image, data, profile)
+    if bare:
+        raster.own = Picture(bare, format, *raster.size, managed, oriented=_orientation(image) != 1)
     return raster
 
 
-def _jpeg_raster(name: str, data: bytes, header: Image.Image) -> Raster:
+def _jpeg_raster(name: str, data: bytes, header: Image.Image, is_bare: bool) -> Raster:
+    is_progressive = is_bare and header.info.get("progressive")
+
     def draft(factor: int) -> np.ndarray:
-        rough = factor >= 4 and header.info.get("progressive")
-        content = jpeg.first_passes(data, _orientation(header)) if rough else data
+        content = stripping.first_passes(data) if is_progressive and factor >= 4 else data
         image = open_header(name, io.BytesIO(content), "jpeg")
         scale = min(factor, 8, *image.size)  # libjpeg scales as it decodes, by up to 8
         image.draft(None, (image.width // scale, image.height // scale))
         return shrink(image_pixels(name, image), factor / scale)
 
     raster = Raster(name, upright_size(header), False, lambda: draft(1), lambda: digest(data), draft)
-    raster.xmp = _xmp(header)
+    raster.metadata = _xmp(header)
     return raster
 
 
@@ -178,18 +189,18 @@ def is_deep_png(data: bytes) -> bool:
     return data.startswith(b"\x89PNG") and data[24:25] == b"\x10"
 
 
-def _browsers_agree(image: Image.Image, data: bytes, raster: Raster) -> bool:
-    """Whether a file other than a JPEG may go to the browser as it is."""
+def _stripped(image: Image.Image, data: bytes, profile: bytes) -> bytes | None:
+    """A file other than a JPEG for the browser; None if that would not decode it to the same pixels."""
     if image.format not in ("PNG", "WEBP", "AVIF") or is_deep_png(data) or getattr(image, "is_animated", False):
-        return False
-    # Exported pages carry these bytes, and must not say where a picture was taken.
-    if (
-        _orientation(image) != 1
-        or _GPS in _exif(image)
-        or b"GPSL" in raster.xmp
-        or "Raw profile type exif" in image.info
-    ):
-        return False
+        return None
     if image.mode in ("RGBA", "LA"):
-        return image.getchannel("A").getextrema() == (255, 255)
-    return not image.has_transparency_data
+        is_opaque = image.getchannel("A").getextrema() == (255, 255)
+    else:
+        is_opaque = not image.has_transparency_data
+    if not is_opaque or _orientation(image) != 1:
+        return None
+    if image.format == "AVIF":
+        from . import avif
+
+        return avif.stripped(data, profile)
+    return stripping.png(data, profile) if image.format == "PNG" else stripping.webp(data, profile, image.size)

@@ -64,7 +64,9 @@ def stated_size(format: str, head: bytes) -> tuple[int, int] | None:
         return right - left + 1, bottom - top + 1
     if format == "dds" and len(head) >= 128:
         height, width = struct.unpack_from("<II", head, 12)
-        return width, height * (6 if head[113] & 2 else 1)  # DDSCAPS2_CUBEMAP
+        # DDSCAPS2_CUBEMAP, or the same in the newer header.
+        is_cube = head[113] & 2 or (head[84:88] == b"DX10" and int.from_bytes(head[136:140], "little") & 4)
+        return width, height * (6 if is_cube else 1)
     return None
 
 

@@ -1,0 +1,79 @@
+"""Cylinders and pairs of fisheye discs as equirectangular pictures of the same size."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.bands import fill_bands
+from ..model.span import Span
+from .bilinear import bilinear
+from .surfaces import centres
+
+_BLEND = math.radians(2)  # each side of the circle where two lenses meet
+
+
+class Disc(NamedTuple):
+    """A fisheye's circle, in units of the picture's height from its top left."""
+
+    x: float
+    y: float
+    radius: float
+
+
+def from_cylinder(pixels: np.ndarray, span: Span) -> np.ndarray:
+    """The columns stay, and each row becomes the mean of the cylinder's rows between its two pitches."""
+    height, width, _ = pixels.shape
+    heights = np.tan(np.radians(np.linspace(span[2], span[3], height + 1)))
+    borders = (heights[0] - heights) / (heights[0] - heights[-1]) * height
+
+    def band(rows: slice) -> np.ndarray:
+        tops, bottoms = borders[rows], borders[1:][rows]
+        total = np.zeros((len(tops), width, 3), np.float32)
+        for step in range(math.ceil((bottoms - tops).max()) + 1):
+            row = np.floor(tops) + step
+            share = (np.minimum(row + 1, bottoms) - np.maximum(row, tops)).clip(0) / (bottoms - tops)
+            total += pixels.take(row.astype(int), axis=0, mode="clip") * share.astype(np.float32)[:, None, None]
+        return total + 0.5 if pixels.dtype == np.uint8 else total
+
+    return fill_bands(np.empty_like(pixels, order="C"), band, width)
+
+
+def through_disc(pixels: np.ndarray, disc: Disc, across: np.ndarray, up: np.ndarray) -> np.ndarray:
+    """Colours shaped (3, n) at n points of a disc, whose rim is at distance 1."""
+    height, width, _ = pixels.shape
+    # A lens fades to black within a pixel or two of its rim.
+    inside = max(1 - 1.5 / (disc.radius * height), 0.5)
+    scale = disc.radius * inside / np.maximum(np.hypot(across, up), inside)
+    u = ((disc.x + across * scale) * height - 0.5).clip(0, width - 1)
+    v = ((disc.y - up * scale) * height - 0.5).clip(0, height - 1)
+    return bilinear(pixels, u.astype(np.float32), v.astype(np.float32))
+
+
+def from_fisheyes(pixels: np.ndarray, discs: Sequence[Disc], lens_degrees: float) -> np.ndarray:
+    """The whole sphere from two equidistant discs, front then back."""
+    pixels = np.ascontiguousarray(pixels)
+    height, width, _ = pixels.shape
+    rim = math.radians(lens_degrees / 2)
+    blend = min(max(rim - math.pi / 2, 1e-4), _BLEND)
+    yaw = (centres(width) * math.pi).astype(np.float32)
+    pitch = (centres(height) * -math.pi / 2).astype(np.float32)[:, None]
+
+    def band(rows: slice) -> np.ndarray:
+        level = np.cos(pitch[rows])
+        right, ahead = (np.sin(yaw) * level).ravel(), (np.cos(yaw) * level).ravel()
+        up = np.sin(pitch[rows]).repeat(width)
+        sideways = np.maximum(np.hypot(right, up), 1e-12)
+        off_front = np.arctan2(sideways, ahead)
+        colors = np.zeros((3, len(up)), np.float32)
+        for disc, sign, off_axis in zip(discs, (1, -1), (off_front, math.pi - off_front), strict=True):
+            weight = np.minimum((math.pi / 2 - off_axis) / (2 * blend) + 0.5, 1)
+            seen = np.flatnonzero(weight > 0)
+            scale = off_axis[seen] / (rim * sideways[seen])
+            colors[:, seen] += through_disc(pixels, disc, sign * right[seen] * scale, up[seen] * scale) * weight[seen]
+        return (colors + 0.5 if pixels.dtype == np.uint8 else colors).T.reshape(-1, width, 3)
+
+    return fill_bands(np.empty_like(pixels), band, width)
