@@ -66,6 +66,17 @@ def peak_megabytes(path):
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
+def saving_time(degrees):
+    """Seconds to save 2000 x 1500 pixels that cover this many degrees across, as a photo sphere."""
+    from nbsky import Sky
+
+    sky = Sky.open(np.array(panorama(4096))[:1500, :2000], span=(degrees, degrees * 3 / 4))
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        sky.save(f"{folder}/part.jpg", "photosphere")
+        return time.perf_counter() - start
+
+
 def write_16k(path):
     panorama(16384).save(path, quality=85)
 
@@ -88,10 +99,12 @@ def measure() -> list[Row]:
         path = f"{folder}/16k.jpg"
         in_new_process(write_16k, path)
         peak = in_new_process(peak_megabytes, path)
+    narrow, wide = (1000 * in_new_process(saving_time, degrees) for degrees in (30, 180))
     return [
-        race("First 4096 x 2048 panorama to 1024 faces", "cube", ROUNDS, 1 / 1.5),
-        race("100 views at 1280 x 720", "views", 1, 1 / 2),
+        race("First 4096 x 2048 panorama to 1024 faces", "cube", ROUNDS, 1 / 2),
+        race("100 views at 1280 x 720", "views", 1, 1 / 4),
         Row("Peak memory, 16k JPEG to a view and faces", peak, 16384 * 8192 * 3 / 1e6, "MB", "decoded size", 3),
+        Row("Saving a 2000 x 1500 photo sphere of 30°", narrow, wide, "ms", "the same of 180°", 2),
     ]
 
 
