@@ -66,7 +66,8 @@ def render(surface: Surface, through: Lens, size: tuple[int, int]) -> np.ndarray
     texels those lookups do not skip; or one lookup, if a level's texels happen to match the pixels.
     """
     width, height = size
-    out = np.zeros((height, width, 3), surface.pixels.dtype)
+    seen = None if surface.span == FULL_SPAN else _near_picture(surface.span, through)
+    out = (np.empty if seen is None else np.zeros)((height, width, 3), surface.pixels.dtype)
     match = matching_level(surface, through, size)
     if match is None:
         footprints = _pixel_angles(through, size) * surface.density
@@ -75,14 +76,15 @@ def render(surface: Surface, through: Lens, size: tuple[int, int]) -> np.ndarray
         fine, levels = 1, np.full((_PROBES, _PROBES), match)
     x, y = centres(width * fine), -centres(height * fine)
     probe_x, probe_y = (((axis + 1) / 2 * _PROBES).astype(int) for axis in (x, y))
-    seen = _near_picture(surface.span, through)
 
     def draw(rows: slice) -> None:
         lines = slice(rows.start * fine, rows.stop * fine)
-        columns = np.flatnonzero(seen[probe_y[lines]].any(axis=0)[probe_x]) // fine
-        if not len(columns):
-            return
-        first, last = columns[0], columns[-1] + 1
+        first, last = 0, width
+        if seen is not None:
+            columns = np.flatnonzero(seen[probe_y[lines]].any(axis=0)[probe_x]) // fine
+            if not len(columns):
+                return
+            first, last = int(columns[0]), int(columns[-1]) + 1
         points = slice(first * fine, last * fine)
         directions = [axis.ravel() for axis in through(x[points], y[lines, None])]
         nearby = levels[probe_y[lines]]
@@ -106,8 +108,6 @@ def render(surface: Surface, through: Lens, size: tuple[int, int]) -> np.ndarray
 
 def _near_picture(span: Span, through: Lens) -> np.ndarray:
     """Which cells of the coarse grid may show any of the span. The rest stay black, and cost nothing."""
-    if span == FULL_SPAN:
-        return np.ones((_PROBES, _PROBES), bool)
     probes = np.stack(through(centres(_PROBES), centres(_PROBES)[:, None]), axis=-1)
     cell = math.degrees(_pixel_angles(through, (_PROBES, _PROBES)).max())
     return ~(distance(span, probes) > 1.5 * cell)  # NaN, on the rim of a fisheye, counts as near
