@@ -12,6 +12,7 @@ _UNTIED: dict[str, Any] = {
     "_peers": [],
     "_listening": [],
     "_halted": "",
+    "_heard": {},
     "_stamp": {},
     "_compiled": None,
     "_notebook": "",

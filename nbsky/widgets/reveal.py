@@ -124,7 +124,7 @@ class Reveal(PictureWidget):
         if glsl.is_source(source):
             glsl.Program(source)  # What can be seen to be wrong without compiling shows now.
             return source
-        return source if source is None or isinstance(source, Sky | FlatPicture) else open_picture(source)
+        return source if source is None or isinstance(source, Sky) else open_picture(source, as_data=False)
 
     @validate("base")
     def _open_base(self, proposal: Any) -> str | FlatPicture:
@@ -134,7 +134,7 @@ class Reveal(PictureWidget):
         names_no_file = isinstance(source, str) and not set(source) & set("./\\")
         if names_no_file or source is None or isinstance(source, tuple | int | float):
             raise TraitError(f"base must be a colour, such as '#f5f4ef' or 'black', or a picture, not {source!r}.")
-        return source if isinstance(source, FlatPicture) else open_picture(source)
+        return open_picture(source, as_data=False)
 
     @default("material")
     def _make_material(self) -> Any:

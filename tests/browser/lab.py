@@ -141,8 +141,9 @@ class Lab:
         gpu = self.page.evaluate("Object.entries(probes.live).map(([kind, live]) => [kind, live.size])")
         return {"models": self.value("len(ipywidgets.widgets.widget._instances)"), **dict(gpu)}
 
-    def reload(self):
-        self.command("docmanager:save")
+    def reload(self, save=True):
+        if save:
+            self.command("docmanager:save")
         self.page.reload()
         self._wait_for_kernel()
 

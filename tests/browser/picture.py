@@ -15,7 +15,8 @@ HANDLE = 14
 WATCH = """(slider) => {
   window.shown = [];
   window.watcher?.disconnect();
-  window.watcher = new MutationObserver(() => shown.push([document.timeline.currentTime, Number(slider.ariaValueText)]));
+  const note = () => shown.push([document.timeline.currentTime, Number(slider.ariaValueText)]);
+  window.watcher = new MutationObserver(note);
   watcher.observe(slider, {attributeFilter: ["aria-valuetext"]});
 }"""
 

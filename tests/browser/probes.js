@@ -37,7 +37,7 @@ for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
   });
 }
 
-const head = (data) => (typeof data === "string" ? data : new TextDecoder().decode(data.slice(0, 4000)));
+const head = (data) => (data instanceof ArrayBuffer ? new TextDecoder().decode(data.slice(0, 4000)) : String(data));
 const delayed = (action) => (probes.latency ? setTimeout(action, probes.latency) : action());
 
 window.WebSocket = class extends WebSocket {

@@ -102,7 +102,7 @@ def test_the_skyboxs_switches(lab):
     assert holes(view(walk=18, follow_camera=False)) > 0.5
 
     # A sky that darkens smoothly downwards has no edge of its own, so any jump between rows is a seam.
-    lab.run("w.sky = np.tile(np.linspace(255, 0, 128).astype('uint8')[:, None, None], (1, 256, 3))")
+    lab.run("w.sky = np.tile(np.arange(256, dtype='uint8')[::-1, None, None], (1, 512, 3))")
     lab.run("w.yaw, w.pitch, w.fov, w.texture_size, w.inset = 0, 45, 30, 32, False")
     cures = [{}, {"inset": True}, {"sampling": "clamp"}, {"method": "one cube"}]
     seam, *cured = (np.abs(np.diff(view(**cure)[:, 150, 0])).max() for cure in cures)

@@ -100,6 +100,15 @@ def test_a_tour_cross_fades_in_the_browser_while_the_kernel_is_busy(lab):
     rest(lab.page)
 
 
+def test_a_second_tour_opens_under_the_first_sky(lab):
+    picture = lab.show(TOUR)
+    for _ in range(2):
+        lab.run("w.play(stops)")
+        picture.widget.get_by_text("<i>One</i>").wait_for()
+        assert picture.at(0.5, 0.5).tolist() == [200, 0, 0]
+        lab.wait("w.yaw == 80 and w.sky is blue")
+
+
 def test_linked_cameras_follow_without_the_kernel_until_unlinked(lab):
     lab.show(f"""
         a, b, c = (nbsky.Skybox(Sky.grid().preview(), yaw=yaw, {SIZE}, controls=False) for yaw in (10, 20, 30))

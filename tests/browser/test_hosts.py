@@ -45,7 +45,7 @@ def page(browser):
 
 
 def everything_works(page):
-    until(lambda: page.locator(".nbsky-drawn").count() == 3, timeout=120)
+    until(lambda: page.locator(".nbsky-drawn").count() == 3, timeout=60)
     reveal, sky, shader = (Picture(page, index) for index in range(3))
     paints(reveal)
     sky.expect((255, 0, 255), 0, at=(0.5, 0.5))
@@ -90,10 +90,10 @@ def test_colabs_versions_in_notebook_6_with_none_upgraded(wheel, page, tmp_path)
     assert not any(name.startswith("jupyterlab==") for name in colab.packages())
     with Server(tmp_path, "notebook", python=colab.python) as classic:
         classic.write_notebook("colab.ipynb", *CELLS)
-        page.goto(f"{classic.url}/notebooks/colab.ipynb?token={classic.token}")
-        page.wait_for_function(
-            "window.Jupyter?.notebook?.kernel?.widget_manager && Jupyter.notebook.kernel.is_connected()"
-        )
+        # Notebook 6 first asks the kernel for its widgets, in two ways, and drops any that are shown meanwhile.
+        with page.expect_console_message(lambda message: "fallback to fetching" in message.text, timeout=90_000):
+            page.goto(f"{classic.url}/notebooks/colab.ipynb?token={classic.token}")
+        page.evaluate("new Promise((resolve) => Jupyter.notebook.kernel.kernel_info(resolve))")
         page.evaluate("Jupyter.notebook.execute_all_cells()")
         everything_works(page)
 

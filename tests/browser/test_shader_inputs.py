@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.hosts import until
 from tests.browser.picture import rest
 
 
@@ -64,6 +65,35 @@ def test_buffers_run_in_order_from_zero_and_outlast_resizes_and_scrolling(lab):
     picture.expect([50, 255, 255], at=(0.1, 0.5))
     lab.run("s.reset()")
     picture.expect([10, 255, 255])
+
+
+def test_opening_the_editor_crops_no_buffer_for_good(lab):
+    picture = lab.show(f"""
+        buffers = {{"A": nbsky.Buffer({COUNTER!r}, ["A"])}}
+        s = nbsky.Shader({image(f"{read(0)} / 8.")!r}, channels=["A"], buffers=buffers, height=40, paused=True)
+        s.step(3); s
+    """)
+    picture.expect([128, 0, 0])
+    width = picture.pixels().shape[1]
+    for is_open in (True, False):
+        picture.widget.get_by_role("button", name="Edit the code").click()
+        until(lambda: (picture.pixels().shape[1] < width) == is_open)  # noqa: B023
+    picture.expect([128, 0, 0])
+
+
+def test_under_run_all_a_shader_out_of_sight_steps_at_its_real_size(lab):
+    code = f"""
+        buffers = {{"A": nbsky.Buffer({COUNTER!r}, ["A"])}}
+        s = nbsky.Shader({image(f"{read(0)} / 8.")!r}, channels=["A"], buffers=buffers, height=40, paused=True)
+        s.step(3); shot = s.capture(); s
+    """
+    spacers = ["ipywidgets.HTML('<div style=\"height: 1500px\"></div>')"] * 3
+    lab.set_cells(*spacers, code, *spacers)
+    lab.run_all()
+    lab.wait("shot.done()")
+    until(lambda: lab.scroll_to(3) or lab.drawn())  # JupyterLab first scrolls by estimated heights.
+    pixels = lab.picture().expect([128, 0, 0])
+    assert lab.value("shot.result().shape") == pytest.approx(pixels.shape, abs=2)
 
 
 def test_built_in_uniforms_and_channels(lab):

@@ -50,6 +50,18 @@ def test_a_slow_frame_is_drawn_in_bands_and_pause_works_meanwhile(lab):
         lab.page.evaluate("delete probes.drawing.drawArrays")
 
 
+def test_a_reveals_slow_hidden_shader_is_drawn_in_bands(lab):
+    picture = lab.show("w = nbsky.Reveal(show='hidden', hidden=np.zeros((2, 2)), width=256, height=128); w")
+    lab.page.evaluate(SPY)
+    try:
+        lab.run(f"w.hidden = {SLOW.replace('// 1 in', '// 3000 in')!r}")
+        until(lambda: picture.pixels()[..., 2].min() == 255)
+        assert lab.page.evaluate("spy.draws.filter(({ rows }) => rows <= 32).length") >= 4
+        lab.run("w.close()")
+    finally:
+        lab.page.evaluate("delete probes.drawing.drawArrays")
+
+
 def test_a_lagging_page_is_not_taken_for_a_slow_shader(lab):
     picture = lab.show(f"s = nbsky.Shader({SLOW!r}, width=512, height=256, paused=True); s")
     lab.page.evaluate("""() => {

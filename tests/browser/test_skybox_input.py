@@ -107,6 +107,19 @@ def test_what_a_running_cell_sets_last_outlives_a_drag_made_during_it(lab):
     assert settled(lab, picture)[0] == -100
 
 
+def test_a_partial_sky_cannot_be_dragged_or_zoomed_out_of(lab):
+    picture = lab.show(
+        "w = nbsky.Skybox(np.full((60, 200), 200, 'uint8'), span=(100, 260, 30, -20), width=300, height=150); w"
+    )
+    for end in [(0.98, 0.5), (0.5, 0.98), (0.02, 0.02)]:
+        before = lab.value("w.yaw, w.pitch")
+        for _ in range(3):
+            picture.drag((0.5, 0.5), end)
+        lab.page.mouse.wheel(0, 500 * (end[1] < 0.5))
+        assert settled(lab, picture)[:2] != before
+        assert picture.pixels()[2:-2, 2:-2].min() > 190
+
+
 def test_touch_drags_and_pinches(lab):
     picture = lab.show(BOX)
     touch(lab, picture, "touchStart", (0.4, 0.5), (0.6, 0.5))

@@ -136,9 +136,15 @@ def test_a_plain_jpeg_goes_up_as_planes_or_is_never_decoded_whole(lab, tmp_path,
     lab.page.evaluate("""() => {
       const [{ prototype }, create] = [WebGL2RenderingContext, createImageBitmap];
       const [upload, decoded, uploaded] = [prototype.texSubImage2D, [], []];
-      prototype.texSubImage2D = function (...args) { uploaded.push(args[6].width ?? args[4]); upload.apply(this, args); };
+      prototype.texSubImage2D = function (...args) {
+        uploaded.push(args[6].width ?? args[4]);
+        upload.apply(this, args);
+      };
       window.createImageBitmap = (source, ...rest) => (decoded.push(source.displayWidth), create(source, ...rest));
-      window.noted = () => ((prototype.texSubImage2D = upload), (window.createImageBitmap = create), [decoded, uploaded]);
+      window.noted = () => {
+        [prototype.texSubImage2D, window.createImageBitmap] = [upload, create];
+        return [decoded, uploaded];
+      };
     }""")
     try:
         opening(lab, repr(str(tmp_path / "sky.jpg")))

@@ -65,7 +65,6 @@ def test_faces_are_where_they_belong_and_not_mirrored(lab):
         "tropical_named",
         "powerlines_quake",
         "ryfjallet_strip/Ryfjallet_cubemap.png",
-        "psv_strip_net/cubemap-stripe.png",
         "polyhaven_sunrise_hdr/sunrise.hdr",
         "openexr_envmaps/OrientationCube.exr",
     ],

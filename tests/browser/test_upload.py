@@ -8,9 +8,8 @@ from tests.browser.hosts import until
 from tests.sky.specimens import WORDS
 
 CODE = """
-from nbsky.widgets.upload import Upload
-upload, box = Upload(), nbsky.Skybox(np.zeros((4, 8)), height=120, controls=False)
-upload.observe(lambda change: setattr(box, "sky", change.new), "sky")
+upload, box = nbsky.Upload(), nbsky.Skybox(np.zeros((4, 8)), height=120, controls=False)
+ipywidgets.dlink((upload, "sky"), (box, "sky"))
 ipywidgets.VBox([upload, box])
 """
 
@@ -24,6 +23,18 @@ def choose(lab, *paths):
     with lab.page.expect_file_chooser() as chooser:
         lab.page.get_by_role("button", name="Upload a sky").click()
     chooser.value.set_files(paths)
+
+
+def test_the_link_keeps_the_sky_until_a_file_comes_and_a_busy_kernel_is_named(lab, picture, tmp_path):
+    picture.expect((0, 0, 0), 0)
+    Image.new("RGB", (47, 30), "red").save(tmp_path / "photo.png")
+    with lab.busy():
+        choose(lab, tmp_path / "photo.png")
+        lab.page.get_by_text("photo.png: Waiting for the kernel").wait_for()
+    lab.page.get_by_role("alert").get_by_text("ordinary photo").wait_for()
+    lab.page.get_by_label("read as").select_option("equirect")
+    picture.expect((255, 0, 0), 0)
+    assert lab.page.locator(".nbsky-message").count() == 0
 
 
 def test_a_file_larger_than_one_message_arrives_whole(lab, picture, tmp_path):

@@ -25,7 +25,7 @@ function fakeModel(values: Record<string, unknown>) {
 }
 
 function open() {
-  const model = fakeModel({ yaw: 0, _written: { yaw: 0 }, _stamp: {} });
+  const model = fakeModel({ yaw: 0, _written: { yaw: 0 }, _heard: {} });
   return { model, state: new State<{ yaw: number }>(model, signal) };
 }
 
@@ -53,10 +53,10 @@ test("Python's write wins over an unsent change, even with the value that the mo
 
 test("another window's report does not pull back a value that has moved on", async () => {
   const { model, state } = open();
-  await model.receive({ yaw: 10, _stamp: { page: "other", count: 1 } });
+  await model.receive({ yaw: 10, _heard: { page: "other", count: 1 } });
   expect(state.values.yaw).toBe(10);
   state.set({ yaw: 50 });
-  await model.receive({ yaw: 20, _stamp: { page: "other", count: 2 } });
+  await model.receive({ yaw: 20, _heard: { page: "other", count: 2 } });
   expect(state.values.yaw).toBe(50);
 });
 

@@ -151,6 +151,12 @@ def test_a_bad_reveal_value_changes_nothing(name, value, error):
     assert reveal.get_state() == before
 
 
+def test_a_reveals_floats_are_read_as_a_picture():
+    pixels = np.full((4, 4, 3), 51, "uint8")
+    pixels[0, 0] = 255
+    assert (Reveal(pixels.astype(float)).hidden.thumbnail(4)[..., :3] == pixels).all()
+
+
 @pytest.mark.parametrize("points", [[(1, 2, 3)], [(0.5, float("nan"))], "ab", [(300, 200)], None])
 def test_bad_points_are_refused(points):
     with pytest.raises(ValueError, match="points"):

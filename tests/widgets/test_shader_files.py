@@ -61,6 +61,15 @@ def test_an_export_says_what_it_lacks_and_takes_stand_ins(opened, tmp_path):
     assert (shader.missing, shader.channels[0].source.size) == ([], (3, 2))
 
 
+def test_shadertoys_cube_map_is_found_beside_an_export(opened, tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps(export("One", ("cubemap", "/media/a/forest.png"))))
+    for number in range(6):
+        Image.new("L", (4, 4), 40 * number).save(tmp_path / f"forest{f'_{number}' * bool(number)}.png")
+    shader = opened(tmp_path / "a.json")
+    assert shader.missing == []
+    assert shader.channels[0].source.sample([90, -90, 0], 0)[:, 0].tolist() == [0, 40, 160]
+
+
 def test_an_export_of_several_shaders(opened, tmp_path):
     file = tmp_path / "all.json"
     file.write_text(json.dumps([export("One"), export("Two")]))

@@ -156,6 +156,13 @@ def test_a_new_tour_frees_the_skies_of_the_last(models):
     assert len(models()) == count
 
 
+@pytest.mark.parametrize("span", [(100, 160, 40, 10), (150, 230, 20, -20), (-180, 180, 10, -30)])
+def test_a_partial_sky_opens_on_its_picture(span):
+    box = Skybox(np.full((60, 120, 3), 200, "uint8"), span=span, width=200, height=100)
+    assert np.asarray(box.snapshot()).min() == 200
+    assert Skybox(box.sky, yaw=-20).yaw == -20
+
+
 def test_layout_names_the_files_layout():
     strip = np.arange(6, dtype="uint8").repeat(4)[None, :, None] * np.full((4, 1, 3), 40, "uint8")
     assert Skybox(strip, layout="gl-strip").sky.sample(0, 0).tolist() == [160] * 3

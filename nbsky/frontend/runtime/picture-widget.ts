@@ -99,6 +99,7 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
       const { yaw, pitch, roll, fov, projection } = this.state.values as Record<string, unknown>;
       const aspect = view.size.width / view.size.height;
       this.model.send({ type: "aim", x, y, lens: { yaw, pitch, roll, fov, projection, aspect } });
+      setTimeout(() => this.model.send({ type: "clicked" }));
     });
     view.on("keydown", ({ key, shiftKey: shift, ctrlKey: ctrl, altKey: alt, metaKey: meta }) => {
       if (key !== "Tab" && this.listens("key"))

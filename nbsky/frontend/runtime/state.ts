@@ -37,7 +37,8 @@ export class State<Traits extends object> {
   #signal: AbortSignal;
   /** The revision at which Python last wrote each trait. */
   #written: Record<string, number> = {};
-  #stamp?: Stamp;
+  /** Of the latest report that Python has passed on, from any page. */
+  #heard: Stamp;
   /** The keys that the model has announced since it was last read. */
   #announced = new Set<string>();
   #reporting = false;
@@ -54,9 +55,9 @@ export class State<Traits extends object> {
     signal: AbortSignal,
   ) {
     this.#signal = signal;
-    this.#stamp = model.get("_stamp") as Stamp;
+    this.#heard = model.get("_heard") as Stamp;
     this.values = this.#pick(this.#takeWritten()) as Traits;
-    for (const key of ["_written", "_stamp"]) this.#listen(key);
+    for (const key of ["_written", "_heard"]) this.#listen(key);
   }
 
   /** Change traits here now, and in Python soon. The last value always arrives. */
@@ -97,9 +98,9 @@ export class State<Traits extends object> {
     const report = Object.fromEntries([...this.#unsent].map((name) => [name, this.values[name as keyof Traits]]));
     this.#unsent.clear();
     this.#sentAt = performance.now();
-    this.#stamp = { page: PAGE, count: ++this.#count, automatic: this.#automatic, seen: { ...this.#seen } };
+    const stamp = { page: PAGE, count: ++this.#count, automatic: this.#automatic, seen: { ...this.#seen } };
     this.#reporting = true;
-    this.model.set({ ...report, _stamp: this.#stamp });
+    this.model.set({ ...report, _stamp: stamp });
     this.#reporting = false;
   }
 
@@ -129,10 +130,10 @@ export class State<Traits extends object> {
   #receive() {
     const written = this.#takeWritten();
     const others = [...this.#announced].filter((name) => name in this.#written && !written.includes(name));
-    const stamp = this.model.get("_stamp") as Stamp;
-    const isReport = stamp.page !== this.#stamp?.page || stamp.count !== this.#stamp?.count;
+    const stamp = this.model.get("_heard") as Stamp;
+    const isReport = stamp.page !== this.#heard.page || stamp.count !== this.#heard.count;
     this.#announced.clear();
-    this.#stamp = stamp;
+    this.#heard = stamp;
     if (!isReport) this.#accept(others, "link");
     else if (stamp.page !== PAGE) this.#accept(others, stamp);
     this.#accept(written, "python");

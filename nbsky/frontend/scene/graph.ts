@@ -233,7 +233,7 @@ export class SceneGraph {
     described?.traverse((object) => object.userData.unbound && bindSkin(object as THREE.SkinnedMesh, scene));
     scene.updateMatrixWorld(true);
     described?.traverseVisible((object) => all.push(object));
-    this.things = all.filter((object): object is Drawable => "material" in object);
+    this.things = all.filter((object): object is Drawable => "geometry" in object);
     this.lights = all.filter((object) => object instanceof THREE.Light);
     for (const light of this.lights) (light as THREE.SpotLight).target?.updateWorldMatrix(true, false);
   }

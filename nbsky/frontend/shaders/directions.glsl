@@ -1,4 +1,4 @@
-// The direction convention, as in sky/directions.py: +Y is up, yaw 0 looks along -Z and yaw 90 along +X.
+// The direction convention, as in sky/model/directions.py: +Y is up, yaw 0 looks along -Z and yaw 90 along +X.
 const float TURN = 6.283185307179586;
 
 // Yaw and pitch of a direction of any length, in turns.

@@ -1,5 +1,5 @@
 #version 300 es
-// Looks each pixel's ray up in the cube. The projections are those of sky/projections.py.
+// Looks each pixel's ray up in the cube. The projections are those of sky/model/projections.py.
 precision highp float;
 uniform highp samplerCube sky;
 uniform mat3 rotation;
@@ -38,7 +38,7 @@ void main() {
     vec2 place = placeOf(cubeSpace(lookup));
 #ifdef SHRUNK
     vec2 across = dFdx(place), up = dFdy(place);
-    vec2 a = (across - round(across)) / 4.0, b = (up - round(up)) / 4.0; // less the jump at the seam
+    vec2 a = (across - round(across)) / 3.0, b = (up - round(up)) / 3.0; // less the jump at the seam
     color.rgb = texelAt(place + a + b) + texelAt(place + a - b) + texelAt(place - a + b) + texelAt(place - a - b);
     color.rgb /= 4.0;
 #else

@@ -1,4 +1,4 @@
-// From light to screen values, as in sky/tone.py.
+// From light to screen values, as in sky/model/tone.py.
 
 vec3 decodeSrgb(vec3 value) {
     return mix(value / 12.92, pow((max(value, 0.0) + 0.055) / 1.055, vec3(2.4)), step(0.04045, value));

@@ -27,7 +27,7 @@ def _channel(name: str) -> Channel:
         return Channel(face.astype(np.uint8), filter="linear", wrap="repeat")
     hdr = name == "hdr sky"
     # Small, and without mipmaps: some GPUs choose a level by a direction's length, which is the student's choice.
-    return Channel(Sky.open(Sky.daylight(hdr=hdr).faces(256), hdr=hdr), filter="linear")
+    return Channel(Sky.daylight(hdr=hdr, size=1024), filter="linear")
 
 
 def numbers() -> list[str]:

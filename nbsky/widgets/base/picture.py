@@ -20,7 +20,7 @@ from nbsky.widgets.base.events import Click, KeyPress
 from nbsky.widgets.base.postponing import Postponed
 from nbsky.widgets.base.synced import Keys
 from nbsky.widgets.base.traits import Made, Pixels
-from nbsky.widgets.base.widget import EngineWidget, View
+from nbsky.widgets.base.widget import EngineWidget
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -43,8 +43,6 @@ class PictureWidget(EngineWidget):
     _halted = Unicode(help="The user's GLSL that was running when the GPU was reset.").tag(sync=True)
     _description: SceneDescription | None = None
     _sending: Postponed | None = None
-    #: Whether ipyevents has its browser half here, as it has wherever ipywidgets' own views show.
-    _has_dom_events = True
 
     def __init__(self, **traits: Any) -> None:
         self._holdings = Holdings()
@@ -143,8 +141,10 @@ class PictureWidget(EngineWidget):
     def _on_aim(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
         """Where on the picture the next click is. A click on a control comes without this."""
         self._aim = content
-        if not self._has_dom_events:
-            self._clicked({})
+
+    def _on_clicked(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        """The click is over. In marimo and Notebook 6, ipyevents has no browser half to report it first."""
+        self._clicked({})
 
     def _clicked(self, event: dict[str, Any]) -> None:
         aim, self._aim = self._aim, None
@@ -207,10 +207,6 @@ class PictureWidget(EngineWidget):
         display(data, metadata=metadata, raw=True)
         display(still.output(self._still()), raw=True)
         self._holdings.finish()
-
-    def _display_(self) -> View:
-        self._has_dom_events = False
-        return super()._display_()
 
     def _release(self) -> None:
         while self._captures:

@@ -11,7 +11,7 @@ from traitlets import Dict
 
 Keys = str | Iterable[str] | None
 
-_BOX_TRAITS = {*Box.class_trait_names(), "_written", "_stamp"}
+_BOX_TRAITS = {*Box.class_trait_names(), "_written", "_stamp", "_heard"}
 
 
 def _listed(keys: str | Iterable[str]) -> list[str]:
@@ -26,7 +26,9 @@ class SyncedBox(Box):
     """
 
     _written = Dict(help="For each trait, how often Python has sent it.").tag(sync=True)
-    _stamp = Dict(help="Which page sent a report, and how much of `_written` it had seen.").tag(sync=True)
+    _stamp = Dict(help="Who sent a report, and how much of `_written` it had seen.").tag(sync=True, echo_update=False)
+    #: The same on its way to every page. A page is not sent the echo of a trait that it is setting itself.
+    _heard = Dict().tag(sync=True)
     _records = Dict()
     #: The traits that a page is setting just now.
     _reported: Iterable[str] = ()
@@ -65,7 +67,8 @@ class SyncedBox(Box):
         overtaken = [name for name in sync_data if name in seen and self._written.get(name, 0) > seen[name]]
         self._reported = sync_data
         try:
-            super().set_state(sync_data | self.get_state([name for name in overtaken if name in self.keys]))
+            kept = self.get_state([name for name in overtaken if name in self.keys])
+            super().set_state(sync_data | kept | {"_heard": sync_data.get("_stamp", self._heard)})
         finally:
             self._reported = ()
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from PIL import ImageColor
+from pythreejs.traits import Face3
 
 from nbsky.widgets.scene.methods import notes
 from nbsky.widgets.scene.reader import CannotDraw, Reader, Recipe, Use, entries, kind_of, linear, make, vector
@@ -62,7 +63,8 @@ def _shape(reader: Reader, use: Use) -> Recipe:
     if shape == "Lathe":
         arguments["points"] = [vector(point[:2]) for point in geometry.points]
     if shape == "Polyhedron":
-        arguments |= {name: np.ravel(arguments[name]).tolist() for name in ("vertices", "indices")}
+        corners = geometry.faces or geometry.indices  # pythreejs has both, and its constructor takes the first.
+        arguments |= {"vertices": np.ravel(geometry.vertices).tolist(), "indices": np.ravel(corners).tolist()}
     return make(f"{shape}Geometry", *arguments.values())
 
 
@@ -107,7 +109,7 @@ def _buffers(kind: str, attributes: dict[str, Recipe], morphs: dict[str, list[Re
     return make(kind, morphAttributes=entries(morphs)) | {"calls": calls}
 
 
-def _normals(geometry: Any, vertices: np.ndarray, corners: np.ndarray) -> np.ndarray:
+def _normals(geometry: Any, faces: list[Any], vertices: np.ndarray, corners: np.ndarray) -> np.ndarray:
     """For each corner of each face: smooth if that was asked for, else as given, else flat."""
     a, b, c = vertices[corners].swapaxes(0, 1)
     flat = np.cross(b - a, c - a)
@@ -116,14 +118,14 @@ def _normals(geometry: Any, vertices: np.ndarray, corners: np.ndarray) -> np.nda
         np.add.at(summed, corners, flat[:, None])
         normals = summed[corners]
     else:
-        given = (face.normal if np.any(face.normal) else own for face, own in zip(geometry.faces, flat, strict=True))
+        given = (face.normal if np.any(face.normal) else own for face, own in zip(faces, flat, strict=True))
         normals = np.array([np.broadcast_to(normal, (3, 3)) for normal in given])
     return normals / np.maximum(np.linalg.norm(normals, axis=-1, keepdims=True), 1e-30)
 
 
 def _from_faces(reader: Reader, geometry: Any, srgb: bool) -> Recipe:
     """The old Geometry, which three.js has dropped. With no faces, its vertices are those of a line or of points."""
-    faces, vertices = geometry.faces, np.reshape(np.array(geometry.vertices, float), (-1, 3))
+    faces, vertices = list(map(Face3.klass, geometry.faces)), np.reshape(np.array(geometry.vertices, float), (-1, 3))
     corners = np.array([face[:3] for face in faces]) if faces else np.arange(len(vertices))
     if faces and not 0 <= corners.min() <= corners.max() < len(vertices):
         raise CannotDraw(f"A face of a Geometry names vertex {corners.max()}, and it has {len(vertices)} vertices.")
@@ -140,7 +142,7 @@ def _from_faces(reader: Reader, geometry: Any, srgb: bool) -> Recipe:
     )
     if faces:
         names = np.array([np.broadcast_to(face.color or own, 3) for face, own in zip(faces, names, strict=True)])
-        arrays["normal"] = _normals(geometry, vertices, corners)
+        arrays["normal"] = _normals(geometry, faces, vertices, corners)
         for name, layer in zip(("uv", "uv1"), geometry.faceVertexUvs, strict=False):
             if len(layer) == len(faces):
                 arrays[name] = np.array(layer)

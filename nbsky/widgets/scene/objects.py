@@ -50,7 +50,10 @@ def describe_object(reader: Reader, use: Use) -> Recipe:
     if not thing.matrixAutoUpdate:
         properties["matrix"] = reader.plain(thing.matrix)
     calls = [(name, [_argument(value) for value in values]) for name, values in methods.notes(thing).calls]
-    return recipe | {"props": recipe["props"] | properties | {"children": reader.ref(thing.children)}, "calls": calls}
+    return recipe | {
+        "props": recipe["props"] | properties | {"children": reader.ref(thing.children or ())},
+        "calls": calls,
+    }
 
 
 def _argument(value: Any) -> Any:

@@ -77,6 +77,16 @@ def _from_glsl(
     return {"source": text, **options, "uniforms": uniforms}, missing
 
 
+def _cube_beside(entry: Input, folder: Path) -> Channel | Unavailable:
+    """Shadertoy's own six files, NAME and NAME_1 to NAME_5, which the export may ask to have flipped."""
+    first = PurePosixPath(entry.ref)
+    ends = ("", *(f"_{number}" for number in range(1, 6)))
+    faces = [_find(str(first.parent / f"{first.stem}{end}{first.suffix}"), folder, {}) for end in ends]
+    if None in faces:
+        return Unavailable("sky")
+    return Channel(Sky.open(faces[0], "shadertoy"), entry.filter if entry.filter in FILTERS else None, flip=entry.flip)
+
+
 def _source(entry: Input, export: Export, folder: Path, media: Mapping[str, Any]) -> Any:
     if entry.kind == "keyboard":
         return "keyboard"
@@ -87,7 +97,7 @@ def _source(entry: Input, export: Export, folder: Path, media: Mapping[str, Any]
         return Unavailable("picture") if found is None else found
     given = media.get(entry.ref, media.get(PurePosixPath(entry.ref).name))
     if entry.kind == "cubemap":
-        return Unavailable("sky") if given is None else given if isinstance(given, Sky) else Sky.open(given)
+        return _cube_beside(entry, folder) if given is None else Sky.open(given)
     if entry.kind == "volume":
         return Unavailable("volume")
     return Unavailable("picture") if given is None else given

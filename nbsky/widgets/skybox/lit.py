@@ -30,7 +30,7 @@ def _sunlight_class() -> type:
 
 def _family(parent: Any) -> Iterator[Any]:
     yield parent
-    for child in parent.children:
+    for child in parent.children or ():  # A Blackbox's are None.
         yield from _family(child)
 
 

@@ -1,6 +1,5 @@
 """The skybox: a sky to look around in."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple
 from typing import Any
@@ -13,7 +12,7 @@ from traitlets import Dict, TraitError, Unicode, validate
 from nbsky.sky import Sky
 from nbsky.sky.model.directions import angles
 from nbsky.sky.model.projections import screen_direction
-from nbsky.sky.model.span import FULL_SPAN
+from nbsky.sky.model.span import FULL_SPAN, Span, distance
 from nbsky.sky.model.tone import tonemap
 from nbsky.widgets.base import still
 from nbsky.widgets.base.commands import Command
@@ -58,8 +57,9 @@ class Skybox(LitScene):
         True lays shadows on the sky's own ground, and a colour makes a disc. By default it is under the lowest object.
     width, height, controls
         The size in CSS pixels, where a width of None fills the cell, and whether sliders show.
-    layout
-        The name of the file's layout, in place of the one that is detected; or an ipywidgets Layout.
+    layout, span
+        As for `Sky.open`: the file's layout and what it covers, in place of those that are detected. `layout` may also
+        be an ipywidgets Layout.
     """
 
     sky = Source(None, help="Reads as a Sky, and takes any source.")
@@ -99,9 +99,12 @@ class Skybox(LitScene):
         height: int = 420,
         controls: bool = True,
         layout: str | Layout | dict[str, Any] | None = None,
+        span: float | Sequence[float] | None = None,
     ) -> None:
         if isinstance(layout, str):
-            sky, layout = Sky.open(sky, layout=layout), None
+            sky, layout = Sky.open(sky, layout, span=span), None
+        elif span is not None:
+            sky = Sky.open(sky, span=span)
         if not isinstance(sunlight, bool):
             raise TraitError(f"sunlight takes True or False, not {sunlight!r}.")
         pose = {"yaw": yaw, "pitch": pitch, "roll": roll, "fov": fov, "position": position}
@@ -186,21 +189,25 @@ class Skybox(LitScene):
     def _send_sky(self, change: Any = None) -> None:
         span = None if self.sky.span == FULL_SPAN else list(self.sky.span)
         if span and span != self._span and not self._is_touring and self.projection == "perspective":
-            self._face_picture(*span)
+            self._face_picture(self.sky.span)
         self._span = span
         self._sky = str(self._holdings.hold("sky", self.sky))
         self._aim_sun()
 
-    def _face_picture(self, left: float, right: float, top: float, bottom: float) -> None:
-        """Look at the middle of a partial sky, with a view that it fills."""
+    def _face_picture(self, span: Span) -> None:
+        """Look at the middle of a partial sky, with the widest view that it fills."""
+        left, right, top, bottom = span
         aspect = self.width / self.height if self.width else _WIDEST
-        middle = {"yaw": self.yaw if right - left >= 360 else (left + right) / 2, "pitch": (top + bottom) / 2}
-        if bottom <= self.pitch - self.fov / 2 and self.pitch + self.fov / 2 <= top:
-            middle["pitch"] = self.pitch
-        # Looking up or down, the view's corners reach further round.
-        across = math.radians(min(right - left, 179) / 2) * math.cos(math.radians(middle["pitch"]))
-        fov = 0.95 * min(top - bottom, 2 * math.degrees(math.atan(math.tan(across) / aspect)))
-        for name, value in {**middle, "fov": max(1, min(self.fov, math.floor(fov)))}.items():
+        yaw = self.yaw if right - left >= 360 else (left + right) / 2
+        is_within = bottom <= self.pitch - self.fov / 2 and self.pitch + self.fov / 2 <= top
+        pitch = self.pitch if is_within else (top + bottom) / 2
+        x, y = np.mgrid[0:1:3j, 0:1:3j]
+
+        def fills(fov: float) -> bool:
+            return not distance(span, screen_direction(x, y, aspect, yaw, pitch, self.roll, fov, "perspective")).any()
+
+        fov = next(filter(fills, np.arange(self.fov, 1, -1)), 1)
+        for name, value in {"yaw": yaw, "pitch": pitch, "fov": fov}.items():
             if name not in self._chosen:
                 setattr(self, name, value)
 
