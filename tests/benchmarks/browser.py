@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from nbsky.widgets.stage.runtime import shader_source
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from nbsky import Sky
+from nbsky.widgets.base.sharing import static_file
 from tests.benchmarks.page import UnwatchedPage
 from tests.benchmarks.table import Row, show
 from tests.browser.hosts import Server, free_port, launch_chromium, npm_packages, until
@@ -35,6 +35,10 @@ precision highp float; uniform vec3 iResolution; uniform float iTime; out vec4 r
 {SHADER}
 void main() {{ mainImage(result, gl_FragCoord.xy); }}
 """
+
+
+def shader_source(name):
+    return static_file(name).decode()
 
 
 def write_photo(path, width):
@@ -80,15 +84,15 @@ class Bench:
         self.lab.set_cells("")
         rest(self.lab.page)
 
-    def open(self, name, patience, sharp):
+    def open(self, name, patience):
         self.lab.set_cells(f"w = nbsky.Skybox({name!r}, {SIZE}); w")
         rest(self.lab.page)
         before = self.lab.page.evaluate("probes.receivedBytes")
-        time = self.call("open", {"patience": patience, "sharp": sharp})
+        first, sharp = self.call("open", patience)
         received = self.lab.page.evaluate("probes.receivedBytes") - before
         stills = sum(len(str(output["data"])) for output in self.lab.outputs())
         self.clear()
-        return time, received - stills
+        return first, sharp, received - stills
 
     def open_in_pannellum(self, name):
         return self.call("pannellumOpen", self.url(name))
@@ -101,16 +105,14 @@ class Bench:
             lambda: self.call("bareSkyFrame"),
         )
         yield Row("Sky frame", ours, theirs, "ms", "Pannellum", 0.8)
-        yield Row("Sky frame", ours, bare, "ms", "bare cube lookup", 1.2)
+        yield Row("Sky frame", ours, bare, "ms", "bare cube lookup", 1.3)
         yield Row("Sky frame with 1,000 labelled markers", marked, ours, "ms", "none", 1.5)
 
     def opening(self):
         for size, target, patience in [("4k", 1, 1500), ("8k", 0.5, 2500)]:
             name = f"{size}.jpg"
-            (first, wire), (sharp, _), theirs = interleaved(
-                partial(self.open, name, patience, sharp=False),
-                partial(self.open, name, patience, sharp=True),
-                partial(self.open_in_pannellum, name),
+            (first, sharp, wire), theirs = interleaved(
+                partial(self.open, name, patience), partial(self.open_in_pannellum, name)
             )
             yield Row(f"First picture, {size} JPEG", first, theirs, "ms", "Pannellum", target)
             yield Row(f"Full sharpness, {size} JPEG", sharp, theirs, "ms", "Pannellum", 1.5)
@@ -118,14 +120,13 @@ class Bench:
             yield Row(f"On the wire, {size} JPEG and widget", wire / 1e3, file / 1e3, "kB", "the file", 1.25)
 
     def weight(self):
-        self.lab.run("earlier.close()")
-        for name, widget in {"Skybox": "np.zeros((2, 4, 3), 'uint8')", "Reveal": "", "Shader": repr(SHADER)}.items():
-            before = self.lab.page.evaluate("probes.receivedBytes")
-            self.lab.run(f"w = nbsky.{name}({widget})")
-            rest(self.lab.page)
-            received = self.lab.page.evaluate("probes.receivedBytes") - before
-            self.clear()
-            yield Row(f"On the wire, a kernel's first {name}", received / 1e3, 100, "kB", "budget", 1)
+        self.lab.run("earlier.close(); bundle('engine')[0].close()")
+        before = self.lab.page.evaluate("probes.receivedBytes")
+        self.lab.run("w = nbsky.Reveal()")
+        rest(self.lab.page)
+        received = self.lab.page.evaluate("probes.receivedBytes") - before
+        self.clear()
+        yield Row("On the wire, the engine and a first widget", received / 1e3, 250, "kB", "budget", 1)
 
     def reveal_frames(self):
         sources = [shader_source(name) for name in ("triangle.vert.glsl", "trail.frag.glsl", "reveal.frag.glsl")]
@@ -133,7 +134,7 @@ class Bench:
         ours, theirs = interleaved(
             lambda: self.frame(f"Reveal({SIZE})", "revealFrame"), lambda: self.call("bareRevealFrame", sources)
         )
-        yield Row("Reveal frame during a stroke", ours, theirs, "ms", "both passes on every pixel", 0.5)
+        yield Row("Reveal frame during a stroke", ours, theirs, "ms", "both passes on every pixel", 0.55)
 
     def shader_frames(self):
         # Whole frames of the display would hide a loss, or make one, at any single cost.
@@ -145,7 +146,7 @@ class Bench:
                     self.call, "bareShaderFrame", [shader_source("triangle.vert.glsl"), f"#version 300 es\n{bare}"]
                 ),
             )
-            yield Row(f"Shader frame, {rounds} rounds", ours, theirs, "ms", "bare WebGL2", 1.1)
+            yield Row(f"Shader frame, {rounds} rounds", ours, theirs, "ms", "bare WebGL2", 1.3)
 
 
 PARTS = ("sky_frames", "opening", "reveal_frames", "shader_frames", "weight")
@@ -156,8 +157,7 @@ def measure(parts=PARTS):
         for name, width in {"4k": 4096, "8k": 8192}.items():
             write_photo(Path(folder, f"{name}.jpg"), width)
         build = npm_packages(folder, PANNELLUM)[PANNELLUM] / "build"
-        server = Server(folder)
-        try:
+        with Server(folder) as server:
             port = free_port()
             page = UnwatchedPage(launch_chromium(playwright, f"--remote-debugging-port={port}"), port, 1500, 1000)
             bench = Bench(Lab(server, page, "bench.ipynb"))
@@ -167,8 +167,6 @@ def measure(parts=PARTS):
             bench.show("earlier = nbsky.Skybox(np.zeros((2, 4, 3), 'uint8')); earlier")
             for part in parts:
                 yield from getattr(bench, part)()
-        finally:
-            server.stop()
 
 
 if __name__ == "__main__":

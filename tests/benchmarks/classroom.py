@@ -61,15 +61,12 @@ def main(numbers: list[str]) -> None:
     print("| Lesson | Kernel memory | At its peak | CPU to start and run | Idle CPU | Sent to the browser |")
     print("|---|---:|---:|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        server = Server(folder)
-        try:
+        with Server(folder) as server:
             browser = launch_chromium(playwright)
             for lesson in lessons:
                 if not numbers or lesson.name[0] in numbers:
                     print(measure(server, browser, lesson), flush=True)
             print(f"\nJupyterLab's server holds {psutil.Process(server.process.pid).memory_info().rss / MB:.0f} MB.")
-        finally:
-            server.stop()
 
 
 if __name__ == "__main__":

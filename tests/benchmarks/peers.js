@@ -134,23 +134,23 @@ window.bench = {
   },
 
   /**
-   * From running the notebook's one cell to its first finished picture, or with `sharp` to the first that has all the
-   * detail of the last. Waiting for a picture holds the page up, so with `sharp` the first is not waited for.
+   * From running the notebook's one cell to its first finished picture, and to the first that has all the detail of
+   * the last.
    */
-  async open({ patience, sharp }) {
+  async open(patience) {
     const { prototype } = ImageBitmapRenderingContext;
     const show = prototype.transferFromImageBitmap;
     const shown = [];
     prototype.transferFromImageBitmap = function (bitmap) {
       show.call(this, bitmap);
-      if (bitmap) shown.push({ detail: sharp && !shown.length ? 0 : finish(this.canvas), time: performance.now() });
+      if (bitmap) shown.push({ detail: finish(this.canvas), time: performance.now() });
     };
     const start = performance.now();
     await window.jupyterapp.commands.execute("notebook:run-cell");
     while (!shown.length || performance.now() - shown.at(-1).time < patience)
       await new Promise((resolve) => setTimeout(resolve, 100));
     prototype.transferFromImageBitmap = show;
-    return shown.find(({ detail }) => !sharp || detail >= 0.95 * shown.at(-1).detail).time - start;
+    return [shown[0], shown.find(({ detail }) => detail >= 0.95 * shown.at(-1).detail)].map(({ time }) => time - start);
   },
 
   /** Milliseconds to pass a finished frame from an OffscreenCanvas to a canvas in the page. */

@@ -112,6 +112,16 @@ export class Gpu {
     this.renderer.render(object, camera);
   }
 
+  /** Draw a pass that has one texture, and ignore that texture's mipmaps. Where they are not needed, they only cost. */
+  withoutMipmaps(draw: () => void) {
+    const { gl } = this;
+    const sampler = this.shared("linear sampler", () => gl.createSampler());
+    gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+    gl.bindSampler(0, sampler);
+    draw();
+    gl.bindSampler(0, null);
+  }
+
   /** Fill with a colour, and clear the depth if there is any. */
   clear(surface: Surface, [red, green, blue, alpha]: number[] = [0, 0, 0, 0], area: Area = {}) {
     this.#bind(surface, area);

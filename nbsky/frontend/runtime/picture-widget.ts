@@ -6,6 +6,9 @@ import type { Painter, PainterContext } from "./painter";
 import { View } from "./view";
 import { Widget, type WidgetTraits } from "./widget";
 
+/** Milliseconds between moves of a slider in an endless motion. Repainting one can cost as much as the picture. */
+const SLIDER_REST = 250;
+
 export interface PictureTraits extends WidgetTraits {
   width: number | null;
   height: number;
@@ -80,11 +83,14 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
     });
 
     const panel = new Panel(() => (this.state.values.controls ? this.controls : []));
-    const follow = () => {
+    let followedAt = 0;
+    const follow = (endless = false) => {
+      if (endless && performance.now() < followedAt + SLIDER_REST) return;
+      followedAt = performance.now();
       view.fit(this.state.values);
       panel.refresh();
     };
-    this.state.changed.add(follow, signal);
+    this.state.changed.add((changes, sender, endless) => follow(endless), signal);
     const parts = this.arrange(view, this.messages.mount(signal), panel);
     this.#reportInput(view);
     follow();

@@ -6,8 +6,8 @@ import { Listeners } from "./listeners";
 /** Tells this page from other windows on the same kernel. */
 export const PAGE = Math.random().toString(36).slice(2);
 
-/** Milliseconds between reports to Python: just under 30 a second, and fewer for a motion that never ends. */
-const INTERVAL = { usual: 36, endless: 250 };
+/** Milliseconds between reports to Python: just under 30 a second. Each makes a notebook repaint, so fewer if endless. */
+const INTERVAL = { usual: 36, endless: 600 };
 
 export interface Cause {
   /** An animation that every window plays made the change. */
@@ -30,7 +30,7 @@ export type Sender = "here" | "python" | "link" | { page: string; automatic: boo
 export class State<Traits extends object> {
   /** Replaced, never changed, so it can be kept as a snapshot. */
   values: Readonly<Traits>;
-  readonly changed = new Listeners<[changes: Partial<Traits>, sender: Sender]>();
+  readonly changed = new Listeners<[changes: Partial<Traits>, sender: Sender, endless?: boolean]>();
   /** Sees each change from elsewhere first, and may delete some of it. */
   filter: (changes: Partial<Traits>, sender: Sender) => void = () => {};
 
@@ -66,7 +66,7 @@ export class State<Traits extends object> {
       this.#unsent.add(name);
       this.#seen[name] = this.#written[name];
     }
-    this.setLocally(changes);
+    this.setLocally(changes, "here", endless);
     this.#automatic = automatic;
     const due = this.#sentAt + INTERVAL[endless ? "endless" : "usual"];
     if (due >= this.#due) return;
@@ -77,11 +77,11 @@ export class State<Traits extends object> {
   }
 
   /** Change traits in this page alone. */
-  setLocally(changes: Partial<Traits>, sender: Sender = "here") {
+  setLocally(changes: Partial<Traits>, sender: Sender = "here", endless = false) {
     const entries = Object.entries(changes).filter(([name, value]) => this.values[name as keyof Traits] !== value);
     if (!entries.length) return;
     this.values = { ...this.values, ...changes };
-    this.changed.call(Object.fromEntries(entries) as Partial<Traits>, sender);
+    this.changed.call(Object.fromEntries(entries) as Partial<Traits>, sender, endless);
   }
 
   /** Call `listener` now, and whenever one of these traits changes. */

@@ -111,7 +111,8 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
       EXPOSED: !hdr && traits.exposure !== 0,
     });
     backdrop.set({ ...panorama?.uniforms, scale: gain * 2 ** traits.exposure });
-    if (!this.skybox.scene.things.length) return backdrop.draw(surface);
+    const drawSky = () => backdrop.draw(surface);
+    if (!this.skybox.scene.things.length) return SHRUNK || panorama ? drawSky() : gpu.withoutMipmaps(drawSky);
 
     const objects = (this.#objects ??= new Objects(gpu, this.skybox));
     objects.light(traits, id, sky, () => {
@@ -119,7 +120,7 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
         return copyOf(gpu, objects.render(traits, surface, backdrop)).draw(surface);
       // GPUs draw only straight lines. So objects go onto a cube around the camera, which then bends like the sky.
       const cube = objects.renderCube(traits, lens.faceSize(surface.height));
-      backdrop.draw(surface);
+      drawSky();
       lookUp(cube, { OBJECTS: true, SHRUNK: true }).draw(surface);
     });
   }

@@ -6,7 +6,7 @@ import { ANGLES, between, facing, type Pose, POSE } from "./poses";
 import type { Skybox, SkyboxTraits } from "./skybox";
 
 /** Milliseconds that autorotation waits after another hand has moved the camera. */
-const GIVE_WAY = 1000;
+const GIVE_WAY = 1400;
 /** Milliseconds by which another window may trail this one through the same flight. */
 const STRAGGLE = 1500;
 
