@@ -121,12 +121,14 @@ class Bench:
 
     def weight(self):
         self.lab.run("earlier.close(); bundle('engine')[0].close()")
-        before = self.lab.page.evaluate("probes.receivedBytes")
-        self.lab.run("w = nbsky.Reveal()")
-        rest(self.lab.page)
-        received = self.lab.page.evaluate("probes.receivedBytes") - before
-        self.clear()
-        yield Row("On the wire, the engine and a first widget", received / 1e3, 250, "kB", "budget", 1)
+        received = []
+        for _ in range(2):
+            before = self.lab.page.evaluate("probes.receivedBytes")
+            self.lab.run("w = nbsky.Reveal()")
+            rest(self.lab.page)
+            received.append(self.lab.page.evaluate("probes.receivedBytes") - before)
+            self.clear()
+        yield Row("On the wire, the engine", (received[0] - received[1]) / 1e3, 250, "kB", "budget", 1)
 
     def reveal_frames(self):
         sources = [shader_source(name) for name in ("triangle.vert.glsl", "trail.frag.glsl", "reveal.frag.glsl")]

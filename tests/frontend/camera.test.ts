@@ -25,7 +25,7 @@ test("a flight goes the short way round, and zooms evenly in ratio", () => {
 
 test("an orbit keeps its centre ahead, and a walk stays level", () => {
   expect(facing(POSE, 90, 0, new Vector3()).position).toEqual(near([-5, 0, 0]));
-  expect(walked({ ...POSE, yaw: 90, pitch: 60 }, [0, 0, 2]).position).toEqual(near([2, 0, 5]));
+  expect(walked({ ...POSE, yaw: 90, pitch: 60 }, [0, 0, 1], 2).position).toEqual(near([2, 0, 5]));
 });
 
 test("zooming has limits, and does not jump to them from beyond", () => {

@@ -33,15 +33,10 @@ type RawFormat = keyof typeof RAW;
 export const isRaw = (picture: PackedPicture) => picture.format in RAW;
 
 /** Rows without padding. The first is at v = 0. */
-export function rawTexture(
-  pixels: THREE.TypedArray,
-  { width, height }: Size,
-  name: RawFormat,
-  sampling: Sampling = {},
-) {
+export function rawTexture(pixels: THREE.TypedArray, size: Size, name: RawFormat, sampling: Sampling = {}) {
   const [, , format, type] = RAW[name];
   const internalFormat = name.toUpperCase() as THREE.PixelFormatGPU;
-  const texture = new THREE.DataTexture(pixels, width, height, format, type);
+  const texture = new THREE.DataTexture(pixels, size.width, size.height, format, type);
   return Object.assign(texture, samplerOptions(sampling), { internalFormat, needsUpdate: true });
 }
 

@@ -33,14 +33,8 @@ const VARYINGS: Record<string, string | undefined> = {
   vec2: "position.xy * 0.5 + 0.5",
 };
 /** The pieces of three.js's shaders that pythreejs's version had under other names, or that are no longer needed. */
-const OLD_CHUNKS: Record<string, string | undefined> = {
-  encodings_fragment: "",
-  encodings_pars_fragment: "",
-  uv2_pars_vertex: "",
-  uv2_pars_fragment: "",
-  uv2_vertex: "",
-  lights_pars: "#include <lights_pars_begin>",
-};
+const RENAMED_CHUNKS: Record<string, string | undefined> = { lights_pars: "#include <lights_pars_begin>" };
+const NEEDLESS_CHUNKS = /^(encodings|uv2)_/;
 
 /** three.js writes the #version line itself, followed by some macros. */
 export function splitVersion(source: string) {
@@ -53,10 +47,9 @@ export function withChunks(source: string, chunks: object) {
   const lines = source.split("\n").map((line, index) => {
     const [, name] = /^[ \t]*#include +<([\w./]+)>/.exec(line) ?? [];
     if (!name) return line;
-    const known = name in chunks ? line : OLD_CHUNKS[name];
-    return known === undefined
-      ? `#error three.js has no shader chunk called ${name}`
-      : `${known}\n#line ${index + 2} 0`;
+    const known = name in chunks ? line : NEEDLESS_CHUNKS.test(name) ? "" : RENAMED_CHUNKS[name];
+    if (known === undefined) return `#error three.js has no shader chunk called ${name}`;
+    return `${known}\n#line ${index + 2} 0`;
   });
   return lines.join("\n");
 }
@@ -75,10 +68,8 @@ function compilable(text: string) {
 function declarations({ hasMain, words, declared }: Unit, kinds: SamplerKinds) {
   const samplers = CHANNELS.map((name) => [name, SAMPLER_TYPES[kinds[name]?.kind ?? ""] ?? "sampler2D"]);
   // Shadertoy's other way to read a channel.
-  const structs = samplers.map(([name, type]) => [
-    name.replace("Channel", "Ch"),
-    `struct { ${type} sampler; vec3 size; float time; int loaded; }`,
-  ]);
+  const struct = (type: string) => `struct { ${type} sampler; vec3 size; float time; int loaded; }`;
+  const structs = samplers.map(([name, type]) => [name.replace("Channel", "Ch"), struct(type)]);
   const usual = [...Object.entries(SHADERTOY), ...samplers];
   const ifUsed = [...Object.entries(RETIRED), ...structs].filter(([name]) => words.has(name));
   return [...usual.filter(([name]) => !hasMain || words.has(name)), ...ifUsed]
@@ -127,9 +118,8 @@ function variant(unit: Unit, kinds: SamplerKinds, isImage: boolean, modernised =
   const { codes, starters } = modernised ? modernise(unit) : { codes: [], starters: [] };
   // Half precision, which phones really use, makes time judder within minutes.
   const aliases = Object.entries({ mediump: "highp", lowp: "highp", ...(modernised && ALIASES) });
-  const renamed = unit.variables.filter(
-    ({ name, qualifiers }) => qualifiers.includes("uniform") && THREE_UNIFORMS.test(name),
-  );
+  const uniforms = unit.variables.filter(({ qualifiers }) => qualifiers.includes("uniform"));
+  const renamed = uniforms.filter(({ name }) => THREE_UNIFORMS.test(name));
   const macros = [
     ...Object.entries(unit.defines),
     ...aliases.filter(([old]) => unit.words.has(old) && !unit.declared.has(old)),

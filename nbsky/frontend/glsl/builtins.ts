@@ -2,16 +2,8 @@
 
 /** Declared for the user, as on Shadertoy. */
 export const SHADERTOY: Record<string, string> = {
-  iResolution: "vec3",
-  iTime: "float",
-  iTimeDelta: "float",
-  iFrame: "int",
-  iFrameRate: "float",
-  iMouse: "vec4",
-  iDate: "vec4",
-  iSampleRate: "float",
-  iChannelTime: "float",
-  iChannelResolution: "vec3",
+  ...{ iTime: "float", iTimeDelta: "float", iFrame: "int", iFrameRate: "float", iDate: "vec4", iSampleRate: "float" },
+  ...{ iResolution: "vec3", iMouse: "vec4", iChannelTime: "float", iChannelResolution: "vec3" },
 };
 export const PER_CHANNEL = ["iChannelTime", "iChannelResolution"];
 /** Shadertoy's earlier names, declared only for code that uses them. */

@@ -53,18 +53,9 @@ function* variablesOf(statement: string, start: number): Generator<Variable> {
     const [whole, space, name, ownLength, value] = DECLARATOR.exec(piece.text) ?? [];
     if (!whole) continue;
     const from = start + head.length + piece.start;
-    const initialiser: Variable["initialiser"] = value
-      ? [from + whole.length - value.length, from + whole.length]
-      : undefined;
-    yield {
-      name,
-      type,
-      qualifiers: wordsOf(qualifiers),
-      length: length ?? ownLength,
-      offset: from + space.length,
-      initialiser,
-      end,
-    };
+    const [offset, to] = [from + space.length, from + whole.length];
+    const initialiser: Variable["initialiser"] = value ? [to - value.length, to] : undefined;
+    yield { name, type, qualifiers: wordsOf(qualifiers), length: length ?? ownLength, offset, initialiser, end };
   }
 }
 

@@ -5,21 +5,12 @@ import type { Declarations } from "./declarations";
 import type { Unit } from "./program";
 import { wordsOf } from "./text";
 
-/** ES 1.00 words, and what they are in ES 3.00. */
+const LOOKUPS = `texture2D texture2DProj textureCube texture2DLod textureCubeLod texture2DLodEXT texture2DProjLodEXT
+  textureCubeLodEXT texture2DGradEXT texture2DProjGradEXT textureCubeGradEXT gl_FragDepthEXT`;
+/** ES 1.00 words, and what they are in ES 3.00, whose lookups serve any kind of sampler. */
 export const ALIASES = {
   varying: "in",
-  texture2D: "texture",
-  texture2DProj: "textureProj",
-  textureCube: "texture",
-  texture2DLod: "textureLod",
-  textureCubeLod: "textureLod",
-  texture2DLodEXT: "textureLod",
-  texture2DProjLodEXT: "textureProjLod",
-  textureCubeLodEXT: "textureLod",
-  texture2DGradEXT: "textureGrad",
-  texture2DProjGradEXT: "textureProjGrad",
-  textureCubeGradEXT: "textureGrad",
-  gl_FragDepthEXT: "gl_FragDepth",
+  ...Object.fromEntries(wordsOf(LOOKUPS).map((name) => [name, name.replace(/2D|Cube|EXT/g, "")])),
 };
 
 /** WebGL 2 offers these to ES 3.00 only, where they are always present and their macros never are. */

@@ -10,12 +10,8 @@ import { commentOn, parseUniform, type Uniform } from "./uniforms";
 export type Texts = Record<string, string>;
 
 const MAX_BUFFERS = 16;
-const ALWAYS_DEFINED = [
-  "GL_ES",
-  "GL_FRAGMENT_PRECISION_HIGH",
-  "GL_OES_standard_derivatives",
-  "GL_EXT_shader_texture_lod",
-];
+const EXTENSIONS = ["GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod"];
+const ALWAYS_DEFINED = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH", ...EXTENSIONS];
 
 /** The text of one pass, as a compiler for one version of GLSL sees it. */
 export class Unit {
@@ -44,10 +40,8 @@ export class Unit {
     this.code = this.parts.map(({ code }) => code).join("\n");
     this.words = new Set(wordsOf(this.code));
     this.variables = this.parts.flatMap(({ variables }) => variables);
-    this.declared = new Set([
-      ...this.variables.map(({ name }) => name),
-      ...this.parts.flatMap((part) => part.functions),
-    ]);
+    const functions = this.parts.flatMap((part) => part.functions);
+    this.declared = new Set([...this.variables.map(({ name }) => name), ...functions]);
     const isClear = this.declared.has("main") || this.words.has("mainImage");
     this.hasMain = isClear
       ? this.declared.has("main") && !this.macros.has("main")
@@ -66,11 +60,8 @@ export interface ProgramPass {
 /** The BUFFER_n macros that the code tests and does not define, in the order that their passes run. */
 function selectors(source: string) {
   const code = withoutComments(source);
-  const tested =
-    code
-      .match(/^[ \t]*#[ \t]*(?:el)?if.*/gm)
-      ?.join("\n")
-      .match(/\b(DOUBLE_)?BUFFER_\d+\b/g) ?? [];
+  const conditions = code.match(/^[ \t]*#[ \t]*(?:el)?if.*/gm) ?? [];
+  const tested = conditions.join("\n").match(/\b(DOUBLE_)?BUFFER_\d+\b/g) ?? [];
   const own = [...code.matchAll(/#[ \t]*define[ \t]+(\w+)/g)].map(([, name]) => name);
   const sorted = [...new Set(tested)].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   return sorted.filter((name) => !own.includes(name)).slice(0, MAX_BUFFERS);
@@ -88,17 +79,13 @@ export class Program {
 
   /** Broken text throws nothing: the compiler reports its errors. */
   constructor(texts: Texts) {
-    this.texts = Object.fromEntries(
-      Object.entries({ common: "", ...texts }).map(([name, text]) => [name, clean(text)]),
-    );
+    this.texts = { common: "" };
+    for (const [name, text] of Object.entries(texts)) this.texts[name] = clean(text);
     const image = this.#pass("image", "image");
     const selected = image.modern.hasMain ? selectors(this.texts.image) : [];
     const letters = Object.keys(texts).filter((name) => name !== "image" && name !== "common");
-    this.passes = [
-      ...letters.sort().map((name) => this.#pass(name, name)),
-      ...selected.map((name) => this.#pass(name, "image")),
-      image,
-    ];
+    const lettered = letters.sort().map((name) => this.#pass(name, name));
+    this.passes = [...lettered, ...selected.map((name) => this.#pass(name, "image")), image];
     this.ownBuffers = Object.fromEntries(selected.map((name) => [bufferSampler(name), name]));
     this.hasEntry = image.modern.words.has("main") || image.modern.words.has("mainImage");
 

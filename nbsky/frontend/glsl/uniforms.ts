@@ -48,10 +48,8 @@ const repeat = <Item>(items: Item[], times: number) => Array<Item[]>(times).fill
 export function commentOn({ source, code }: Declarations, { offset, end }: Variable) {
   const [match] = source.slice(offset, `${source}\n`.indexOf("\n", offset)).matchAll(COMMENT);
   if (!match || code.slice(end, offset + match.index).trim()) return "";
-  return match[0]
-    .replace(/^[/*]+|\*\/$/g, "")
-    .trim()
-    .replace(/\s+/g, " ");
+  const words = match[0].replace(/^[/*]+|\*\/$/g, "").trim();
+  return words.replace(/\s+/g, " ");
 }
 
 /** #rgb, #rgba, #rrggbb or #rrggbbaa as numbers from 0 to 1. Empty for anything else. */
@@ -95,22 +93,13 @@ export function parseUniform(variable: Variable, comment: string, constants: Mac
   const given = said?.value ? components(said.value, plain.length) : undefined;
   let [low, high] = range(given ?? plain, kind, said);
   const numbers = given ?? plain.map((number) => Math.min(Math.max(number, low), high));
-  const values = numbers.map((number) =>
-    kind === "bool" ? Boolean(number) : kind === "float" ? number : Math.round(number),
-  );
+  const values = numbers.map<number | boolean>({ bool: Boolean, float: Number }[kind] ?? Math.round);
 
   let control: Uniform["control"] = side || isArray ? "" : kind === "bool" ? "checkbox" : "slider";
   const isColor = said?.color || said?.colorAfter || said?.value?.startsWith("#") || isColorName(variable.name);
   const hasOwnRange = !["0,1", String(range(numbers, kind))].includes(String([low, high]));
-  if (
-    control &&
-    /^vec[34]$/.test(shape) &&
-    isColor &&
-    !hasOwnRange &&
-    numbers.every((part) => part >= 0 && part <= 1)
-  ) {
-    [control, low, high] = ["color", 0, 1];
-  }
+  const fitsPicker = /^vec[34]$/.test(shape) && numbers.every((part) => part >= 0 && part <= 1);
+  if (control && isColor && fitsPicker && !hasOwnRange) [control, low, high] = ["color", 0, 1];
   const step = Math.abs(Number(said?.step));
   return {
     name: variable.name,

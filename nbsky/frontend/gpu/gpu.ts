@@ -1,15 +1,7 @@
 // The page's one WebGL2 context, and the three.js renderer on top of it.
 
-import {
-  type Camera,
-  Color,
-  FloatType,
-  LinearSRGBColorSpace,
-  type Object3D,
-  Vector4,
-  WebGLRenderer,
-  WebGLRenderTarget,
-} from "three";
+import type { Camera, Object3D } from "three";
+import { Color, FloatType, LinearSRGBColorSpace, Vector4, WebGLRenderer, WebGLRenderTarget } from "three";
 import { Guard } from "./guard";
 
 export interface Size {
@@ -143,14 +135,13 @@ export class Gpu {
 
   /** Wait until the GPU has done all that it has been given. WebGL updates a fence only between tasks. */
   async idle() {
-    const { gl } = this;
+    const { gl, lost } = this;
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)!;
     gl.flush();
     do await new Promise((resolve) => setTimeout(resolve, 2));
     while (!gl.isContextLost() && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED);
     // Whoever waits is still at work when the loss is announced, and so can be blamed for it.
-    if (gl.isContextLost() && !this.lost.aborted)
-      await new Promise((wake) => this.lost.addEventListener("abort", wake));
+    if (gl.isContextLost() && !lost.aborted) await new Promise((wake) => lost.addEventListener("abort", wake));
     this.#throwIfLost();
     gl.deleteSync(fence);
   }

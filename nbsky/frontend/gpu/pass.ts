@@ -9,6 +9,8 @@ import type { Area, Gpu, Surface } from "./gpu";
 /** Macros. False ones are left undefined. */
 export type Defines = Record<string, boolean | undefined>;
 
+type Copying = { flip?: boolean; opacity?: number; smooth?: boolean };
+
 /** A program that does not compile or link. The message is the driver's log. */
 export class CompileError extends Error {
   constructor(
@@ -22,12 +24,7 @@ export class CompileError extends Error {
 interface Linked {
   program: WebGLProgram;
   getUniforms(): unknown;
-  diagnostics?: {
-    runnable: boolean;
-    programLog: string;
-    vertexShader: { log: string };
-    fragmentShader: { log: string };
-  };
+  diagnostics?: { runnable: boolean; programLog: string } & Record<"vertexShader" | "fragmentShader", { log: string }>;
 }
 
 function linkedProgram({ renderer }: Gpu, material: THREE.Material) {
@@ -40,11 +37,8 @@ export function compileFailure(gpu: Gpu, material: THREE.Material) {
   linked?.getUniforms(); // three.js reads the logs on first use.
   const found = linked?.diagnostics;
   if (!found || found.runnable) return undefined;
-  if (/ERROR/.test(found.vertexShader.log)) return new CompileError(found.vertexShader.log, "vertex");
-  return new CompileError(
-    /ERROR/.test(found.fragmentShader.log) ? found.fragmentShader.log : found.programLog,
-    "fragment",
-  );
+  const shader = (["vertex", "fragment"] as const).find((name) => /ERROR/.test(found[`${name}Shader`].log));
+  return new CompileError(shader ? found[`${shader}Shader`].log : found.programLog, shader ?? "fragment");
 }
 
 /** A material from whole programs, which start with a #version line unless they are GLSL ES 1.00. */
@@ -137,11 +131,7 @@ export class Pass {
 }
 
 /** A pass that draws a texture: upside down, blended over what is there, or smoothly though it has no filter. */
-export function copyOf(
-  gpu: Gpu,
-  source: THREE.Texture,
-  { flip = false, opacity, smooth }: { flip?: boolean; opacity?: number; smooth?: boolean } = {},
-) {
+export function copyOf(gpu: Gpu, source: THREE.Texture, { flip = false, opacity, smooth }: Copying = {}) {
   const pass = Pass.shared(gpu, { fragment: copyFragment, blend: opacity !== undefined }, { SMOOTH: smooth });
   return pass.set({ source, flip, opacity: opacity ?? 1 });
 }

@@ -12,6 +12,8 @@ const FORMATS = {
   rgba32f: { format: THREE.RGBAFormat, type: THREE.FloatType },
 } as const;
 
+type Target = THREE.WebGLRenderTarget;
+
 export interface Sampling {
   filter?: "nearest" | "linear" | "mipmap";
   /** "around" repeats sideways only, as a panorama does. */
@@ -55,11 +57,7 @@ export function createMultisampled({ width, height }: Size) {
 }
 
 /** Keep a target for as long as its size is right. */
-export function resized(
-  old: THREE.WebGLRenderTarget | undefined,
-  size: Size,
-  create: (size: Size) => THREE.WebGLRenderTarget,
-) {
+export function resized(old: Target | undefined, size: Size, create: (size: Size) => Target) {
   if (old && sameSize(old, size)) return old;
   old?.dispose();
   return create(size);
@@ -68,8 +66,8 @@ export function resized(
 /** Two targets that take turns, because a pass cannot read the texture that it is drawing into. */
 export class PingPong {
   /** The latest picture, and where the next one goes. */
-  read: THREE.WebGLRenderTarget;
-  write: THREE.WebGLRenderTarget;
+  read: Target;
+  write: Target;
 
   constructor(
     size: Size,

@@ -61,13 +61,11 @@ export class Buffer {
     const { gpu, pair } = this;
     if (!reading || nameOf(reading) === nameOf(pair.options)) return pair.read.texture;
     const format = gpu.filtersFloats || reading.filter === "nearest" ? "rgba32f" : "rgba16f";
-    const copy = this.#copies.get(nameOf(reading)) ?? {
-      target: createTarget(pair.read, { ...reading, format }),
-      current: false,
-    };
-    if (!copy.current) copyOf(gpu, pair.read.texture, { flip: reading.flip }).draw(copy.target);
-    this.#copies.set(nameOf(reading), { ...copy, current: true });
-    return copy.target.texture;
+    const { target = createTarget(pair.read, { ...reading, format }), current } =
+      this.#copies.get(nameOf(reading)) ?? {};
+    if (!current) copyOf(gpu, pair.read.texture, { flip: reading.flip }).draw(target);
+    this.#copies.set(nameOf(reading), { target, current: true });
+    return target.texture;
   }
 
   clear() {

@@ -83,8 +83,8 @@ export class Channels {
     const values: Record<string, unknown> = {};
     for (const [name, binding] of Object.entries(samplers)) {
       const found = this.#read(binding, filters, keys);
-      if (found)
-        Object.assign(values, { [name]: found.texture, [`${name}Resolution`]: [found.width, found.height, 1] });
+      values[name] = found?.texture;
+      values[`${name}Resolution`] = found && [found.width, found.height, 1];
     }
     const sizes = [0, 1, 2, 3].map((n) => (values[`iChannel${n}Resolution`] ?? [0, 0, 0]) as number[]);
     sizes.forEach((size, n) => {

@@ -21,6 +21,14 @@ export interface Clock {
   date: Date;
 }
 
+export const clockAt = (time: number, delta: number, frame: number, date = new Date()): Clock => ({
+  time,
+  delta,
+  frame,
+  date,
+  rate: 1 / delta,
+});
+
 /** What a frame is drawn with. Positions are pixels from the bottom left. */
 export interface Inputs extends Clock {
   /** iMouse, and u_mouse where that is not its xy. */

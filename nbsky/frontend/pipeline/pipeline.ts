@@ -96,10 +96,8 @@ export class Pipeline {
         errors.splice(pass.name === "image" ? 0 : errors.length, 0, ...compiled);
         continue;
       }
-      const read = Object.keys(samplers).filter(
-        (name) => compiled.uses(name) || compiled.uses(name.replace("Channel", "Ch")),
-      );
-      const reads = read.map((name) => samplers[name]);
+      const isRead = (name: string) => compiled.uses(name) || compiled.uses(name.replace("Channel", "Ch"));
+      const reads = Object.keys(samplers).flatMap((name) => (isRead(name) ? samplers[name] : []));
       const later = program.passes.slice(index).map(({ name }) => name);
       const remembers = reads.some(({ kind, ref }) => kind === "buffer" && later.includes(ref!));
       steps.push({ name: pass.name, compiled, samplers, reads, remembers });
@@ -125,19 +123,15 @@ export class Pipeline {
   /** Size the buffers, and ask for the channels' pictures and skies. */
   prepare(size: Size, assets: Assets) {
     this.resize(size);
-    return this.channels.prepare(
-      this.#steps.flatMap(({ samplers }) => Object.values(samplers)),
-      assets,
-    );
+    const bindings = this.#steps.flatMap(({ samplers }) => Object.values(samplers));
+    return this.channels.prepare(bindings, assets);
   }
 
   resize(size: Size) {
     this.size = size;
     for (const [name, buffer] of this.buffers) {
-      buffer.reshape(
-        size,
-        this.#reads.find(({ kind, ref, flip }) => kind === "buffer" && ref === name && !flip),
-      );
+      const firstReading = this.#reads.find(({ kind, ref, flip }) => kind === "buffer" && ref === name && !flip);
+      buffer.reshape(size, firstReading);
     }
   }
 
@@ -181,12 +175,8 @@ export class Pipeline {
   #draw({ compiled, samplers }: Step, surface: Surface, area = { x: 0, y: 0, ...sizeOf(surface) }): Draw {
     const draw = (scissor: Rect) => {
       const inputs = this.inputs!;
-      const values = {
-        ...this.#defaults,
-        ...inputs.uniforms,
-        ...builtins(inputs, surface, this.size),
-        ...this.channels.values(samplers, compiled.filters, inputs.keys),
-      };
+      const channels = this.channels.values(samplers, compiled.filters, inputs.keys);
+      const values = { ...this.#defaults, ...inputs.uniforms, ...builtins(inputs, surface, this.size), ...channels };
       compiled.with(values).draw(surface, { scissor });
     };
     return { cost: compiled.cost, area, draw };

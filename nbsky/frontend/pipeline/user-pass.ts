@@ -1,14 +1,13 @@
 // One pass of a user's shader, compiled.
 
 import { CubeTexture, Texture } from "three";
-import { type Sources, variants } from "../glsl/assemble";
+import { type SamplerKinds, type Sources, variants } from "../glsl/assemble";
 import { PREFIX } from "../glsl/builtins";
 import { likeliest, readLog, type ShaderError } from "../glsl/errors";
 import type { ProgramPass, Texts } from "../glsl/program";
 import type { Gpu } from "../gpu/gpu";
 import type { Cost } from "../gpu/guard";
 import { CompileError, Pass } from "../gpu/pass";
-import type { Binding } from "./channels";
 
 /** Code this short, with no loop, is never slow. Timing a program takes a dozen waits, so it is not done without cause. */
 const SHORT = 6000;
@@ -33,13 +32,7 @@ export class UserPass {
   #uniforms = new Map<string, { id: string; fit: (value: unknown) => unknown }>();
 
   /** `previous` is returned as it is if the code is the same. */
-  static async compile(
-    gpu: Gpu,
-    texts: Texts,
-    pass: ProgramPass,
-    samplers: Record<string, Binding>,
-    previous?: UserPass,
-  ) {
+  static async compile(gpu: Gpu, texts: Texts, pass: ProgramPass, samplers: SamplerKinds, previous?: UserPass) {
     const candidates = variants(pass, samplers);
     if (previous?.key === JSON.stringify(candidates)) return previous;
     const attempts: ShaderError[][] = [];
@@ -49,9 +42,8 @@ export class UserPass {
       } catch (error) {
         if (!(error instanceof CompileError)) throw error;
         const common = { stage: "common", source: "common", code: texts.common };
-        attempts.push(
-          readLog(error.message, [undefined, common, { stage: pass.name, source: pass.text, code: texts[pass.text] }]),
-        );
+        const own = { stage: pass.name, source: pass.text, code: texts[pass.text] };
+        attempts.push(readLog(error.message, [undefined, common, own]));
       }
     }
     return likeliest(attempts);
@@ -80,10 +72,8 @@ export class UserPass {
         });
       } else if (name === id) {
         // A cube on a sampler2D would fail the whole draw call.
-        const wanted = { [gl.SAMPLER_2D]: Texture, [gl.SAMPLER_CUBE]: CubeTexture }[type];
-        add((value) =>
-          value instanceof Texture && (value instanceof CubeTexture ? CubeTexture : Texture) === wanted ? value : null,
-        );
+        const typeOf = (texture: Texture) => (texture instanceof CubeTexture ? gl.SAMPLER_CUBE : gl.SAMPLER_2D);
+        add((value) => (value instanceof Texture && typeOf(value) === type ? value : null));
       }
     }
   }

@@ -1,11 +1,11 @@
 // When one widget paints: its commands, its clock, its captures, and its hold on GPU memory.
 
 import { Assets } from "../assets/assets";
-import { currentGpu, type Gpu } from "../gpu/gpu";
+import { currentGpu, sameSize, type Size } from "../gpu/gpu";
 import { type CaptureCommand, captureInto, sendCapture } from "./capture";
 import { type Command, Commands } from "./commands";
 import { Listeners } from "./listeners";
-import type { Frame, Painter } from "./painter";
+import type { Frame, Painter, PainterContext } from "./painter";
 import type { PictureTraits, PictureWidget } from "./picture-widget";
 import { atNextFrame } from "./scheduler";
 
@@ -18,9 +18,7 @@ const RETRY = 2000;
 
 const unshown = new Set<{ release(): void }>();
 
-interface Session<Traits> {
-  gpu: Gpu;
-  assets: Assets;
+interface Session<Traits> extends PainterContext {
   painter: Painter<Traits>;
   end: AbortController;
 }
@@ -40,7 +38,7 @@ export class FrameLoop<Traits extends PictureTraits> {
   /** The time of the last frame, while frames follow one another. */
   #previous?: number;
   /** Commands carried out before the widget was laid out, and the size that it was expected to get. */
-  #early?: { size: string; commands: Command<Traits>[] };
+  #early: { command: Command<Traits>; size: Size }[] = [];
 
   constructor(widget: PictureWidget<Traits>) {
     const { model, state, signal } = widget;
@@ -198,8 +196,7 @@ export class FrameLoop<Traits extends PictureTraits> {
       if (asked) await sendCapture(widget.model, asked, () => captureInto(gpu, painter, frame));
       else await painter.perform?.(frame, command);
 
-      if (!asked && !widget.laidOutSize)
-        (this.#early ??= { size: JSON.stringify(size), commands: [] }).commands.push(command);
+      if (!asked && !widget.laidOutSize) this.#early.push({ command, size });
       this.commands.waiting = this.commands.waiting.filter((other) => other !== command);
       this.#stale = true;
       done = command.id ?? done;
@@ -210,19 +207,17 @@ export class FrameLoop<Traits extends PictureTraits> {
   /** Steps and strokes depend on the size. If it was guessed wrongly, they are done again. */
   #repeatEarlyCommands() {
     const size = this.#widget.laidOutSize;
-    if (!size || !this.#early) return;
-    if (this.#early.size !== JSON.stringify(size)) {
-      this.release();
-      this.commands.waiting = [...this.#early.commands, ...this.commands.waiting];
-    }
-    this.#early = undefined;
+    const early = size ? this.#early.splice(0) : [];
+    if (early.every((each) => sameSize(size, each.size))) return;
+    this.release();
+    this.commands.waiting = [...early.map(({ command }) => command), ...this.commands.waiting];
   }
 
   #onContextLost() {
     const { state, userCode } = this.#widget;
     // Running it again could reset the GPU again, and Chromium then refuses WebGL to the whole site.
-    if (userCode && (this.#working || this.#moving || this.#inFlight))
-      state.set({ _halted: userCode } as Partial<Traits>);
+    const wasRunning = this.#working || this.#moving || this.#inFlight;
+    if (userCode && wasRunning) state.set({ _halted: userCode } as Partial<Traits>);
     this.release();
     this.request();
   }

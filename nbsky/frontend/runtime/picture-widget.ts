@@ -26,7 +26,7 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
   abstract readonly label: string;
   readonly views = new Set<View>();
   readonly frames: FrameLoop<Traits> = new FrameLoop(this);
-  readonly scene = new SceneGraph(this.host, this.model, this.messages, () => this.frames.redraw(), this.signal);
+  readonly scene: SceneGraph = new SceneGraph(this);
 
   abstract createPainter(context: PainterContext): Painter<Traits>;
 
@@ -108,8 +108,8 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
       setTimeout(() => this.model.send({ type: "clicked" }));
     });
     view.on("keydown", ({ key, shiftKey: shift, ctrlKey: ctrl, altKey: alt, metaKey: meta }) => {
-      if (key !== "Tab" && this.listens("key"))
-        this.model.send({ type: "key", event: { key, shift, ctrl, alt, meta } });
+      const event = { key, shift, ctrl, alt, meta };
+      if (key !== "Tab" && this.listens("key")) this.model.send({ type: "key", event });
     });
   }
 }

@@ -2,7 +2,7 @@
 
 import * as THREE from "three";
 
-/** See widgets/scene/describe.py. */
+/** See widgets/scene/objects.py. */
 export interface ActionSettings {
   root: THREE.Object3D;
   clip: THREE.AnimationClip;

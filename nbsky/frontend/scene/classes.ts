@@ -16,11 +16,9 @@ function thickLines(geometry: LineSegmentsGeometry, positions: Float32Array, col
 }
 
 function shaderMaterial(material: THREE.ShaderMaterial, vertex: string, fragment: string) {
-  const [vertexShader, fragmentShader] = [vertex, fragment].map(
-    (code) => splitVersion(withChunks(code, THREE.ShaderChunk)).text,
-  );
+  const text = (code: string) => splitVersion(withChunks(code, THREE.ShaderChunk)).text;
   const glslVersion = splitVersion(fragment).modern ? THREE.GLSL3 : null;
-  material.setValues({ vertexShader, fragmentShader, glslVersion, toneMapped: false });
+  material.setValues({ vertexShader: text(vertex), fragmentShader: text(fragment), glslVersion, toneMapped: false });
   material.userData.sources = { vertex, fragment };
   return material;
 }
@@ -44,10 +42,8 @@ function faceNormals(mesh: THREE.Mesh, size: number, color: THREE.Color) {
     const middle = face.getMidpoint(new THREE.Vector3());
     ends.push(middle, face.getNormal(new THREE.Vector3()).multiplyScalar(size).add(middle));
   }
-  const lines = new THREE.LineSegments(
-    new THREE.BufferGeometry().setFromPoints(ends),
-    new THREE.LineBasicMaterial({ color }),
-  );
+  const geometry = new THREE.BufferGeometry().setFromPoints(ends);
+  const lines = new THREE.LineSegments(geometry, new THREE.LineBasicMaterial({ color }));
   return Object.assign(lines, { matrix: mesh.matrixWorld, matrixAutoUpdate: false });
 }
 
@@ -109,9 +105,7 @@ const SETTERS: Record<string, ((thing: never, value: never) => void) | undefined
     material.dispose(); // three.js lists a material's uniforms only once.
   },
   target: (light: THREE.DirectionalLight, target?: THREE.Object3D) => (light.target = target ?? new THREE.Object3D()),
-  shadow(light: THREE.DirectionalLight, settings: Thing) {
-    light.userData.shadow = settings;
-  },
+  shadow: (light: THREE.DirectionalLight, settings: Thing) => (light.userData.shadow = settings),
   skin(mesh: THREE.SkinnedMesh, skin: unknown) {
     Object.defineProperty(mesh.userData, "unbound", { value: skin, configurable: true });
     mesh.frustumCulled = false; // Bones take vertices out of the bounds that three.js works out once.
@@ -119,15 +113,11 @@ const SETTERS: Record<string, ((thing: never, value: never) => void) | undefined
 };
 
 export function assign(thing: Thing, name: string, value: unknown) {
-  const present = thing[name] as {
-    fromArray?(numbers: unknown[]): void;
-    isColor?: boolean;
-    copy(value: unknown): void;
-  };
+  const present = thing[name] as THREE.Color | undefined; // Or a vector or a matrix, which have `fromArray` too.
   if (thing.constructor === Object) thing[name] = value;
   else if (SETTERS[name]) SETTERS[name](thing as never, value as never);
   else if (Array.isArray(value) && present?.fromArray) present.fromArray(value);
-  else if (value && present?.isColor) present.copy(value);
+  else if (value && present?.isColor) present.copy(value as THREE.Color);
   else if (name in thing) thing[name] = value; // pythreejs has many traits that three.js has dropped.
 }
 

@@ -20,7 +20,8 @@ export function boxOf({ geometry, matrixWorld }: Solid, view?: Matrix4) {
   return Number.isFinite(box.min.distanceTo(box.max)) ? box : new Box3();
 }
 
-export const union = (boxes: Box3[]) => boxes.reduce((all, box) => all.union(box), new Box3());
+const union = (boxes: Box3[]) => boxes.reduce((all, box) => all.union(box), new Box3());
+export const boundsOf = (things: Solid[], view?: Matrix4) => union(things.map((thing) => boxOf(thing, view)));
 
 export const cornersOf = ({ min, max }: Box3) =>
   [0, 1, 2, 3, 4, 5, 6, 7].map((i) => new Vector3((i & 1 ? max : min).x, (i & 2 ? max : min).y, (i & 4 ? max : min).z));
@@ -35,8 +36,8 @@ export function standing<Thing extends Solid>(things: Thing[]) {
 
 export function measure(things: Solid[]): Extent | undefined {
   const upright = new Set(standing(things));
-  const box = union([...upright].map((thing) => boxOf(thing)));
-  const floors = union(things.filter((thing) => !upright.has(thing)).map((thing) => boxOf(thing)));
+  const box = boundsOf([...upright]);
+  const floors = boundsOf(things.filter((thing) => !upright.has(thing)));
   if (box.isEmpty()) return undefined;
   return {
     centre: box.getCenter(new Vector3()),

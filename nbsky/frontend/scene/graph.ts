@@ -2,8 +2,7 @@
 // widgets/scene/description.py has the format.
 
 import * as THREE from "three";
-import type { Host, Model } from "../runtime/host";
-import type { Messages } from "../ui/messages";
+import type { PictureWidget } from "../runtime/picture-widget";
 import { type ActionSettings, Animations } from "./animations";
 import { assign, bindSkin, call, constant, create, placeholder, type Thing } from "./classes";
 
@@ -21,6 +20,11 @@ interface Node extends Recipe {
   /** What Python found wrong with it. */
   error?: string;
 }
+
+type Summary = { roles: Record<string, string>; actions: string[] };
+type Described = Partial<
+  Record<"ref" | "constant" | "bytes" | "dtype", string> & Record<"numbers" | "entries", never[]>
+>;
 
 interface Built {
   node: Node;
@@ -63,11 +67,7 @@ export class SceneGraph {
   #updating = Promise.resolve();
 
   constructor(
-    readonly host: Host,
-    readonly model: Model,
-    readonly messages: Messages,
-    readonly onChange: () => void,
-    readonly signal: AbortSignal,
+    readonly widget: Pick<PictureWidget, "host" | "model" | "messages" | "signal"> & { frames: { redraw(): void } },
   ) {
     this.#read("_scene");
   }
@@ -99,20 +99,18 @@ export class SceneGraph {
   }
 
   #read(key: string) {
+    const { model, frames, signal } = this.widget;
     const outdate = () => {
       this.#outdated = true;
-      this.onChange();
+      frames.redraw();
     };
-    if (!this.#watched.has(key)) this.model.on(key, outdate, this.signal);
+    if (!this.#watched.has(key)) model.on(key, outdate, signal);
     this.#watched.add(key);
-    return this.model.get(key);
+    return model.get(key);
   }
 
   async #update() {
-    const { roles = {}, actions = [] } = (this.#read("_scene") ?? {}) as {
-      roles?: Record<string, string>;
-      actions?: string[];
-    };
+    const { roles, actions } = (this.#read("_scene") as Summary) ?? { roles: {}, actions: [] };
     const ids = new Set([...Object.values(roles), ...actions]);
     const nodes = new Map<string, Node>();
     for (const id of ids) {
@@ -140,15 +138,12 @@ export class SceneGraph {
     const sound = actions.filter((id) => this.#built.get(id)?.thing?.clip);
     this.animations.start(sound.map((id) => [id, this.#built.get(id)!.thing as unknown as ActionSettings]));
     const errors = [...this.#built.values()].flatMap(({ error, node }) => error ?? node.error ?? []);
-    this.messages.set(
-      "scene",
-      [...new Set(errors)].map((text) => ({ text })),
-    );
+    this.widget.messages.set("scene", [...new Set(errors)].join("\n"));
   }
 
   async #load(wanted: Node["bytes"]) {
     const load = async (id: string, type: string) => {
-      const bytes = await this.host.bytes(id);
+      const bytes = await this.widget.host.bytes(id);
       if (!type) return bytes;
       const image = Object.assign(new Image(), { src: URL.createObjectURL(new Blob([bytes], { type })) });
       await image.decode().finally(() => URL.revokeObjectURL(image.src));
@@ -177,17 +172,12 @@ export class SceneGraph {
     built = isNew ? { node, thing: null, made: this.version, changed: 0, recipe, props: {} } : built!;
     this.#built.set(id, Object.assign(built, { node, changed: this.version }));
     try {
-      const given = Object.entries(node.props ?? {}).map(([name, value]) => ({
-        name,
-        value,
-        text: stamped(value, "made"),
-      }));
-      const changes = given.filter(({ name, text }) => built.props[name] !== text);
-      const props = Object.fromEntries(changes.map(({ name, value }) => [name, value]));
-      built.thing = node.error
-        ? placeholder(node.type)
-        : this.#make({ ...node, props, calls: isNew ? node.calls : [] }, built.thing);
-      for (const { name, text } of changes) built.props[name] = text;
+      const changes = Object.entries(node.props ?? {}).filter(
+        ([name, to]) => built.props[name] !== stamped(to, "made"),
+      );
+      const update = { ...node, props: Object.fromEntries(changes), calls: isNew ? node.calls : [] };
+      built.thing = node.error ? placeholder(node.type) : this.#make(update, built.thing);
+      for (const [name, value] of changes) built.props[name] = stamped(value, "made");
     } catch (error) {
       const thing = placeholder(node.type);
       Object.assign(built, { thing, error: `nbsky cannot draw a ${node.type}: ${(error as Error).message}` });
@@ -205,14 +195,7 @@ export class SceneGraph {
   #resolve(value: unknown): unknown {
     if (Array.isArray(value)) return value.map((part) => this.#resolve(part));
     if (!value || typeof value !== "object") return value;
-    const described = value as {
-      ref?: string;
-      constant?: string;
-      bytes?: string;
-      dtype?: string;
-      numbers?: number[];
-      entries?: [string, unknown][];
-    };
+    const described = value as Described;
     if (described.ref) return this.#built.get(described.ref)?.thing;
     if (described.constant) return constant(described.constant);
     if (described.entries) return Object.fromEntries(this.#resolve(described.entries) as [string, unknown][]);
@@ -228,11 +211,11 @@ export class SceneGraph {
     const { scene } = this;
     const described = this.get<THREE.Scene>("scene");
     const all: THREE.Object3D[] = [];
-    if (described)
-      Object.assign(scene.add(described), { fog: described.fog, overrideMaterial: described.overrideMaterial });
-    described?.traverse((object) => object.userData.unbound && bindSkin(object as THREE.SkinnedMesh, scene));
+    if (!described) return;
+    Object.assign(scene.add(described), { fog: described.fog, overrideMaterial: described.overrideMaterial });
+    described.traverse((object) => object.userData.unbound && bindSkin(object as THREE.SkinnedMesh, scene));
     scene.updateMatrixWorld(true);
-    described?.traverseVisible((object) => all.push(object));
+    described.traverseVisible((object) => all.push(object));
     this.things = all.filter((object): object is Drawable => "geometry" in object);
     this.lights = all.filter((object) => object instanceof THREE.Light);
     for (const light of this.lights) (light as THREE.SpotLight).target?.updateWorldMatrix(true, false);

@@ -55,15 +55,10 @@ export class Lighting {
 
   constructor(readonly gpu: Gpu) {}
 
-  /** Call before each draw. `extras` are materials that the graph does not know. */
-  apply(
-    graph: SceneGraph,
-    extras: THREE.Material[],
-    sky: SkyAsset,
-    traits: { exposure: number; reflections: boolean },
-  ) {
+  /** Call before each draw. `extras` are meshes that the graph does not know. */
+  apply(graph: SceneGraph, extras: THREE.Mesh[], sky: SkyAsset, traits: { exposure: number; reflections: boolean }) {
     const { renderer } = this.gpu;
-    const materials = [...graph.materials, ...extras];
+    const materials = [...graph.materials, ...extras.flatMap(({ material }) => material)];
     renderer.toneMapping = sky.hdr ? THREE.CustomToneMapping : THREE.LinearToneMapping;
     renderer.toneMappingExposure = 2 ** traits.exposure;
     // It takes a software renderer seconds to make, so not for materials that need no light.
@@ -76,8 +71,8 @@ export class Lighting {
       const { envMap, lightMap, defines = {} } = material as THREE.MeshStandardMaterial;
       const hasOwn = envMap && !(material instanceof THREE.MeshStandardMaterial) && takesEnvironment(material);
       const changes: object[] = [];
-      if (!lightMap && (hasOwn || material instanceof THREE.MeshToonMaterial))
-        changes.push({ lightMap: this.#ambient });
+      const needsAmbient = hasOwn || material instanceof THREE.MeshToonMaterial;
+      if (needsAmbient && !lightMap) changes.push({ lightMap: this.#ambient });
       const mirrors = traits.reflections || Boolean(envMap);
       if (takesEnvironment(material) && mirrors === Boolean(defines.NO_REFLECTIONS)) {
         changes.push({ defines: { ...defines, NO_REFLECTIONS: !mirrors } });

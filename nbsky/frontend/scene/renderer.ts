@@ -16,6 +16,8 @@ function createCanvas(size: Size) {
   return Object.assign(target, { isXRRenderTarget: true });
 }
 
+const isAttenuated = (material: THREE.PointsMaterial) => material.sizeAttenuation;
+
 export class SceneRenderer {
   #canvas?: THREE.WebGLRenderTarget;
   #checked = 0;
@@ -34,9 +36,7 @@ export class SceneRenderer {
       if (object.type.endsWith("Helper")) (object as THREE.BoxHelper).update?.();
     });
     // three.js scales points by the height of the page's canvas, whatever it is drawing into.
-    const points = graph.materials.filter(
-      (each): each is THREE.PointsMaterial => each instanceof THREE.PointsMaterial && each.sizeAttenuation,
-    );
+    const points = graph.materials.filter((each) => each instanceof THREE.PointsMaterial).filter(isAttenuated);
     const sizes = points.map((material) => material.size);
     for (const material of points) material.size *= size.height / gpu.canvas.height;
     if (backdrop) graph.scene.add(backdrop.mesh);
@@ -66,11 +66,10 @@ export class SceneRenderer {
       const failure = compileFailure(gpu, material);
       if (!failure) return [];
       const stage = `${material.name || material.type}.${failure.shader}Shader`;
-      return readLog(failure.message, [
-        { stage, source: material.uuid, code: material.userData.sources?.[failure.shader] ?? "" },
-      ]);
+      const code = material.userData.sources?.[failure.shader] ?? "";
+      return readLog(failure.message, [{ stage, source: material.uuid, code }]);
     });
-    graph.messages.setErrors("materials", errors);
+    graph.widget.messages.setErrors("materials", errors);
   }
 
   dispose() {

@@ -1,13 +1,14 @@
-// The entry of the editor's bundle: CodeMirror, set up for GLSL. ui/base.css has its colours.
+// The entry of the editor's bundle: CodeMirror, set up for GLSL.
 
 import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
-import { bracketMatching, indentOnInput, indentUnit, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { clike } from "@codemirror/legacy-modes/mode/clike";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { classHighlighter, tagHighlighter, tags } from "@lezer/highlight";
+import { tags } from "@lezer/highlight";
 import { CANVAS, CHANNELS, SHADERTOY } from "../glsl/builtins";
 
 const KEYWORDS = `attribute break case const continue default discard do else flat for highp if in inout layout lowp
@@ -33,7 +34,17 @@ const glsl = StreamLanguage.define(
   }),
 );
 
-const builtinHighlighter = tagHighlighter([{ tag: tags.standard(tags.variableName), class: "tok-builtin" }]);
+/** Mixed with the text's own colour, to read on a light page and on a dark one. */
+const tint = (color: string) => `color-mix(in srgb, ${color} 76%, currentcolor)`;
+const colors = HighlightStyle.define([
+  { tag: tags.comment, color: "var(--jp-mirror-editor-comment-color, #408080)" },
+  { tag: tags.meta, color: "var(--jp-mirror-editor-meta-color, #a2f)" },
+  { tag: tags.keyword, color: "var(--jp-mirror-editor-keyword-color, #1a9b4a)" },
+  { tag: tags.number, color: tint("#f08c00") },
+  { tag: tags.typeName, color: tint("#2b8cff") },
+  { tag: tags.standard(tags.variableName), color: tint("#b15cff") },
+  { tag: tags.atom, color: tint("#f0508c") },
+]);
 
 /** Marks a change that the user did not make. */
 const fromOutside = Annotation.define<boolean>();
@@ -72,8 +83,7 @@ export function createEditor(parent: HTMLElement, { text, cursor, label, readOnl
     doc: text,
     selection: { anchor: cursor },
     extensions: [
-      [classHighlighter, builtinHighlighter].map((highlighter) => syntaxHighlighting(highlighter)),
-      [glsl, indentUnit.of("    "), indentOnInput(), bracketMatching()],
+      [glsl, syntaxHighlighting(colors), indentUnit.of("    "), indentOnInput(), bracketMatching()],
       [lintGutter(), lineNumbers(), history(), keymap.of(keys), EditorState.readOnly.of(readOnly)],
       EditorView.contentAttributes.of({ "aria-label": label }),
       EditorView.updateListener.of(({ transactions }) => {

@@ -1,6 +1,6 @@
 // Every slider, checkbox, menu, colour picker and row of choices. A control holds no value: it reads and writes one.
 
-import { button, div, element, span, update } from "./dom";
+import { div, element, span, update } from "./dom";
 import { clamp, decimalsOf, parseNumber, readout } from "./numbers";
 
 interface Slider {
@@ -25,22 +25,17 @@ type Made = [inputs: HTMLElement[], refresh: () => void];
 
 /** Make a range input show a value, with its track filled that far. */
 export function setRange(input: HTMLInputElement, value: number) {
-  const before = input.value;
   input.value = String(value);
   const share = (input.valueAsNumber - Number(input.min)) / (Number(input.max) - Number(input.min));
-  const filled = `${(100 * share).toFixed(1)}%`;
-  if (before !== input.value || input.style.getPropertyValue("--filled") !== filled)
-    input.style.setProperty("--filled", filled);
+  input.style.setProperty("--filled", `${(100 * share).toFixed(1)}%`);
 }
+
+const valueBox = (label: string) =>
+  element("input", { type: "text", className: "nbsky-value", ariaLabel: `${label} value`, spellcheck: false });
 
 function slider({ label, min, max, step, low, high, whole, read, write }: Control & Slider): Made {
   const range = element("input", { type: "range", step: String(step), ariaLabel: label });
-  const box = element("input", {
-    type: "text",
-    className: "nbsky-value",
-    ariaLabel: `${label} value`,
-    spellcheck: false,
-  });
+  const box = valueBox(label);
   let typing = false;
   const refresh = () => {
     const value = read() as number;
@@ -76,12 +71,7 @@ function checkbox({ label, read, write }: Control): Made {
 
 function color({ label, read, write }: Control): Made {
   const picker = element("input", { type: "color", ariaLabel: label, oninput: () => write(picker.value) });
-  const box = element("input", {
-    type: "text",
-    className: "nbsky-value",
-    ariaLabel: `${label} value`,
-    spellcheck: false,
-  });
+  const box = valueBox(label);
   const refresh = () => {
     update(picker, "value", read() as string);
     if (!box.matches(":focus")) update(box, "value", read() as string);
@@ -118,28 +108,18 @@ export class Choices {
   show(choices: { value: string; text?: string; title?: string; className?: string }[], chosen: string) {
     if (JSON.stringify(choices) !== this.#shown) {
       this.#shown = JSON.stringify(choices);
-      const make = ({ text, ...properties }: (typeof choices)[0]) =>
-        Object.assign(
-          button(text ?? properties.value, () => this.onChoose(properties.value)),
-          properties,
-        );
+      const make = ({ value, text = value, ...rest }: (typeof choices)[0]) =>
+        element("button", { type: "button", value, onclick: () => this.onChoose(value), ...rest }, text);
       this.element.replaceChildren(...choices.map(make));
     }
-    for (const each of this.element.querySelectorAll("button"))
-      update(each, "ariaPressed", String(each.value === chosen));
+    this.element.querySelectorAll("button").forEach((each) => update(each, "ariaPressed", `${each.value === chosen}`));
   }
 }
 
 function buttons({ label, options, read, write }: Control & { options: string[] }): Made {
   const choices = new Choices("nbsky-choices", label, write);
-  return [
-    [choices.element],
-    () =>
-      choices.show(
-        options.map((value) => ({ value })),
-        read() as string,
-      ),
-  ];
+  const listed = options.map((value) => ({ value }));
+  return [[choices.element], () => choices.show(listed, read() as string)];
 }
 
 function make(control: Control) {

@@ -40,9 +40,8 @@ export class Messages {
   /** Show compile errors. `go` is called when the place of one is clicked. */
   setErrors(topic: string, errors: ShaderError[], go?: (error: ShaderError) => void) {
     // Later errors on a line are nearly always the first one's echoes.
-    const firsts = errors.filter(
-      ({ source, line }, at) => errors[at - 1]?.line !== line || errors[at - 1].source !== source,
-    );
+    const placeOf = (error?: ShaderError) => `${error?.source} ${error?.line}`;
+    const firsts = errors.filter((error, at) => placeOf(error) !== placeOf(errors[at - 1]));
     const messages: Message[] = firsts.slice(0, MAX_ERRORS).map((error) => ({
       place: { label: `${stageLabel(error.stage)}, line ${error.line}`, go: go && (() => go(error)) },
       text: error.message,

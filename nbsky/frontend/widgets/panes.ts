@@ -9,8 +9,6 @@ import { div, span } from "../ui/dom";
 export abstract class Panes<Traits extends PictureTraits> extends PictureWidget<Traits> {
   /** One for each pane, from the left. */
   abstract readonly captions: string[];
-  #frames = new WeakMap<View, HTMLElement[]>();
-
   /** The widest that the last pane may be, as a share of the picture, if it is to be square. Otherwise all are equal. */
   protected readonly square?: number;
 
@@ -23,22 +21,13 @@ export abstract class Panes<Traits extends PictureTraits> extends PictureWidget<
   /** The panes of a surface. A view's captions move to fit. */
   panes(size: Size, view?: View): Rect[] {
     const edges = this.#edges(size);
-    if (view && !this.#frames.has(view)) {
-      this.#frames.set(
-        view,
-        this.captions.map((text) => view.element.appendChild(div("nbsky-pane", span("", text)))),
-      );
-    }
-    this.#frames
-      .get(view!)
-      ?.forEach(({ style }, at) => (style.inset = `0 ${100 - 100 * edges[at + 1]}% 0 ${100 * edges[at]}%`));
-    const cuts = edges.map((edge) => Math.round(edge * size.width));
-    return this.captions.map((_, at) => ({
-      x: cuts[at],
-      y: 0,
-      width: Math.max(1, cuts[at + 1] - cuts[at]),
-      height: size.height,
-    }));
+    const frames = view?.element.getElementsByClassName("nbsky-pane");
+    return this.captions.map((text, at) => {
+      const frame = (frames?.[at] as HTMLElement) ?? view?.element.appendChild(div("nbsky-pane", span("", text)));
+      if (frame) frame.style.inset = `0 ${100 - 100 * edges[at + 1]}% 0 ${100 * edges[at]}%`;
+      const [x, end] = [edges[at], edges[at + 1]].map((edge) => Math.round(edge * size.width));
+      return { x, y: 0, width: Math.max(1, end - x), height: size.height };
+    });
   }
 
   /** The pane under a pointer, and the place in it, 0 to 1 from the bottom left. */

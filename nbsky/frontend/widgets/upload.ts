@@ -33,9 +33,8 @@ export class Upload extends Widget<Traits> {
     const end = all.size > this.state.values._limit ? 0 : all.size;
     try {
       for (let offset = 0; offset === 0 || offset < end; offset += MESSAGE_BYTES) {
-        this.model.send({ ...upload, offset }, [
-          await all.slice(offset, Math.min(offset + MESSAGE_BYTES, end)).arrayBuffer(),
-        ]);
+        const chunk = all.slice(offset, Math.min(offset + MESSAGE_BYTES, end));
+        this.model.send({ ...upload, offset }, [await chunk.arrayBuffer()]);
       }
     } catch {
       this.model.send({ ...upload, unreadable: true });
@@ -48,13 +47,9 @@ export class Upload extends Widget<Traits> {
     const choose = button("Upload a sky", () => input.click());
     const status = element("span", { role: "status" });
     const layout = { kind: "menu", label: "read as", help: "How the sky is stored in the file." } as const;
-    const access = {
-      read: () => state.values._layout,
-      write: (value: unknown) => state.set({ _layout: String(value) }),
-    };
-    const panel = new Panel(() =>
-      state.values._layouts.length ? [{ ...layout, ...access, options: state.values._layouts }] : [],
-    );
+    const [read, write] = [() => state.values._layout, (value: unknown) => state.set({ _layout: String(value) })];
+    const menu = (options: string[]) => (options.length ? [{ ...layout, read, write, options }] : []);
+    const panel = new Panel(() => menu(state.values._layouts));
     const show = () => {
       const { status: said, _failed: failed, _answered: answered } = state.values;
       const waiting = this.#latest.id > answered;

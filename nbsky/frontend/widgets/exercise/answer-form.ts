@@ -7,10 +7,8 @@ import { download } from "./handin";
 
 /** A teacher's words stay text. Only `backticks` mean anything: they mark code. */
 export function prose(text: string, title?: string) {
-  const pieces = text
-    .trim()
-    .split(/`([^`\n]+)`/)
-    .map((piece, at) => (at % 2 ? element("code", {}, piece) : piece));
+  const parts = text.trim().split(/`([^`\n]+)`/);
+  const pieces = parts.map((piece, at) => (at % 2 ? element("code", {}, piece) : piece));
   return div("nbsky-prose", ...(title ? [element("strong", {}, title), " "] : []), ...pieces);
 }
 

@@ -18,21 +18,15 @@ import { grade, HANGS, type Task } from "./grader";
 import { Preview } from "./preview";
 import { failed, type Verdict } from "./score";
 
+type Words = "name" | "prompt" | "starter" | "solution" | "source" | "_key" | "_notebook" | "_uniforms";
+
 /** See teaching/exercise.py. */
-export interface ExerciseTraits extends PictureTraits {
-  name: string;
-  prompt: string;
-  starter: string;
-  solution: string;
+export interface ExerciseTraits extends PictureTraits, Record<Words, string> {
   hints: string[];
-  source: string;
-  _key: string;
-  _notebook: string;
   _edited: number | null;
   /** All but the student's own code, and the name of the text that holds that. */
   _task: Code & { stage: string; settings: Task["settings"] };
   _verdict: (Verdict & { source: string }) | null;
-  _uniforms: string;
   _editor: Bundle | null;
 }
 
@@ -100,14 +94,10 @@ export class Exercise extends Panes<ExerciseTraits> {
     this.#marking = new AbortController();
     const signal = AbortSignal.any([this.#marking.signal, this.signal]);
     const stored = this.#draft.read();
-    const marked = () =>
-      grade(
-        this.host,
-        { answer: this.codeOf(source), solution: this.codeOf(solution), settings: task.settings },
-        signal,
-      );
+    const work = { answer: this.codeOf(source), solution: this.codeOf(solution), settings: task.settings };
     const cannot = (error: Error) => failed(`nbsky cannot mark this: ${error.message}`);
-    const verdict = stored?.hangs && stored.source === source ? HANGS : await marked().catch(cannot);
+    const verdict =
+      stored?.hangs && stored.source === source ? HANGS : await grade(this.host, work, signal).catch(cannot);
     if (signal.aborted) return;
     if (verdict === HANGS && stored?.source === source) this.#draft.write({ ...stored, hangs: true });
     this.state.set({ _verdict: { ...verdict, source } });
@@ -115,8 +105,8 @@ export class Exercise extends Panes<ExerciseTraits> {
 
   #showErrors() {
     const named = (error: ShaderError) => ({ ...error, stage: error.source === "common" ? "common" : "Your code" });
-    if (this.verdict)
-      this.messages.setErrors("code", this.verdict.errors.map(named), (error) => this.errorPicked.call(error));
+    const errors = this.verdict?.errors.map(named);
+    if (errors) this.messages.setErrors("code", errors, (error) => this.errorPicked.call(error));
   }
 
   createPainter(context: PainterContext) {

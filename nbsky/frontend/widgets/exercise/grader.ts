@@ -42,10 +42,8 @@ async function runTrials(gpu: Gpu, comparison: Comparison, settings: Task["setti
     comparison.restart(trial.size);
     for (const [index, count] of trial.checks.entries()) {
       const done = trial.checks[index - 1] ?? 0;
-      await comparison.play(
-        Array.from({ length: count - done }, (_, at) => inputsOf(trial, done + at, feedback)),
-        signal,
-      );
+      const frames = Array.from({ length: count - done }, (_, at) => inputsOf(trial, done + at, feedback));
+      await comparison.play(frames, signal);
       await gpu.guard.finish();
       results.push({ ...(await marksOf(gpu, comparison)), unless: index ? "after more frames" : trial.unless });
     }

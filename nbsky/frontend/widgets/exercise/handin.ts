@@ -3,16 +3,10 @@
 import { element } from "../../ui/dom";
 
 /** Have the browser download an answer. It numbers the file or asks, rather than overwrite one. */
-export function download(
-  source: string,
-  facts: { name: string; exercise: string; score: number | null; passed: boolean | null },
-) {
+export function download(source: string, facts: { name: string; exercise: string; score: unknown; passed: unknown }) {
   const text = `${source}\n// nbsky-answer ${JSON.stringify({ version: 1, ...facts })}\n`;
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  const stem = facts.name
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, "-")
-    .replace(/^-|-$/g, "");
+  const stem = (facts.name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-");
   element("a", { href, download: `${stem || `exercise-${facts.exercise.slice(0, 6)}`}.glsl` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -3,7 +3,7 @@
 import type { WebGLRenderTarget } from "three";
 import { sameSize, type Surface } from "../../gpu/gpu";
 import { copyOf, Pass } from "../../gpu/pass";
-import { STEP } from "../../pipeline/inputs";
+import { clockAt, STEP } from "../../pipeline/inputs";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import type { View } from "../../runtime/view";
 import difference from "../../shaders/teaching/difference.frag.glsl";
@@ -62,7 +62,7 @@ export class Preview implements Painter<ExerciseTraits> {
     const { at, press, held } = pointer ?? { at: wander(this.#phase), press: [0.5, 0.5], held: true };
     const shares = [...at, held ? press[0] : -press[0], -press[1]];
     const mouse = shares.map((share, index) => Math.trunc(share * (index % 2 ? size.height : size.width)));
-    const clock = { time: this.#time, delta, rate: 1 / delta, frame: this.#frame++, date: new Date() };
+    const clock = clockAt(this.#time, delta, this.#frame++);
     this.#drawnWith = undefined;
     await comparison.play([{ ...clock, mouse, uniforms: uniforms.values }], signal);
     this.#drawnWith = signature;

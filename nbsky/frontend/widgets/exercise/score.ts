@@ -13,12 +13,8 @@ const [FORGIVEN, WRONG, NOT_A_NUMBER] = [1, 2, 3];
 /** Corners are not edges, so other smoothing leaves a few of their pixels wrong: this many, and a share of the rest. */
 const [STRAYS, STRAY_SHARE] = [4, 0.02];
 
-export const failed = (feedback: string, errors: ShaderError[] = []): Verdict => ({
-  score: 0,
-  passed: false,
-  feedback,
-  errors,
-});
+export const failed = (feedback: string, errors: ShaderError[] = []) => ({ score: 0, passed: false, feedback, errors });
+const NAN_ADVICE = "Some pixels are not a number. Look for 0.0 / 0.0, or sqrt, pow or log of a negative number.";
 
 /**
  * Each pixel is the target's colour and a mark. `share` is how much of the picture is right. Plain background earns
@@ -43,10 +39,7 @@ export function verdictOf(results: (ReturnType<typeof countMarks> & { unless?: s
   const miss = results.find(({ passed }) => !passed);
   if (!miss) return { score: 1, passed: true, feedback: "Your picture matches the target.", errors: [] };
   const mean = results.reduce((sum, { share }) => sum + share, 0) / results.length;
-  let feedback = miss.unless
-    ? `It matches at first, but not ${miss.unless}.`
-    : "The third picture lights up where yours differs.";
-  if (miss.nan)
-    feedback = "Some pixels are not a number. Look for 0.0 / 0.0, or sqrt, pow or log of a negative number.";
+  const later = miss.unless && `It matches at first, but not ${miss.unless}.`;
+  const feedback = miss.nan ? NAN_ADVICE : (later ?? "The third picture lights up where yours differs.");
   return { ...failed(feedback), score: Math.min(0.99, Math.floor(100 * mean) / 100) };
 }

@@ -1,7 +1,7 @@
 // The conditions that an answer is tried under. No GPU here.
 
 import type { Size } from "../../gpu/gpu";
-import type { Inputs } from "../../pipeline/inputs";
+import { clockAt, type Inputs } from "../../pipeline/inputs";
 
 export interface Trial {
   size: Size;
@@ -31,9 +31,10 @@ export const wander = (phase: number) => [
 /** `reads` is what the code depends on. The settings are the solution's uniforms: their defaults, then other values. */
 export function trials(
   reads: Record<"clock" | "pointer" | "feedback" | "rate", boolean>,
-  [uniforms, ...others]: Trial["uniforms"][],
-): Trial[] {
+  settings: Trial["uniforms"][],
+) {
   const { clock, pointer, feedback, rate } = reads;
+  const [uniforms, ...others] = settings;
   const times = feedback ? [7.39] : [0, 2.71, 7.39, 31.7];
   const phases = feedback ? [2.9] : [1.7, 2.9];
   const changes = [
@@ -45,7 +46,7 @@ export function trials(
     ...(rate ? [{ delta: 1 / 24, unless: "at another frame rate" }] : []),
     ...others.map((other) => ({ uniforms: other, unless: "when the uniforms change" })),
   ];
-  return changes.map((change) => ({ ...FIRST, uniforms, checks: [feedback ? 8 : 1], ...change }));
+  return changes.map((change): Trial => ({ ...FIRST, uniforms, checks: [feedback ? 8 : 1], ...change }));
 }
 
 /** The inputs after `step` frames of a trial. With feedback, frames count from 0, where a buffer sets itself up. */
@@ -55,5 +56,5 @@ export function inputsOf({ size, time, delta, phase, held, uniforms }: Trial, st
   const now = time + step * delta;
   const frame = feedback ? step : Math.round(time / delta);
   const mouse = [...pixel(phase + 0.09 * step), held ? x : -x, -y];
-  return { time: now, delta, rate: 1 / delta, frame, date: new Date(DAY + 1000 * now), mouse, uniforms };
+  return { ...clockAt(now, delta, frame, new Date(DAY + 1000 * now)), mouse, uniforms };
 }

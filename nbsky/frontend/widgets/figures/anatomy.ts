@@ -80,13 +80,8 @@ class AnatomyPainter implements Painter<Traits> {
     readonly figure: SkyboxAnatomy,
   ) {
     this.#box.renderOrder = -1;
-    this.#scene.add(
-      this.#box,
-      this.#eye,
-      this.#walls,
-      this.#sight,
-      ...SOLIDS.map((solid) => createSolid(solid, this.#light)),
-    );
+    const solids = SOLIDS.map((solid) => createSolid(solid, this.#light));
+    this.#scene.add(this.#box, this.#eye, this.#walls, this.#sight, ...solids);
   }
 
   prepare({ traits }: Frame<Traits>) {
@@ -102,9 +97,8 @@ class AnatomyPainter implements Painter<Traits> {
   #cut(sky: SkyAsset, { texture_size: side, sampling }: Traits) {
     const pass = Pass.shared(this.context.gpu, { fragment: faceFragment });
     const cube = createCube(side, { filter: "linear" });
-    const flat = FACES.map(() =>
-      createTarget(cube, { filter: "linear", wrap: sampling === "wrap" ? "repeat" : "clamp" }),
-    );
+    const wrap = sampling === "wrap" ? "repeat" : "clamp";
+    const flat = FACES.map(() => createTarget(cube, { filter: "linear", wrap }));
     pass.set({ sky: sky.cube!.texture, hdrGain: sky.hdr ? sky.gain : 0 }).fillCube(cube);
     flat.forEach((target, face) => pass.set({ face }).draw(target));
     for (const old of this.#textures) old.dispose();
@@ -116,12 +110,8 @@ class AnatomyPainter implements Painter<Traits> {
     const [left, right] = this.figure.panes(surface, view);
     const canvas = (this.#canvas = resized(this.#canvas, surface, createMultisampled));
     const at = this.#eye.position.set(0, 1.6, 5 - traits.walk);
-    const camera = aim(
-      new THREE.PerspectiveCamera(traits.fov, right.width / right.height, NEAR, FAR),
-      at,
-      traits.yaw,
-      traits.pitch,
-    );
+    const camera = new THREE.PerspectiveCamera(traits.fov, right.width / right.height, NEAR, FAR);
+    aim(camera, at, traits.yaw, traits.pitch);
     const scale = SCALES[traits.scale];
     // Filtering reads half a texel past the edge. Two thirds of a texel is safely more.
     const inset = traits.inset ? 1 / (1.5 * traits.texture_size) : 0;
@@ -155,12 +145,8 @@ class AnatomyPainter implements Painter<Traits> {
     const sum =
       inset && materials.length > 1 ? ` · inset 1 / (1.5 \u00d7 ${traits.texture_size}) = ${inset.toFixed(4)}` : "";
     const facts = `The sky took ${calls} · near plane ${NEAR}, walls ${scale}, far plane ${FAR}${sum}`;
-    const matrices = {
-      "World (the box)": box.matrixWorld,
-      View: camera.matrixWorldInverse,
-      Projection: camera.projectionMatrix,
-    };
-    if (view) this.figure.report(facts, matrices);
+    const { matrixWorldInverse: View, projectionMatrix: Projection } = camera;
+    if (view) this.figure.report(facts, { "World (the box)": box.matrixWorld, View, Projection });
   }
 
   dispose() {

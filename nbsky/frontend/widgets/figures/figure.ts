@@ -8,16 +8,12 @@ import type { Panel } from "../../ui/controls";
 import { div, element } from "../../ui/dom";
 import { clamp } from "../../ui/numbers";
 import { Panes } from "../panes";
+import { TURN_KEYS } from "../skybox/input";
 import { wrap } from "../skybox/lens";
 
 /** Degrees for a drag of the picture's whole height, and for one press of an arrow key. */
 const DRAG = 90;
-const ARROWS: Record<string, number[] | undefined> = {
-  ArrowLeft: [-5, 0],
-  ArrowRight: [5, 0],
-  ArrowUp: [0, 5],
-  ArrowDown: [0, -5],
-};
+const NUDGE = 5;
 
 /** The traits that a drag turns, the range of the pitch, and whether the eye circles the scene or turns on the spot. */
 export interface Steering<Traits> {
@@ -33,10 +29,8 @@ const brief = (number: number) =>
 /** three.js stores a matrix column by column. */
 function table([title, numbers]: [string, string[]]) {
   const cell = (text: string) => element("td", { className: text === "0" ? "nbsky-zero" : "" }, text);
-  const rows = [0, 1, 2, 3].map((row) =>
-    element("tr", {}, ...[0, 4, 8, 12].map((column) => cell(numbers[column + row]))),
-  );
-  return element("table", {}, element("caption", {}, title), ...rows);
+  const row = (first: number) => element("tr", {}, ...[0, 4, 8, 12].map((column) => cell(numbers[first + column])));
+  return element("table", {}, element("caption", {}, title), ...[0, 1, 2, 3].map(row));
 }
 
 /** See teaching/figure.py. */
@@ -63,11 +57,11 @@ export abstract class Figure<Traits extends PictureTraits> extends Panes<Traits>
   }
 
   #steer(view: View) {
-    const turn = ({ yaw, pitch, range }: Steering<Traits>, [right, up]: number[]) => {
-      const angle = (name: keyof Traits) => this.state.values[name] as number;
+    const turn = ({ yaw, pitch, range }: Steering<Traits>, [right, up]: number[], degrees: number) => {
+      const turned = (name: keyof Traits, by: number) => (this.state.values[name] as number) + by * degrees;
       this.state.set({
-        [yaw]: wrap(angle(yaw) + right),
-        [pitch]: clamp(angle(pitch) + up, ...range),
+        [yaw]: wrap(turned(yaw, right)),
+        [pitch]: clamp(turned(pitch, up), ...range),
       } as Partial<Traits>);
     };
     let held: { steering: Steering<Traits>; last: PointerEvent } | undefined;
@@ -81,13 +75,10 @@ export abstract class Figure<Traits extends PictureTraits> extends Panes<Traits>
       if (event.pointerId !== held?.last.pointerId) return;
       const { steering, last } = held;
       const moved = [(event.clientX - last.clientX) * (steering.orbits ? 1 : -1), event.clientY - last.clientY];
-      turn(
-        steering,
-        moved.map((pixels) => (pixels * DRAG) / view.size.height),
-      );
+      turn(steering, moved, DRAG / view.size.height);
       held.last = event;
     });
     view.on("lostpointercapture", () => (held = undefined));
-    view.on("keydown", ({ key }) => ARROWS[key] && turn(this.steering.at(-1)!, ARROWS[key]));
+    view.on("keydown", ({ key }) => TURN_KEYS[key] && turn(this.steering.at(-1)!, TURN_KEYS[key], NUDGE));
   }
 }

@@ -128,15 +128,9 @@ class StagesPainter implements Painter<Traits> {
     figure.touching = Boolean(point);
     this.#quiet = point ? 0 : this.#quiet + 1 / traits.frame_rate;
     const aspect = traits.round_brush ? figure.panes(size)[0].width / size.height : 1;
-    const uniforms = {
-      ...BRUSH,
-      previous: this.#trail.read.texture,
-      keep: keepOf(traits),
-      aspect,
-      segments,
-      count: point ? 1 : 0,
-    };
-    Pass.shared(this.context.gpu, { fragment: trailFragment }).set(uniforms).draw(this.#trail.write);
+    const pass = Pass.shared(this.context.gpu, { fragment: trailFragment });
+    pass.set({ ...BRUSH, aspect, segments, count: point ? 1 : 0, keep: keepOf(traits) });
+    pass.set({ previous: this.#trail.read.texture }).draw(this.#trail.write);
     this.#trail.swap();
   }
 
@@ -144,18 +138,14 @@ class StagesPainter implements Painter<Traits> {
     const { gpu } = this.context;
     const pass = (fragment: string) => Pass.shared(gpu, { fragment });
     const [left, right] = this.figure.panes(surface, view);
-    this.#hidden = resized(this.#hidden, left, (size) => {
-      const hidden = createTarget(size);
-      pass(backdropFragment)
-        .set({ aspect: size.width / size.height })
-        .draw(hidden);
-      return hidden;
-    });
+    const hidden = resized(this.#hidden, left, createTarget);
+    const aspect = left.width / left.height;
+    if (hidden !== this.#hidden) pass(backdropFragment).set({ aspect }).draw(hidden);
+    this.#hidden = hidden;
     const { halo, grain, mask_grain: maskGrain, frame_rate: rate, only } = traits;
     const trail = this.#trail.read.texture;
-    pass(stagesFragment)
-      .set({ trail, hidden: this.#hidden.texture, halo, grain, maskGrain })
-      .draw(surface, { viewport: left });
+    const display = pass(stagesFragment).set({ trail, hidden: hidden.texture, halo, grain, maskGrain });
+    display.draw(surface, { viewport: left });
     if (right.width < right.height) gpu.clear(surface, [0.16, 0.17, 0.2, 1], { scissor: right });
     const viewport = { ...right, y: (right.height - right.width) >> 1, height: right.width };
     pass(greyFragment).set({ source: trail }).draw(surface, { viewport });

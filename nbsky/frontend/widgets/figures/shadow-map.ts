@@ -1,7 +1,7 @@
 // Shadow mapping: the scene from the light into a depth map, then from the eye with that map in hand.
 
 import * as THREE from "three";
-import type { Surface } from "../../gpu/gpu";
+import type { Size, Surface } from "../../gpu/gpu";
 import { copyOf, Pass, rawMaterial } from "../../gpu/pass";
 import { createMultisampled, createTarget, resized } from "../../gpu/targets";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
@@ -23,6 +23,7 @@ interface Traits extends PictureTraits, Record<Numbers, number> {
 
 /** The light's camera stands this far from the origin, and sees from NEAR to FAR. */
 const [DISTANCE, NEAR, FAR] = [7, 1, 13];
+const UNIFORMS = ["shadowMap", "toLight", "lightView", "lightProjection", "bias", "reach"];
 
 const SOLIDS: Solid[] = [
   { at: [0, -0.1, 0], size: [4, 0.1, 4], paint: [0.9, 0.89, 0.86], tiled: true },
@@ -58,8 +59,7 @@ class ShadowMapPainter implements Painter<Traits> {
     readonly context: PainterContext,
     readonly figure: ShadowMap,
   ) {
-    for (const name of ["shadowMap", "toLight", "lightView", "lightProjection", "bias", "reach"])
-      this.#uniforms[name] = { value: null };
+    for (const name of UNIFORMS) this.#uniforms[name] = { value: null };
     this.#scene.add(this.#sight, ...SOLIDS.map((solid) => createSolid(solid, this.#uniforms, { SHADOWS: true })));
   }
 
@@ -76,21 +76,15 @@ class ShadowMapPainter implements Painter<Traits> {
     // The sun's rays are parallel, so its camera is orthographic: it sees a box, not a pyramid.
     const light = new THREE.OrthographicCamera(-extent, extent, extent, -extent, NEAR, FAR);
     aim(light, toLight.clone().multiplyScalar(DISTANCE), yaw + 180, -pitch);
-    const map = (this.#map = resized(this.#map, { width: side, height: side }, (size) =>
-      createTarget(size, { format: "r32f", depth: true }),
-    ));
+    const createMap = (size: Size) => createTarget(size, { format: "r32f", depth: true });
+    const map = (this.#map = resized(this.#map, { width: side, height: side }, createMap));
     [scene.overrideMaterial, this.#sight.visible] = [this.#depth, false];
     gpu.clear(map, [1, 1, 1, 1]);
     gpu.render(scene, light, map);
 
-    const matrices = { lightView: light.matrixWorldInverse, lightProjection: light.projectionMatrix };
-    const uniforms = {
-      ...matrices,
-      shadowMap: map.texture,
-      toLight,
-      bias: traits.bias / (FAR - NEAR),
-      reach: Number(traits.soften),
-    };
+    const { matrixWorldInverse: lightView, projectionMatrix: lightProjection } = light;
+    const [bias, reach] = [traits.bias / (FAR - NEAR), Number(traits.soften)];
+    const uniforms = { shadowMap: map.texture, toLight, lightView, lightProjection, bias, reach };
     for (const [name, value] of Object.entries(uniforms)) this.#uniforms[name].value = value;
     const canvas = (this.#canvas = resized(this.#canvas, left, createMultisampled));
     [scene.overrideMaterial, this.#sight.visible] = [null, true];
@@ -103,11 +97,7 @@ class ShadowMapPainter implements Painter<Traits> {
     Pass.shared(gpu, { fragment: greyFragment }).set({ source: map.texture }).draw(surface, { viewport });
 
     const facts = `The light sees from ${NEAR} to ${FAR} units away · one texel covers ${((2 * extent) / side).toFixed(3)} units`;
-    if (view)
-      this.figure.report(facts, {
-        "The light's view": matrices.lightView,
-        "The light's projection": matrices.lightProjection,
-      });
+    if (view) this.figure.report(facts, { "The light's view": lightView, "The light's projection": lightProjection });
   }
 
   dispose() {

@@ -26,10 +26,8 @@ export interface Solid {
 export function createSolid(solid: Solid, uniforms: Record<string, THREE.IUniform>, defines?: Defines) {
   const { at, size, paint, round, tiled = false } = solid;
   const material = rawMaterial({ vertex, fragment }, defines);
-  material.setValues({
-    uniforms: { ...uniforms, paint: { value: paint }, tiled: { value: tiled } },
-    allowOverride: true,
-  });
+  material.uniforms = { ...uniforms, paint: { value: paint }, tiled: { value: tiled } };
+  material.allowOverride = true;
   const mesh = new THREE.Mesh(round ? new THREE.SphereGeometry(1, 48, 32) : new THREE.BoxGeometry(2, 2, 2), material);
   mesh.position.fromArray(at);
   mesh.scale.fromArray(size);
@@ -47,9 +45,8 @@ export class Outline extends LineSegments2 {
 
   place(matrix: THREE.Matrix4, { height }: Size) {
     this.geometry.dispose();
-    this.geometry = new LineSegmentsGeometry().setPositions(
-      this.#edges.clone().applyMatrix4(matrix).array as Float32Array,
-    );
+    const ends = this.#edges.clone().applyMatrix4(matrix);
+    this.geometry = new LineSegmentsGeometry().setPositions(ends.array as Float32Array);
     this.material.linewidth = Math.max(1.2, height / 220);
   }
 }
@@ -72,6 +69,6 @@ export function orbiting(centre: number[], distance: number, yaw: number, pitch:
 }
 
 export function disposeOfScene(scene: THREE.Scene) {
-  for (const { geometry, material } of scene.children as THREE.Mesh[])
-    for (const each of [geometry, material].flat()) each.dispose();
+  const parts = (scene.children as THREE.Mesh[]).flatMap(({ geometry, material }) => [geometry, material].flat());
+  for (const part of parts) part.dispose();
 }

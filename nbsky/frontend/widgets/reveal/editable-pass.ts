@@ -37,11 +37,11 @@ export class EditablePass {
       try {
         this.pass = await Pass.compile(gpu, sources, defines);
         this.#good = sources;
-        graph.messages.set(role);
+        graph.widget.messages.set(role);
       } catch (error) {
         if (!(error instanceof CompileError)) throw error;
         const source = { stage: `${role}.${error.shader}Shader`, source: role, code: sources[error.shader] ?? "" };
-        graph.messages.setErrors(role, readLog(error.message, [source]));
+        graph.widget.messages.setErrors(role, readLog(error.message, [source]));
         this.pass = await Pass.compile(gpu, this.#good, defines);
       }
       this.#wanted = wanted;

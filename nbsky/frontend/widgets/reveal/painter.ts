@@ -7,7 +7,7 @@ import { hexComponents } from "../../glsl/uniforms";
 import type { Size, Surface } from "../../gpu/gpu";
 import { copyOf } from "../../gpu/pass";
 import { createTarget, resized } from "../../gpu/targets";
-import { STEP } from "../../pipeline/inputs";
+import { clockAt, STEP } from "../../pipeline/inputs";
 import { Pipeline } from "../../pipeline/pipeline";
 import type { Command } from "../../runtime/commands";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
@@ -76,9 +76,7 @@ export class RevealPainter implements Painter<RevealTraits> {
       SHOW_HIDDEN: show === "hidden",
     });
     const layers = this.#layers;
-    return (
-      [layers.base, layers.picture].every((layer) => !layer || layer.target) && Boolean(!layers.sky || layers.sky.cube)
-    );
+    return [layers.base, layers.picture].every((layer) => !layer || layer.target) && !(layers.sky && !layers.sky.cube);
   }
 
   perform({ traits, size }: RevealFrame, { name, points = [] }: Command & { points?: number[][] }) {
@@ -92,12 +90,8 @@ export class RevealPainter implements Painter<RevealTraits> {
     const { reveal } = this;
     const { traits, size } = frame;
     this.#time += seconds;
-    this.#paint(
-      traits,
-      reveal.segments.splice(0),
-      traits.decay ** (60 * seconds),
-      reveal.aspect ?? size.width / size.height,
-    );
+    const keep = traits.decay ** (60 * seconds);
+    this.#paint(traits, reveal.segments.splice(0), keep, reveal.aspect ?? size.width / size.height);
     reveal.aspect = undefined;
     await this.#runShader(frame, size, seconds || STEP);
 
@@ -130,13 +124,7 @@ export class RevealPainter implements Painter<RevealTraits> {
     const { pipeline } = shader;
     if (delta || !pipeline.inputs) {
       const [x, y] = this.reveal.pointer;
-      const clock = {
-        time: this.#time,
-        delta: delta ?? STEP,
-        rate: 1 / (delta ?? STEP),
-        frame: shader.frame++,
-        date: new Date(),
-      };
+      const clock = clockAt(this.#time, delta ?? STEP, shader.frame++);
       await pipeline.step({ ...clock, mouse: [x * size.width, y * size.height, 0, 0] }, signal);
     }
     const area = this.#shadedArea(traits, pictureSize);

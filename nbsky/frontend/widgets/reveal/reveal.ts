@@ -7,14 +7,10 @@ import type { Panel } from "../../ui/controls";
 import { RevealPainter } from "./painter";
 import { Stroke } from "./stroke";
 
+type Numbers = "decay" | "brush_radius" | "softness" | "halo" | "grain" | "trail_size";
+
 /** See widgets/reveal.py. */
-export interface RevealTraits extends PictureTraits {
-  decay: number;
-  brush_radius: number;
-  softness: number;
-  halo: number;
-  grain: number;
-  trail_size: number;
+export interface RevealTraits extends PictureTraits, Record<Numbers, number> {
   show: "final" | "trail" | "hidden";
   /** None of these is the nebula. */
   _hidden: { picture?: string; sky?: string; shader?: string };

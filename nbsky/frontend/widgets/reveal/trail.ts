@@ -64,12 +64,8 @@ export class Trail {
       old?.dispose();
     }
     for (let start = 0; start === 0 || start < segments.length; start += SEGMENTS_A_PASS) {
-      this.#pass(
-        pass,
-        segments.slice(start, start + SEGMENTS_A_PASS),
-        { ...brush, keep: start ? 1 : brush.keep },
-        edited,
-      );
+      const keep = start ? 1 : brush.keep;
+      this.#pass(pass, segments.slice(start, start + SEGMENTS_A_PASS), { ...brush, keep }, edited);
     }
     if (!this.#patches.length) this.clear();
   }
@@ -98,9 +94,9 @@ export class Trail {
     }
     this.#patches = this.#patches.filter(({ strongest }) => strongest > GONE);
     const newest = this.#patches.at(-1);
-    if (painted && newest && newest.weakest > 0.8)
-      Object.assign(newest, { box: union(newest.box, painted), strongest: 1 });
-    else if (painted) this.#patches.push({ box: painted, weakest: 1, strongest: 1 });
+    if (!painted) return;
+    if (newest && newest.weakest > 0.8) Object.assign(newest, { box: union(newest.box, painted), strongest: 1 });
+    else this.#patches.push({ box: painted, weakest: 1, strongest: 1 });
   }
 
   /** Wipe it, and free its memory. */

@@ -36,21 +36,12 @@ export class Bar {
   #frame = span("nbsky-frame");
   #values = span("");
   #swatch = element("i", { hidden: true });
-  #transport = div(
-    "nbsky-transport",
-    this.#play,
-    iconButton("Step one frame", ICONS.step, () => this.#pauseAnd({ name: "step", frames: 1 })),
-    iconButton("Reset", ICONS.reset, () => this.#command({ name: "reset" })),
-    this.#time,
-    this.#scrubber,
-    this.#frame,
-  );
+  #step = iconButton("Step one frame", ICONS.step, () => this.#pauseAnd({ name: "step", frames: 1 }));
+  #reset = iconButton("Reset", ICONS.reset, () => this.#command({ name: "reset" }));
+  #transport = div("nbsky-transport", this.#play, this.#step, this.#reset, this.#time, this.#scrubber, this.#frame);
   #readout = span("nbsky-readout", this.#values, this.#swatch);
-  readonly element = div(
-    "nbsky-bar",
-    this.#transport,
-    div("", this.#readout, this.#buffers.element, this.#pair, this.#edit),
-  );
+  #instruments = div("", this.#readout, this.#buffers.element, this.#pair, this.#edit);
+  readonly element = div("nbsky-bar", this.#transport, this.#instruments);
   /** The whole second that the bar shows. */
   #second?: number;
 
@@ -98,10 +89,8 @@ export class Bar {
     this.element.hidden = !controls;
     setIcon(this.#play, paused ? "Play" : "Pause", paused ? ICONS.play : ICONS.pause);
     this.#edit.ariaPressed = String(editor);
-    this.#buffers.show(
-      names.map((value) => ({ value, text: short(value), title: `Show ${stageLabel(value)}` })),
-      name,
-    );
+    const choice = (value: string) => ({ value, text: short(value), title: `Show ${stageLabel(value)}` });
+    this.#buffers.show(names.map(choice), name);
     this.#buffers.element.hidden = this.#pair.hidden = names.length === 1;
     this.#pair.disabled = name === "image";
     this.#pair.ariaPressed = String(pair);
@@ -134,8 +123,8 @@ export class Bar {
     this.#transport.classList.toggle("nbsky-timeless", !animated);
     // The span never shrinks under the pointer.
     const end = FIRST_SPAN * 2 ** Math.max(0, Math.ceil(Math.log2(Math.max(time, 1) / FIRST_SPAN)));
-    if (end > Number(this.#scrubber.max) || (!frame && !this.#scrubber.matches(":active")))
-      this.#scrubber.max = String(end);
+    const mayShrink = !frame && !this.#scrubber.matches(":active");
+    if (mayShrink || end > Number(this.#scrubber.max)) this.#scrubber.max = String(end);
     setRange(this.#scrubber, time);
   }
 }

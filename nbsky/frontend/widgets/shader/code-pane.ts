@@ -33,11 +33,8 @@ export class CodePane {
     // Common is of no use to a single pass, unless it has code already.
     const all = Object.keys(texts);
     const names = all.filter((text) => text !== "common" || texts.common || text === name || all.length > 2);
-    const tab = (value: string) => ({
-      value,
-      text: stageLabel(value),
-      className: errorsIn(value).length ? "nbsky-wrong" : "",
-    });
+    const classOf = (text: string) => (errorsIn(text).length ? "nbsky-wrong" : "");
+    const tab = (value: string) => ({ value, text: stageLabel(value), className: classOf(value) });
     this.#tabs.show(names.map(tab), name);
     this.#tabs.element.hidden = names.length === 1;
 

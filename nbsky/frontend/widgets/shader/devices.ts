@@ -57,13 +57,10 @@ export class Devices {
     // keyCode is deprecated, but it is what shaders index the texture with.
     view.on("keydown", ({ keyCode: key }) => {
       if (key >= KEYBOARD.width || this.#keys[HELD + key]) return;
-      const toggled = this.#keys[TOGGLED + key] ^ 255;
-      this.#setKeys(
-        this.#keys
-          .with(HELD + key, 255)
-          .with(PRESSED + key, 255)
-          .with(TOGGLED + key, toggled),
-      );
+      const keys = this.#keys.slice();
+      keys[HELD + key] = keys[PRESSED + key] = 255;
+      keys[TOGGLED + key] ^= 255;
+      this.#setKeys(keys);
     });
     view.on("keyup", ({ keyCode: key }) => key < KEYBOARD.width && this.#setKeys(this.#keys.with(HELD + key, 0)));
     view.on("blur", () => this.#setKeys(this.#keys.slice().fill(0, HELD, PRESSED)));
@@ -85,9 +82,8 @@ export class Devices {
   }
 
   get #hasPress() {
-    return Boolean(
-      (this.#justPressed && this.#pipeline?.uses("iMouse")) || (this.#keyPressed && this.#pipeline?.readsKeys),
-    );
+    const pipeline = this.#pipeline;
+    return Boolean((this.#justPressed && pipeline?.uses("iMouse")) || (this.#keyPressed && pipeline?.readsKeys));
   }
 
   /** Whether a press needs another frame, to begin or to end. */

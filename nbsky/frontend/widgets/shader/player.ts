@@ -4,7 +4,7 @@ import type { WebGLRenderTarget } from "three";
 import { sameSize, type Surface } from "../../gpu/gpu";
 import { copyOf } from "../../gpu/pass";
 import { createTarget, resized } from "../../gpu/targets";
-import { type Clock, STEP } from "../../pipeline/inputs";
+import { type Clock, clockAt, STEP } from "../../pipeline/inputs";
 import { Pipeline } from "../../pipeline/pipeline";
 import type { Command } from "../../runtime/commands";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
@@ -16,6 +16,7 @@ import { codeOf, type Shader, type ShaderTraits } from "./shader";
 const RATE_WEIGHT = 0.1;
 
 type ShaderFrame = Frame<ShaderTraits>;
+type ShaderCommand = Command & { frames?: number; seconds?: number };
 
 export class Player implements Painter<ShaderTraits> {
   readonly pipeline: Pipeline;
@@ -63,12 +64,8 @@ export class Player implements Painter<ShaderTraits> {
   }
 
   #signature(frame: ShaderFrame) {
-    return JSON.stringify([
-      this.#uniforms(frame),
-      this.shader.devices.version,
-      frame.size,
-      this.pipeline.channels.version,
-    ]);
+    const versions = [this.shader.devices.version, this.pipeline.channels.version];
+    return JSON.stringify([this.#uniforms(frame), frame.size, versions]);
   }
 
   /** Run the buffers for a new frame, or `again` for the present one. */
@@ -84,13 +81,7 @@ export class Player implements Painter<ShaderTraits> {
 
   #next(delta: number, weight = RATE_WEIGHT): Clock {
     const { time = -delta, frame = -1, rate = 1 / delta } = this.clock ?? {};
-    return {
-      time: time + delta,
-      frame: frame + 1,
-      delta,
-      rate: 1 / ((1 - weight) / rate + weight * delta),
-      date: new Date(),
-    };
+    return { ...clockAt(time + delta, delta, frame + 1), rate: 1 / ((1 - weight) / rate + weight * delta) };
   }
 
   /** Draw frame 0 if it is due, or else the present frame again if its inputs have changed. */
@@ -100,10 +91,7 @@ export class Player implements Painter<ShaderTraits> {
     else if (this.#drawnWith !== this.#signature(frame)) await this.#run(frame, this.clock, true);
   }
 
-  async perform(
-    frame: ShaderFrame,
-    { name, frames = 0, seconds = 0 }: Command & { frames?: number; seconds?: number },
-  ) {
+  async perform(frame: ShaderFrame, { name, frames = 0, seconds = 0 }: ShaderCommand) {
     if (!this.pipeline.ready || name === "compile") return;
     if (name === "reset") this.clock = undefined;
     if (!this.clock) await this.#settle(frame);

@@ -1,10 +1,10 @@
 // The values of a shader's uniforms, and the controls that move them. See widgets/shader/uniforms.py.
 
+import { Color, LinearSRGBColorSpace } from "three";
 import { hexComponents, type Uniform, type UniformValue } from "../../glsl/uniforms";
 import type { Model } from "../../runtime/host";
 import { State } from "../../runtime/state";
 import type { Control } from "../../ui/controls";
-import { clamp } from "../../ui/numbers";
 
 /** A slider has at least this many notches. */
 const NOTCHES = 200;
@@ -16,21 +16,8 @@ interface Traits {
   [trait: string]: unknown;
 }
 
-const toHex = (color: number[]) =>
-  `#${color
-    .slice(0, 3)
-    .map((part) =>
-      Math.round(255 * clamp(part, 0, 1))
-        .toString(16)
-        .padStart(2, "0"),
-    )
-    .join("")}`;
-
-const shapeOf = (value: unknown) =>
-  [value]
-    .flat()
-    .map((part) => typeof part)
-    .join();
+const toHex = (color: number[]) => `#${new Color().fromArray(color).getHexString(LinearSRGBColorSpace)}`;
+const shapeOf = (value: unknown) => String([value].flat().map((part) => typeof part));
 
 export class Uniforms {
   readonly state: State<Traits>;

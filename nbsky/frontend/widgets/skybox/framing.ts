@@ -68,15 +68,12 @@ export class Framing {
     const turn = orientation({ ...state.values, roll: 0 });
     const slope = FILL * Math.tan((Math.min(state.values.fov, 90) * RADIAN) / 2);
     let distance = 1.2 * radius;
-    for (const corner of standing(this.#things).flatMap((thing) =>
-      boxOf(thing).isEmpty() ? [] : cornersOf(boxOf(thing)),
-    )) {
+    const boxes = standing(this.#things).map((thing) => boxOf(thing));
+    for (const corner of boxes.filter((box) => !box.isEmpty()).flatMap(cornersOf)) {
       const { x, y, z } = corner.sub(centre).applyQuaternion(turn.clone().invert());
       distance = Math.max(distance, z + Math.max((Math.abs(x) * size.height) / size.width, Math.abs(y)) / slope);
     }
-    state.set(
-      { position: new Vector3(0, 0, distance).applyQuaternion(turn).add(centre).toArray() },
-      { automatic: true },
-    );
+    const position = new Vector3(0, 0, distance).applyQuaternion(turn).add(centre).toArray();
+    state.set({ position }, { automatic: true });
   }
 }

@@ -11,11 +11,11 @@ const ORBIT_RATE = 90;
 /** A tap moves as far as holding the key this many seconds, however short it is. */
 const TAP = 0.05;
 
-type Keys<Value> = Record<string, Value | undefined>;
-const TURN_KEYS: Keys<number[]> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+type Keys<Value = number[]> = Record<string, Value | undefined>;
+export const TURN_KEYS: Keys = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const ZOOM_KEYS: Keys<number> = { "+": -1, "=": -1, "-": 1 };
 /** By place on the keyboard, not by letter, so that they stay together in any layout. */
-const WALK_KEYS: Keys<number[]> = {
+const WALK_KEYS: Keys = {
   ...{ KeyW: [0, 0, 1], KeyA: [-1, 0, 0], KeyS: [0, 0, -1], KeyD: [1, 0, 0] },
   ...{ KeyQ: [0, -1, 0], KeyE: [0, 1, 0] },
 };
@@ -137,8 +137,6 @@ export class Input {
     const speed = () => Math.min(state.values.fov, 120);
     if (turn) return (seconds) => motion.turn(turn[0] * seconds * speed(), turn[1] * seconds * speed());
     if (zoom) return (seconds) => motion.zoom(Math.exp(zoom * seconds * 1.5));
-    if (walk && state.values.navigation === "walk")
-      return (seconds) => motion.walk(walk.map((way) => way * seconds * 1.5));
-    return undefined;
+    return walk && state.values.navigation === "walk" ? (seconds) => motion.walk(walk, seconds * 1.5) : undefined;
   }
 }

@@ -19,7 +19,7 @@ export interface Marker {
   index: number;
   label: string;
   direction: Vector3;
-  color: number;
+  color: string;
   labelWidth?: number;
 }
 
@@ -37,12 +37,7 @@ interface Label {
 }
 
 export const readMarkers = (list: [number, number, string, string][]): Marker[] =>
-  list.map(([yaw, pitch, label, color], index) => ({
-    index,
-    label,
-    direction: direction(yaw, pitch),
-    color: parseInt(color.slice(1), 16),
-  }));
+  list.map(([yaw, pitch, label, color], index) => ({ index, label, color, direction: direction(yaw, pitch) }));
 
 export class Dots {
   #points = new Points(new BufferGeometry());
@@ -60,7 +55,7 @@ export class Dots {
       points.geometry.setAttribute("position", new BufferAttribute(new Float32Array(3 * markers.length), 3));
     }
     const { position } = points.geometry.attributes;
-    dots.forEach(({ marker, place: [x, y] }, at) => position.setXYZ(at, x, y, marker.color));
+    dots.forEach(({ marker, place: [x, y] }, at) => position.setXYZ(at, x, y, parseInt(marker.color.slice(1), 16)));
     position.needsUpdate = true;
     points.geometry.setDrawRange(0, dots.length);
     points.frustumCulled = false;
@@ -110,11 +105,8 @@ export class Labels {
 
   show(dots: Dot[]) {
     const { width, height } = this.view.size;
-    this.#dots = dots.map(({ marker, place: [x, y] }) => ({
-      marker,
-      x: ((1 + x) * width) / 2,
-      y: ((1 - y) * height) / 2,
-    }));
+    const [across, down] = [width / 2, height / 2];
+    this.#dots = dots.map(({ marker, place: [x, y] }) => ({ marker, x: (1 + x) * across, y: (1 - y) * down }));
     this.#place();
   }
 
@@ -146,9 +138,8 @@ export class Labels {
     const [x, y] = [across * this.view.size.width, down * this.view.size.height];
     const away = (dot: { x: number; y: number }) => Math.hypot(dot.x - x, dot.y - y);
     const nearest = this.#dots.reduce((best, dot) => (away(dot) < away(best) ? dot : best));
-    const label = this.#labels.find(
-      ({ left, top, width }) => x >= left && x <= left + width && y >= top && y <= top + LABEL.height,
-    );
+    const isOn = ({ left, top, width }: Label) => x >= left && x <= left + width && y >= top && y <= top + LABEL.height;
+    const label = this.#labels.find(isOn);
     return label?.marker ?? (away(nearest) <= DOT * 0.6 ? nearest.marker : undefined);
   }
 }

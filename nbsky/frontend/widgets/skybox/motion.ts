@@ -50,10 +50,8 @@ export class Motion {
   /** Make as much of a move as stays within bounds. */
   move(move: (from: Pose, share: number) => Partial<Pose>, cause?: Cause) {
     const from = this.#traits;
-    this.skybox.state.set(
-      limited(from, (share) => move(from, share), this.#trespass),
-      cause,
-    );
+    const allowed = limited(from, (share) => move(from, share), this.#trespass);
+    this.skybox.state.set(allowed, cause);
   }
 
   /** By some degrees, to the right and up. One after the other, so that the view slides along a limit. */
@@ -66,29 +64,21 @@ export class Motion {
   /** Turn to exactly these angles, if that is within bounds. */
   face(yaw: number, pitch: number) {
     const short = (from: number, to: number, share: number) => to - (to - from) * (1 - share);
-    this.move((from, share) =>
-      facing(from, short(from.yaw, yaw, share), short(from.pitch, pitch, share), this.orbited?.centre),
-    );
+    const centre = this.orbited?.centre;
+    this.move((from, share) => facing(from, short(from.yaw, yaw, share), short(from.pitch, pitch, share), centre));
   }
 
   /** 2 zooms out, or backs away in an orbit. */
   zoom(factor: number) {
     const { orbited } = this;
-    const { projection } = this.#traits;
-    this.move((from, share) =>
-      orbited ? backedAway(from, factor ** share, orbited) : zoomed(from, factor ** share, projection),
-    );
+    if (orbited) this.move((from, share) => backedAway(from, factor ** share, orbited));
+    else this.move((from, share) => zoomed(from, factor ** share, this.#traits.projection));
   }
 
-  /** Rightward, upward and forward, in sizes of the objects. */
-  walk(steps: number[]) {
+  /** The way is rightward, upward and forward. The distance is in sizes of the objects. */
+  walk(way: number[], distance: number) {
     const pace = this.skybox.framing.extent?.radius ?? 1;
-    this.move((from, share) =>
-      walked(
-        from,
-        steps.map((step) => step * pace * share),
-      ),
-    );
+    this.move((from, share) => walked(from, way, distance * pace * share));
   }
 
   /** Ease to a goal. It is `automatic` if every window flies it by itself. */

@@ -55,26 +55,14 @@ export class Objects {
     if (framing.extent) this.#ground.place(traits.ground, framing.groundHeight, framing.extent);
     graph.scene.updateMatrixWorld();
     this.#ground.shade(graph.lights, sky.lighting!);
-    this.#lighting.apply(
-      graph,
-      this.#grounds.map(({ material }) => material),
-      sky,
-      traits,
-    );
+    this.#lighting.apply(graph, this.#grounds, sky, traits);
 
     const carried = camera.children.length && camera.matrix.elements;
-    const shadowsFor = JSON.stringify([
-      id,
-      graph.version,
-      graph.animations.time,
-      traits.ground,
-      framing.groundHeight,
-      carried,
-    ]);
+    const shadowsFor = [id, graph.version, graph.animations.time, traits.ground, framing.groundHeight, carried].join();
     if (shadowsFor !== this.#shadowsFor) fitShadows(graph.lights, graph.things, this.#grounds);
     this.#shadowsFor = shadowsFor;
-    for (const light of graph.lights.filter(castsShadows))
-      light.shadow.intensity = Number(traits.shadows && light.intensity > 0);
+    const casting = graph.lights.filter(castsShadows);
+    for (const { shadow, intensity } of casting) shadow.intensity = Number(traits.shadows && intensity > 0);
     draw();
     if (sun && aimed) {
       sun.position.copy(aimed.position);

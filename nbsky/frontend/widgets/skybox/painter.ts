@@ -104,20 +104,16 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
       return pass.set({ sky: cube, rotation: lens.rotation, reach: [lens.reach * lens.aspect, lens.reach] });
     };
     const SHRUNK = sky.detail > MAX_UNFILTERED * lens.pixelsPerRadian(surface.height);
-    const backdrop = lookUp(sky.cube?.texture ?? null, {
-      ...panorama?.defines,
-      SHRUNK,
-      HDR: hdr,
-      EXPOSED: !hdr && traits.exposure !== 0,
-    });
+    const EXPOSED = !hdr && traits.exposure !== 0;
+    const backdrop = lookUp(sky.cube?.texture ?? null, { ...panorama?.defines, SHRUNK, EXPOSED, HDR: hdr });
     backdrop.set({ ...panorama?.uniforms, scale: gain * 2 ** traits.exposure });
     const drawSky = () => backdrop.draw(surface);
     if (!this.skybox.scene.things.length) return SHRUNK || panorama ? drawSky() : gpu.withoutMipmaps(drawSky);
 
     const objects = (this.#objects ??= new Objects(gpu, this.skybox));
     objects.light(traits, id, sky, () => {
-      if (lens.projection === "perspective")
-        return copyOf(gpu, objects.render(traits, surface, backdrop)).draw(surface);
+      const isFlat = lens.projection === "perspective";
+      if (isFlat) return copyOf(gpu, objects.render(traits, surface, backdrop)).draw(surface);
       // GPUs draw only straight lines. So objects go onto a cube around the camera, which then bends like the sky.
       const cube = objects.renderCube(traits, lens.faceSize(surface.height));
       drawSky();

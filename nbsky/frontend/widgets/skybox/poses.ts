@@ -2,7 +2,7 @@
 
 import { Vector3 } from "three";
 import { clamp } from "../../ui/numbers";
-import { type Angles, anglesOf, direction, Lens, MAX_FOV, orientation, type Projection, RADIAN, wrap } from "./lens";
+import { type Angles, anglesOf, Lens, MAX_FOV, orientation, type Projection, RADIAN, wrap } from "./lens";
 
 export interface Pose extends Angles {
   position: number[];
@@ -48,21 +48,14 @@ export function zoomed(from: Pose, factor: number, projection: Projection) {
 export function backedAway(from: Pose, factor: number, { centre, radius }: { centre: Vector3; radius: number }) {
   const offset = vector(from.position).sub(centre);
   const radii = radius / (offset.length() || 1);
-  return {
-    position: offset
-      .multiplyScalar(clamp(factor, Math.min(1, 0.1 * radii), Math.max(1, 100 * radii)))
-      .add(centre)
-      .toArray(),
-  };
+  offset.multiplyScalar(clamp(factor, Math.min(1, 0.1 * radii), Math.max(1, 100 * radii)));
+  return { position: offset.add(centre).toArray() };
 }
 
 /** Walk on the level. */
-export function walked({ yaw, position }: Pose, [right, up, forward]: number[]) {
-  const step = direction(yaw + 90, 0)
-    .multiplyScalar(right)
-    .addScaledVector(direction(yaw, 0), forward)
-    .setY(up);
-  return { position: step.add(vector(position)).toArray() };
+export function walked({ yaw, position }: Pose, [right, up, forward]: number[], distance: number) {
+  const way = new Vector3(right, up, -forward).applyQuaternion(orientation({ yaw, pitch: 0 }));
+  return { position: vector(position).addScaledVector(way, distance).toArray() };
 }
 
 /** The degrees by which a perspective view reaches past a picture that covers `span`. */

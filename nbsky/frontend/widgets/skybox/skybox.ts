@@ -78,13 +78,8 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
     const animated = this.scene.animations.advance(seconds);
     if (animated) this.frames.redraw();
     const inputs = [...this.parts.values()].map(({ input }) => input.advance(seconds));
-    return [
-      animated,
-      this.motion.advance(seconds),
-      this.tour.advance(seconds),
-      this.windows.advance(),
-      ...inputs,
-    ].includes(true);
+    const camera = [this.motion.advance(seconds), this.tour.advance(seconds), this.windows.advance()];
+    return [animated, ...inputs, ...camera].includes(true);
   }
 
   protected arrange(view: View, messages: HTMLElement, panel: Panel) {

@@ -47,9 +47,8 @@ export class Tour {
 
   /** The skies to have ready: the one fading out, this stop's and the next one's. */
   get skies() {
-    const coming = this.#at
-      ? [this.#at.index, this.#at.index + 1].map((index) => this.#stops[index % this.#stops.length].sky)
-      : [];
+    const indices = this.#at ? [this.#at.index, this.#at.index + 1] : [];
+    const coming = indices.map((index) => this.#stops[index % this.#stops.length].sky);
     return [this.fade?.from, ...coming].filter((sky) => typeof sky === "string");
   }
 

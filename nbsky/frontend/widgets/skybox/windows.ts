@@ -33,8 +33,8 @@ export class Windows {
     skybox.state.filter = (changes, sender) => this.#hear(changes, sender);
     skybox.state.changed.add((changes, sender) => {
       // Python sets linked skyboxes itself.
-      if (sender !== "python" && ANGLES.some((name) => name in changes))
-        for (const peer of this.peers) peer.windows.#follow(skybox);
+      if (sender === "python" || !ANGLES.some((name) => name in changes)) return;
+      for (const peer of this.peers) peer.windows.#follow(skybox);
     });
   }
 
