@@ -183,6 +183,7 @@ def test_what_pythreejs_cannot_be_compared_on_still_draws(lab):
         "solid(material=MeshDepthMaterial(), position=(0, 0, 2))",
         "solid(material=MeshMatcapMaterial())",
         "lit(sun(), MeshToonMaterial())",
+        "Line2(LineGeometry(positions=f32(CORNERS)))",
         "solid(PolyhedronGeometry([1, 0, 0, 0, 1, 0, 0, 0, 1], [0, 1, 2], 1.5))",
         "LineSegments(BoxLineGeometry(2, 2, 2), LineBasicMaterial())",
         "Line(buffers(lineDistance=f32([0, 2, 5, 7])), LineDashedMaterial(dashSize=0.3, gapSize=0.2))",

@@ -5,6 +5,7 @@ import gc
 import inspect
 import io
 import re
+import sys
 import weakref
 
 import numpy as np
@@ -14,6 +15,7 @@ from traitlets import TraitError
 
 from nbsky import Exercise, Reveal, Shader, Sky, Skybox, SkyError, Upload
 from nbsky.teaching import RevealStages, ShadowMap, SkyboxAnatomy
+from tests.environments import call
 
 SHADER = "uniform float speed;\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(speed); }"
 
@@ -161,6 +163,22 @@ def test_a_reveals_floats_are_read_as_a_picture():
 def test_bad_points_are_refused(points):
     with pytest.raises(ValueError, match="points"):
         Reveal().stroke(points)
+
+
+def test_no_widget_needs_a_thread_or_a_library_that_pyodide_lacks(tmp_path):
+    script = """
+import socket, sys, threading, warnings
+def refuse(*arguments, **options): raise RuntimeError("Pyodide has none")
+threading.Thread.start = socket.socket.__init__ = refuse
+sys.modules.update(dict.fromkeys(["OpenImageIO", "PIL.ImageCms", "zmq", "ipykernel", "jupyterlab"]))
+import nbsky, pythreejs as three
+box = nbsky.Skybox(nbsky.Sky.daylight(size=1024, hdr=True))
+box.add(three.Mesh(three.BoxGeometry(), three.MeshStandardMaterial()))
+for widget in (box, nbsky.Reveal(), nbsky.Shader("void main() {}", editor=True), nbsky.Exercise.from_course("7.1")):
+    widget._ipython_display_()
+    widget.to_html("page.html")
+"""
+    call(sys.executable, "-c", script, cwd=tmp_path)
 
 
 def test_an_export_replaces_only_an_earlier_export(make, tmp_path):

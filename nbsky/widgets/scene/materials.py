@@ -24,7 +24,7 @@ _RAW = {"rgb8": ("u1", 3), "rgba8": ("u1", 4), "rgba32f": ("<f4", 4)}
 
 
 def has_own_code(material: Any) -> bool:
-    return any(kind_of(each).endswith("ShaderMaterial") for each in np.ravel(material) if each is not None)
+    return any(isinstance(each, pythreejs.ShaderMaterial | pythreejs.RawShaderMaterial) for each in np.ravel(material))
 
 
 def describe_material(reader: Reader, use: Use) -> Recipe:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pythreejs
+from ipywidgets import Widget
 
 from nbsky.widgets.scene import materials, methods
 from nbsky.widgets.scene.reader import CannotDraw, Reader, Recipe, Use, entries, kind_of, linear, make, vector
@@ -90,9 +91,10 @@ def _contents(reader: Reader, thing: Any, kind: str) -> Recipe:
 
 def _surface(reader: Reader, thing: Any) -> dict[str, Any]:
     properties = reader.traits(thing, "center bindMode")
-    if thing.material is not None:
+    # Either may be None, or pythreejs's stand-in for a default that its browser half would make.
+    if isinstance(thing.material, Widget | tuple | list):
         properties["material"] = reader.ref(thing.material)
-    if getattr(thing, "geometry", None) is not None:
+    if isinstance(getattr(thing, "geometry", None), Widget):
         mode = getattr(thing, "drawMode", "TrianglesDrawMode")
         properties["geometry"] = reader.ref(thing.geometry, not materials.has_own_code(thing.material), mode)
     if weights := getattr(thing, "morphTargetInfluences", None):
