@@ -10,7 +10,7 @@ def models():
     """`models()` is the set of widget models opened since the test began. All are closed after it."""
     for name in ("engine", "editor"):
         bundle(name)  # These stay for the life of a kernel.
-    registry = ipywidgets.widgets.widget._instances
+    registry = getattr(ipywidgets.widgets.widget, "_instances", None) or ipywidgets.Widget.widgets  # In ipywidgets 7.
     before = set(registry)
     yield lambda: set(registry) - before
     for key in reversed(list(registry)):

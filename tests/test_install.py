@@ -120,7 +120,8 @@ def test_the_lowest_versions_that_are_allowed(wheel, tmp_path):
     lowest.pip("install", wheel, "pytest", "hypothesis")
     assert {"ipywidgets==7.7.1", "traitlets==5.7.1", "numpy==2.0.0"} <= lowest.packages()
     folders = ["tests/widgets", "tests/teaching", "tests/glsl", "tests/sky/test_formats.py", "tests/sky/test_saving.py"]
-    call(lowest.python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *folders, cwd=ROOT)
+    # ipywidgets 7 imports pyzmq itself.
+    call(lowest.python, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not pyodide", *folders, cwd=ROOT)
 
 
 def check_widgets_build(python, folder):

@@ -67,7 +67,7 @@ class Lab:
     def busy(self, before="", after=""):
         """Keep the kernel in a running cell for the length of the block, between two pieces of code."""
         gate = self.server.folder / f".gate-{secrets.token_hex(4)}"
-        code = f"{before}\nwhile not Path({str(gate)!r}).exists(): time.sleep(0.02)\n{after}"
+        code = f"{before}\nimport os, time\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.02)\n{after}"
         self.page.evaluate(f"(a) => {{ ({_EXECUTE})(a); }}", [code, None])
         try:
             yield

@@ -251,6 +251,7 @@ def test_close_removes_the_view_and_frees_models_and_gpu_objects(lab):
     for _ in range(3):
         lab.show(make)
         until(lambda: lab.drawn() == 2)
+        lab.captured("thing.rotateY(1) or w.capture()")  # three.js keeps a program for drawing shadows again.
         rest(lab.page)
         lab.run("own = w.scene, w.camera, r.material; w.close(); r.close()")
         until(lambda: lab.drawn() == 0)

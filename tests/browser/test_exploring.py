@@ -141,7 +141,7 @@ def test_three_windows_follow_each_other_without_oscillating(lab, open_lab):
         for window in windows:
             rest(window.page)
         for window, picture in zip(windows, pictures, strict=True):
-            picture.expect(lab.value("np.asarray(w.snapshot())"), 4)
+            until(lambda: difference(picture.pixels(), lab.value("np.asarray(w.snapshot())")) <= 4)  # noqa: B023
             shown = window.page.evaluate("shown.map(([, yaw]) => yaw)")
             assert len(shown) > 1 and np.diff(shown).min() >= -slack
             assert activity(window.page) == {"draws": 0, "sent": 0}

@@ -8,6 +8,7 @@ from tests.browser.picture import READ, decode
 
 SETUP = """
 from pythreejs import *
+from pathlib import Path  # pythreejs has one too.
 from PIL import Image
 f32 = lambda values: np.array(values, "float32")
 TURN = (0.2, 0.3, 0.1, 0.9274)

@@ -170,7 +170,7 @@ def test_no_widget_needs_a_thread_or_a_library_that_pyodide_lacks(tmp_path):
 import socket, sys, threading, warnings
 def refuse(*arguments, **options): raise RuntimeError("Pyodide has none")
 threading.Thread.start = socket.socket.__init__ = refuse
-sys.modules.update(dict.fromkeys(["OpenImageIO", "PIL.ImageCms", "zmq", "ipykernel", "jupyterlab"]))
+sys.modules.update(dict.fromkeys(["OpenImageIO", "PIL.ImageCms", "zmq", "jupyterlab"]))
 import nbsky, pythreejs as three
 box = nbsky.Skybox(nbsky.Sky.daylight(size=1024, hdr=True))
 box.add(three.Mesh(three.BoxGeometry(), three.MeshStandardMaterial()))

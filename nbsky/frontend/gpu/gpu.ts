@@ -122,14 +122,12 @@ export class Gpu {
     this.renderer.clear();
   }
 
-  /** RGBA pixels, bottom row first. The page does not wait for them. */
+  /** RGBA pixels, bottom row first. The page does not wait for the drawing. */
   async read(target: WebGLRenderTarget, { x, y, width, height }: Rect = { x: 0, y: 0, ...sizeOf(target) }) {
     const pixels = new (target.texture.type === FloatType ? Float32Array : Uint8Array)(4 * width * height);
-    try {
-      await this.renderer.readRenderTargetPixelsAsync(target, x, y, width, height, pixels);
-    } finally {
-      this.#throwIfLost(); // A lost context reads as zeros.
-    }
+    await this.idle(); // three.js's own asynchronous read can stall for seconds in Chromium.
+    this.renderer.readRenderTargetPixels(target, x, y, width, height, pixels);
+    this.#throwIfLost(); // A lost context reads as zeros.
     return pixels;
   }
 

@@ -60,6 +60,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
     const { state } = this;
     state.follow(["_markers"], () => (this.markers = readMarkers(state.values._markers.list)));
     state.follow(["_peers"], () => void this.#findPeers(state.values._peers));
+    state.follow(["autorotate"], () => state.set({}, { automatic: true })); // Where it stopped is reported at once.
     await this.scene.update();
   }
 
