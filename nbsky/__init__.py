@@ -15,8 +15,10 @@ __all__ = [
     "Channel",
     "Exercise",
     "Marker",
+    "RenderError",
     "Reveal",
     "Shader",
+    "ShaderError",
     "Sky",
     "SkyError",
     "Skybox",
@@ -26,9 +28,10 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from nbsky.output.errors import RenderError, ShaderError
     from nbsky.sky import Sky, SkyError
     from nbsky.teaching import Exercise
-    from nbsky.widgets.reveal import Reveal
+    from nbsky.widgets.reveal.reveal import Reveal
     from nbsky.widgets.shader.channels import Buffer, Channel
     from nbsky.widgets.shader.shader import Shader
     from nbsky.widgets.skybox.links import link_cameras
@@ -42,8 +45,10 @@ else:
         "Channel": "widgets.shader.channels",
         "Exercise": "teaching",
         "Marker": "widgets.skybox.markers",
-        "Reveal": "widgets.reveal",
+        "RenderError": "output.errors",
+        "Reveal": "widgets.reveal.reveal",
         "Shader": "widgets.shader.shader",
+        "ShaderError": "output.errors",
         "Sky": "sky",
         "SkyError": "sky",
         "Skybox": "widgets.skybox.skybox",

@@ -14,6 +14,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from . import __version__, demo
+from .output import command as render
 from .sky import Sky, SkyError
 from .sky.errors import ExistingFileError
 from .sky.io.finding.paths import files_read
@@ -34,7 +35,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="nbsky", description="Inspect and convert skies, or try the notebooks.")
+    parser = argparse.ArgumentParser(
+        prog="nbsky", description="Inspect and convert skies, render shaders, or try the notebooks."
+    )
     parser.add_argument("--version", action="version", version=f"nbsky {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -79,6 +82,10 @@ def _parser() -> argparse.ArgumentParser:
         "--quality", type=_within(1, 100, int, "1 to 100"), metavar="1-100", help="of JPEG, WebP and AVIF files"
     )
     convert.add_argument("--overwrite", action="store_true", help="replace files that exist")
+
+    pictures = commands.add_parser("render", help="draw a shader's file as a picture or a film")
+    render.add_arguments(pictures)
+    pictures.set_defaults(run=render.run)
 
     notebooks = commands.add_parser("demo", help="copy the notebooks to a folder and open JupyterLab")
     demo.add_arguments(notebooks)

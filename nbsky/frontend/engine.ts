@@ -2,3 +2,4 @@
 
 export { openInNotebook } from "./hosts/notebook";
 export { openInPage } from "./hosts/page";
+export { Headless } from "./hosts/headless";

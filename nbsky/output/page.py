@@ -1,5 +1,6 @@
 """One widget as a web page that needs nothing else."""
 
+import base64
 import html
 import json
 from pathlib import Path
@@ -8,7 +9,7 @@ from nbsky import files
 from nbsky.output.description import describe
 from nbsky.widgets.base import still
 from nbsky.widgets.base.picture import PictureWidget
-from nbsky.widgets.base.sharing import static_file
+from nbsky.widgets.base.sharing import bundle, static_file
 
 _MARK = '<meta name="generator" content="nbsky">'
 _PAGE = """<!DOCTYPE html>
@@ -21,7 +22,7 @@ _PAGE = """<!DOCTYPE html>
 <link rel="icon" href="data:,">
 <style>
 body {{ {frame} }}
-main {{ --nbsky-still: url(data:image/jpeg;base64,{still}); }}
+main {{ --nbsky-still: {still}; }}
 main:empty {{ {size} max-width: 100%; background: var(--nbsky-still) center / cover; }}
 </style>
 </head>
@@ -36,14 +37,18 @@ main:empty {{ {size} max-width: 100%; background: var(--nbsky-still) center / co
 
 def _page(widget: PictureWidget, title: str, fill: bool) -> str:
     width = f"{widget.width}px" if widget.width else "auto"
+    description, blobs = describe(widget, *widget._fresh_copy())
+    engine, address = bundle("engine")
+    texts = {name: base64.b64encode(data).decode() for name, data in (blobs | {engine.id: engine.value}).items()}
+    whole = json.dumps(description | {"engine": address, "bytes": texts})
     return _PAGE.format(
         mark=_MARK,
         title=html.escape(title),
         frame="margin: 0;" if fill else "max-width: 1280px; margin: 16px auto; padding: 0 16px;",
         size="height: 100dvh;" if fill else f"width: {width}; height: {widget.height}px;",
         classes="nbsky-fill" * fill,
-        still=still.encoded(widget._still(), "JPEG", quality=82),
-        description=json.dumps(describe(widget)).replace("<", "\\u003c"),  # No label can then end the script element.
+        still="none" if widget._transparent else f"url({still.address(widget._picture())})",
+        description=whole.replace("<", "\\u003c"),  # No label can then end the script element.
         loader=static_file("page-loader.js").decode(),
     )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -80,6 +80,25 @@ class Sky:
         from .io.opening import open_atlas
 
         return cls(open_atlas(source, layout, hdr, extent(span)))
+
+    @staticmethod
+    def from_shader(
+        source: str | os.PathLike[str],
+        size: int = 1024,
+        hdr: bool = False,
+        time: float = 0.0,
+        uniforms: Mapping[str, Any] | None = None,
+    ) -> Sky:
+        """Draw a sky with Shadertoy's `mainCubemap`, given as GLSL or a file. It needs a browser, as `render` does.
+
+        Rays are in GL's orientation: +Z is the front, +X the right and +Y up. `size` is a face's side. The colours are
+        screen values, or with `hdr` linear light, which may pass 1.
+        """
+        from nbsky.output.cubemap import draw_faces
+
+        side = count("size", size, least=2)
+        check_pixels("The sky", (6 * side, side))
+        return Sky.open(draw_faces(source, side, bool(hdr), time, uniforms or {}), hdr=bool(hdr))
 
     @staticmethod
     def daylight(

@@ -51,6 +51,11 @@ export class Assets {
     return [...this.#held.values()].find((asset) => asset.error)?.error;
   }
 
+  /** Let the next user have the skies no sharper than it asks, as if it were the first. */
+  forgetDemand() {
+    for (const asset of this.#held.values()) if (asset instanceof SkyAsset) asset.demand = 0;
+  }
+
   releaseUnused() {
     for (const [key, asset] of this.#held) {
       if (this.#asked.has(key)) continue;

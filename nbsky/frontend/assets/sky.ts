@@ -35,7 +35,7 @@ interface Panorama {
 
 /** Where front, right, back, left, up and down are in GL's order of +X, -X, +Y, -Y, +Z, -Z. */
 const GL_FACES = [4, 0, 5, 1, 2, 3];
-const MAX_FACE = 4096;
+const [MIN_DEMAND, MAX_FACE] = [512, 4096];
 /** A small panorama gets a larger cube than it has pixels for, so that its poles stay round. */
 const MIN_PANORAMA_FACE = 384;
 /** Texels of the cube to fill in one go: about a frame's work for a software renderer. */
@@ -61,7 +61,8 @@ export class SkyAsset extends Asset {
   complete = false;
   /** What has been made from the sky, and goes with it. */
   readonly derived = new Map<string, WebGLCubeRenderTarget>();
-  #demand = 512;
+  /** The largest face size that has been asked for. */
+  demand = 0;
   /** How many times the full sky was halved for the sharpest version. */
   #halvings = Infinity;
 
@@ -76,7 +77,7 @@ export class SkyAsset extends Asset {
 
   /** Ask for a face size. The sky only ever gets sharper. */
   need(side: number) {
-    this.#demand = Math.max(this.#demand, side);
+    this.demand = Math.max(this.demand, side, MIN_DEMAND);
     this.refresh();
     return this;
   }
@@ -84,10 +85,10 @@ export class SkyAsset extends Asset {
   protected nextStep() {
     const [preview, full] = ["preview", "full"].map((key) => this.model!.get(key) as PackedSky | null);
     if (preview && !this.drawable) return () => this.#load(preview, 0);
-    if (full) {
-      const spare = Math.floor(Math.log2(nativeSize(full) / this.#demand));
+    if (full && this.demand) {
+      const spare = Math.floor(Math.log2(nativeSize(full) / this.demand));
       const halvings = full.pictures.some(isRaw) ? 0 : Math.max(0, spare);
-      if (halvings < this.#halvings) return () => this.#load(full, halvings, true);
+      if (halvings !== this.#halvings) return () => this.#load(full, halvings, true);
     }
     return this.panorama && (() => this.#fillCube(this.panorama!));
   }

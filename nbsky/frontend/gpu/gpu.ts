@@ -29,6 +29,9 @@ const NO_WEBGL2 = "this browser has no WebGL2. Turn on hardware acceleration, or
 
 const corners = ({ x = 0, y = 0, width, height }: Partial<Rect> & Size) => new Vector4(x, y, width, height);
 
+/** Counts the times that a GPU has caught up. While it grows, a slow shader is not an endless one. */
+export const waits = { ended: 0 };
+
 export class Gpu {
   readonly canvas = new OffscreenCanvas(1, 1);
   readonly gl: WebGL2RenderingContext;
@@ -41,9 +44,9 @@ export class Gpu {
   readonly lost: AbortSignal;
   #shared = new Map<string, unknown>();
 
-  constructor() {
+  constructor(readonly alpha: boolean) {
     // Scenes that need depth or antialiasing bring their own target, so that plain pictures do not pay for them.
-    const gl = this.canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false, stencil: false });
+    const gl = this.canvas.getContext("webgl2", { alpha, antialias: false, depth: false, stencil: false });
     if (!gl) throw new Error(NO_WEBGL2);
     const loss = new AbortController();
     this.gl = gl;
@@ -73,6 +76,11 @@ export class Gpu {
   fit({ width, height }: Size): Size {
     const scale = Math.min(1, this.maxSize / Math.max(width, height));
     return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
+  }
+
+  checkSize({ width, height }: Size) {
+    if (Math.max(width, height) > this.maxSize)
+      throw new Error(`this GPU draws at most ${this.maxSize} pixels a side.`);
   }
 
   /** The canvas, at a size, as something to draw on. */
@@ -142,6 +150,7 @@ export class Gpu {
     if (gl.isContextLost() && !lost.aborted) await new Promise((wake) => lost.addEventListener("abort", wake));
     this.#throwIfLost();
     gl.deleteSync(fence);
+    waits.ended++;
   }
 
   #throwIfLost() {
@@ -152,11 +161,14 @@ export class Gpu {
 export const sizeOf = ({ width, height }: Size): Size => ({ width, height });
 export const sameSize = (a: Size | undefined, b: Size) => a?.width === b.width && a.height === b.height;
 
-let current: Gpu | undefined;
+const current = new Map<boolean, Gpu>();
 
-/** The page's context. Throws if the browser refuses one. */
-export function currentGpu() {
+/**
+ * The page's context. Throws if the browser refuses one.
+ * Transparent pictures get a second, since in the first a shader's alpha must count for nothing.
+ */
+export function currentGpu(alpha = false) {
   if (!globalThis.OffscreenCanvas) throw new Error(NO_WEBGL2);
-  if (!current || current.lost.aborted) current = new Gpu();
-  return current;
+  if (current.get(alpha)?.lost.aborted ?? true) current.set(alpha, new Gpu(alpha));
+  return current.get(alpha)!;
 }

@@ -2,6 +2,7 @@
 
 import type { Host, Model } from "../runtime/host";
 import { openWidget } from "../widgets/open";
+import { fromBase64 } from "./unpack";
 
 /** What output/page.py writes. */
 export interface Description {
@@ -12,29 +13,23 @@ export interface Description {
   bytes: Record<string, string>;
 }
 
-function pageHost({ models }: Description, decode: (id: string) => Uint8Array<ArrayBuffer>): Host {
-  const model = (state: Record<string, unknown>): Model => ({
-    live: false,
-    get: (key) => state[key],
-    on() {},
-    set() {},
-    send() {},
-  });
-  const all = new Map(Object.entries(models).map(([id, state]) => [id, model(state)]));
+/** A model that nobody listens to. */
+export function fixedModel(state: () => Record<string, unknown> | undefined): Model {
+  return { live: false, get: (key) => state()?.[key], on() {}, set() {}, send() {} };
+}
+
+function pageHost({ models, bytes }: Description): Host {
+  const all = new Map(Object.entries(models).map(([id, state]) => [id, fixedModel(() => state)]));
   return {
     model: async (id) => all.get(id) ?? Promise.reject(new Error("a part of the widget is missing from this page.")),
-    bytes: async (id) => decode(id),
+    bytes: async (id) => fromBase64(bytes[id]),
     expectedWidth: () => document.body.clientWidth,
     user: "",
   };
 }
 
 /** Show a description's widget in an element. */
-export async function openInPage(
-  description: Description,
-  decode: (id: string) => Uint8Array<ArrayBuffer>,
-  element: HTMLElement,
-) {
-  const widget = await openWidget(pageHost(description, decode), description.widget);
+export async function openInPage(description: Description, element: HTMLElement) {
+  const widget = await openWidget(pageHost(description), description.widget);
   widget.mount(element, new AbortController().signal);
 }

@@ -2,6 +2,13 @@
 
 const shared = globalThis as { nbskyModules?: Map<string, Promise<unknown>> };
 
+export function fromBase64(base64: string) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
 /** Import gzipped JavaScript, once a page however many widgets and notebooks ask. A failure is not remembered. */
 export function unpack<Module>(digest: string, read: () => Promise<BlobPart>): Promise<Module> {
   const modules = (shared.nbskyModules ??= new Map());

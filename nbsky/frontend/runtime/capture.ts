@@ -1,10 +1,12 @@
 // Reads a picture back from the GPU, and sends it to Python.
 
-import type { Gpu, Size } from "../gpu/gpu";
+import type { Size } from "../gpu/gpu";
 import { createTarget } from "../gpu/targets";
 import type { Command } from "./commands";
 import { MESSAGE_BYTES, type Model } from "./host";
-import type { Frame, Painter } from "./painter";
+import type { Frame } from "./painter";
+import type { PictureTraits } from "./picture-widget";
+import type { Session } from "./session";
 import { PAGE } from "./state";
 
 export interface CaptureCommand extends Command {
@@ -12,34 +14,35 @@ export interface CaptureCommand extends Command {
   size: Size | null;
 }
 
-/** Top row first: bytes as RGB, or floats as RGBA. */
-interface Pixels {
+/** RGBA as the GPU has it: bottom row first, and bytes premultiplied. `unpacked` in capture.py turns it upright. */
+export interface Pixels extends Size {
   data: Uint8Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
-  shape: number[];
+  /** Whether the alpha means nothing. */
+  opaque: boolean;
 }
 
-function upright(rgba: Pixels["data"], { width, height }: Size): Pixels {
-  const channels = rgba instanceof Float32Array ? 4 : 3;
-  const data = rgba.slice(0, width * height * channels);
-  for (let y = 0, to = 0; y < height; y++) {
-    for (let x = 0, from = (height - 1 - y) * width * 4; x < width; x++, from += 4) {
-      for (let channel = 0; channel < channels; channel++) data[to++] = rgba[from + channel];
-    }
+/** Pixels as they travel, without an alpha that means nothing. This uses their memory up. */
+export function packed({ data, width, height, opaque }: Pixels) {
+  const channels = opaque ? 3 : 4;
+  for (let from = 0, to = 0; opaque && from < data.length; from += 4, to += 3) {
+    data[to] = data[from];
+    data[to + 1] = data[from + 1];
+    data[to + 2] = data[from + 2];
   }
-  return { data, shape: [height, width, channels] };
+  const bytes = new Uint8Array(data.buffer, 0, width * height * channels * data.BYTES_PER_ELEMENT);
+  return { bytes, shape: [height, width, channels], dtype: data instanceof Float32Array ? "<f4" : "u1" };
 }
 
 /** Have a painter draw a frame that it has prepared, and read the result. */
-export async function captureInto<Traits>(gpu: Gpu, painter: Painter<Traits>, frame: Frame<Traits>) {
+export async function captureInto<Traits extends PictureTraits>(session: Session<Traits>, frame: Frame<Traits>) {
+  const { gpu, painter, widget } = session;
   const { size, buffer } = frame.capture!;
-  if (Math.max(size.width, size.height) > gpu.maxSize) {
-    throw new Error(`this GPU draws at most ${gpu.maxSize} pixels a side.`);
-  }
+  gpu.checkSize(size);
   const target = createTarget(size, { format: buffer ? "rgba32f" : "rgba8" });
   try {
     if (painter.capture) await painter.capture(frame, target);
     else painter.draw(frame, target);
-    return upright(await gpu.read(target), size);
+    return { ...size, data: await gpu.read(target), opaque: !buffer && !widget.transparent };
   } finally {
     target.dispose();
   }
@@ -49,11 +52,11 @@ export async function captureInto<Traits>(gpu: Gpu, painter: Painter<Traits>, fr
 export async function sendCapture(model: Model, { id }: CaptureCommand, read: () => Promise<Pixels>) {
   if (!model.live) return;
   try {
-    const { data, shape } = await read();
-    const header = { type: "capture", id, page: PAGE, shape, dtype: data instanceof Float32Array ? "<f4" : "u1" };
-    for (let start = 0; start < data.byteLength; start += MESSAGE_BYTES) {
+    const { bytes, ...format } = packed(await read());
+    const header = { type: "capture", id, page: PAGE, ...format };
+    for (let start = 0; start < bytes.length; start += MESSAGE_BYTES) {
       const end = start + MESSAGE_BYTES;
-      model.send({ ...header, last: end >= data.byteLength }, [data.buffer.slice(start, end)]);
+      model.send({ ...header, last: end >= bytes.length }, [bytes.slice(start, end).buffer]);
     }
   } catch (error) {
     if ((error as Error).name === "AbortError") throw error; // The context was lost. It will be tried again.

@@ -1,13 +1,12 @@
 // When one widget paints: its commands, its clock, its captures, and its hold on GPU memory.
 
-import { Assets } from "../assets/assets";
-import { currentGpu, sameSize, type Size } from "../gpu/gpu";
+import { sameSize, type Size } from "../gpu/gpu";
 import { type CaptureCommand, captureInto, sendCapture } from "./capture";
 import { type Command, Commands } from "./commands";
-import { Listeners } from "./listeners";
-import type { Frame, Painter, PainterContext } from "./painter";
 import type { PictureTraits, PictureWidget } from "./picture-widget";
 import { atNextFrame } from "./scheduler";
+import { Session } from "./session";
+import type { Sender } from "./state";
 
 /** Frames that may be unfinished on the GPU at once. Two keep it busy while the page prepares the next. */
 const FRAMES_IN_FLIGHT = 2;
@@ -15,13 +14,10 @@ const FRAMES_IN_FLIGHT = 2;
 const MAX_UNSHOWN = 4;
 /** Milliseconds for which a browser whose GPU process has just crashed refuses contexts. */
 const RETRY = 2000;
+/** Milliseconds without a change from Python, after which it has probably finished with a widget. */
+const SETTLE = 700;
 
 const unshown = new Set<{ release(): void }>();
-
-interface Session<Traits> extends PainterContext {
-  painter: Painter<Traits>;
-  end: AbortController;
-}
 
 export class FrameLoop<Traits extends PictureTraits> {
   readonly commands: Commands<Traits>;
@@ -30,7 +26,8 @@ export class FrameLoop<Traits extends PictureTraits> {
   /** Whether the picture on screen is out of date, and whether the clock is running. */
   #stale = true;
   #moving = false;
-  #becameStale = new Listeners();
+  #owesStill = false;
+  #timer?: ReturnType<typeof setTimeout>;
   #working = false;
   #askedMeanwhile = false;
   #interruption = new AbortController();
@@ -43,8 +40,8 @@ export class FrameLoop<Traits extends PictureTraits> {
   constructor(widget: PictureWidget<Traits>) {
     const { model, state, signal } = widget;
     this.#widget = widget;
-    this.commands = new Commands(model, () => this.redraw(), signal);
-    state.changed.add(() => this.redraw());
+    this.commands = new Commands(model, () => this.changedBy("python"), signal);
+    state.changed.add((changes, sender) => this.changedBy(sender));
     signal.addEventListener("abort", () => this.release());
   }
 
@@ -56,11 +53,30 @@ export class FrameLoop<Traits extends PictureTraits> {
     return [...this.#widget.views].filter((view) => view.visible);
   }
 
+  /** Those in sight, and any that the notebook still needs a picture of. */
+  get #viewsToDraw() {
+    return this.#owesStill && !this.#visibleViews.length ? [...this.#widget.views].slice(0, 1) : this.#visibleViews;
+  }
+
   /** The picture has changed. Out of sight, drawing waits. */
   redraw() {
     this.#stale = true;
-    this.#becameStale.call();
+    this.#session?.noteChange();
     this.request();
+  }
+
+  /** Redraw. After Python's last change that happens even out of sight, once, for the saved notebook. */
+  changedBy(sender: Sender) {
+    this.redraw();
+    if (sender !== "python") return;
+    this.#widget.steered.call();
+    this.#owesStill = false;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      const { keepsStill, needsDrawing } = this.#widget;
+      this.#owesStill = keepsStill && needsDrawing && this.#stale && !this.#visibleViews.length;
+      if (this.#owesStill) this.request();
+    }, SETTLE);
   }
 
   /** Look for work at the next frame. */
@@ -83,6 +99,7 @@ export class FrameLoop<Traits extends PictureTraits> {
 
   shown() {
     unshown.delete(this);
+    this.changedBy("python");
   }
 
   unshown() {
@@ -96,19 +113,17 @@ export class FrameLoop<Traits extends PictureTraits> {
     const session = this.#session;
     this.#session = undefined;
     this.#stale = true;
-    session?.end.abort();
-    session?.painter.dispose();
-    session?.assets.release();
+    session?.dispose();
     this.#widget.scene.release();
   }
 
   #onFrame = async (now: number) => {
-    const views = this.#visibleViews;
+    const views = this.#viewsToDraw;
     const { waiting } = this.commands;
     const wanted = views.length
       ? this.#stale || this.#moving || waiting.length || views.some((view) => view.stale)
       : this.#widget.views.size && waiting.some(({ urgent }) => urgent);
-    if (!views.length) this.#previous = undefined;
+    if (!this.#visibleViews.length) this.#previous = undefined;
     this.#askedMeanwhile = this.#working;
     if (!wanted || this.#working || this.#widget.signal.aborted) return;
     if (this.#inFlight >= FRAMES_IN_FLIGHT) return this.request();
@@ -125,22 +140,22 @@ export class FrameLoop<Traits extends PictureTraits> {
     if (this.#askedMeanwhile) this.request();
   };
 
-  #open(): Session<Traits> {
-    const gpu = currentGpu();
-    const assets = new Assets(gpu, this.#widget.host, () => this.redraw());
-    const end = new AbortController();
-    gpu.lost.addEventListener("abort", () => this.#onContextLost(), { signal: end.signal });
-    document.addEventListener("visibilitychange", () => (this.#previous = undefined), { signal: end.signal });
-    return { gpu, assets, end, painter: this.#widget.createPainter({ gpu, assets }) };
+  #open() {
+    const session = new Session(this.#widget, () => this.redraw());
+    const { gpu, signal } = session;
+    gpu.lost.addEventListener("abort", () => this.#onContextLost(), { signal });
+    document.addEventListener("visibilitychange", () => (this.#previous = undefined), { signal });
+    return session;
   }
 
   async #work(now: number) {
     const widget = this.#widget;
     this.#repeatEarlyCommands();
+    if (this.#session && this.#session.gpu.alpha !== widget.transparent) this.release();
     const session = (this.#session ??= this.#open());
-    const { gpu, painter, end } = session;
+    const { gpu, painter } = session;
     await this.#performCommands(session);
-    if (!this.#visibleViews.length) return;
+    if (!this.#viewsToDraw.length) return;
 
     const seconds = Math.max(0, now - (this.#previous ?? now)) / 1000;
     await widget.scene.update();
@@ -148,52 +163,37 @@ export class FrameLoop<Traits extends PictureTraits> {
     this.#previous = this.#moving ? now : undefined;
     if (this.#stale) widget.views.forEach((view) => (view.stale = true));
     this.#stale = false;
-    if (!this.#visibleViews.some((view) => view.stale)) return;
+    if (!this.#viewsToDraw.some((view) => view.stale)) return;
 
-    const signal = AbortSignal.any([end.signal, this.#interruption.signal]);
+    const signal = AbortSignal.any([session.signal, this.#interruption.signal]);
     const frame = { traits: widget.state.values, size: gpu.fit(widget.size), signal };
-    if (!(await this.#prepare(session, frame))) return;
+    if (!(await session.prepare(frame))) return;
     if (await painter.advance?.(frame, seconds)) {
       this.#stale = this.#moving = true;
       this.#previous = now;
     }
     signal.throwIfAborted();
-    for (const view of this.#visibleViews.filter(({ stale }) => stale)) {
-      painter.draw(frame, gpu.screen(gpu.fit(view.pixels!)), view);
+    for (const view of this.#viewsToDraw.filter(({ stale }) => stale)) {
+      painter.draw(frame, gpu.screen(gpu.fit(view.pixels ?? frame.size)), view);
       view.show(gpu.canvas.transferToImageBitmap());
+      widget.drawn.call(view);
     }
+    this.#owesStill &&= !session.assets.settled;
     this.#inFlight++;
     const landed = () => this.#inFlight--;
     gpu.guard.finish().then(landed, landed);
   }
 
-  async #prepare({ painter, assets, end }: Session<Traits>, frame: Frame<Traits>) {
-    const ready = await painter.prepare(frame);
-    end.signal.throwIfAborted();
-    assets.releaseUnused();
-    const { error } = assets;
-    this.#widget.messages.set("assets", error && `nbsky cannot show this picture: ${error}`);
-    return ready && (!frame.capture || assets.settled);
-  }
-
   async #performCommands(session: Session<Traits>) {
-    const { gpu, painter, assets, end } = session;
+    const { gpu, painter } = session;
     const widget = this.#widget;
     let done: number | undefined;
     for (let command; (command = this.commands.waiting[0]) && !painter.postpones?.(command);) {
       const size = gpu.fit(widget.size);
       const asked = command.name === "capture" ? (command as CaptureCommand) : undefined;
       const capture = asked && { size: asked.size ?? size, buffer: asked.buffer };
-      let frame: Frame<Traits>;
-      for (;;) {
-        await widget.scene.update();
-        this.#stale = false;
-        frame = { traits: { ...widget.state.values, ...command.pinned }, size, command, capture, signal: end.signal };
-        if (await this.#prepare(session, frame)) break;
-        if (assets.error) throw new Error(assets.error);
-        if (!this.#stale) await this.#becameStale.next(end.signal);
-      }
-      if (asked) await sendCapture(widget.model, asked, () => captureInto(gpu, painter, frame));
+      const frame = await session.whenReady({ size, command, capture });
+      if (asked) await sendCapture(widget.model, asked, () => captureInto(session, frame));
       else await painter.perform?.(frame, command);
 
       if (!asked && !widget.laidOutSize) this.#early.push({ command, size });

@@ -18,6 +18,8 @@ export interface Host {
   bytes(id: string): Promise<Uint8Array<ArrayBuffer>>;
   /** The CSS pixels that a widget will get once it is laid out; 0 if there is no telling. */
   expectedWidth(): number;
+  /** Set by a host that has no views, and draws every picture at this size. */
+  readonly size?: { width: number; height: number };
   /** Tells people apart where several share one site, and so one `localStorage`. */
   readonly user: string;
 }

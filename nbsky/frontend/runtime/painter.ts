@@ -19,11 +19,16 @@ export interface Frame<Traits> {
   /** Set if the work is for a command, and for a capture. */
   command?: Command<Traits>;
   capture?: { size: Size; buffer: string | null };
+  /** Set in a replay: the seconds since it began. */
+  time?: number;
   /** Aborts when the work is no longer wanted. */
   signal: AbortSignal;
 }
 
 export interface Painter<Traits> {
+  /** Whether a replay may advance it by any time at once, and not only by 1/60 s. */
+  readonly jumps?: boolean;
+
   /**
    * Ask for every asset that the frame needs, and compile its programs. Returns whether it can be drawn.
    * If not, it is called again when an asset or a trait has changed.

@@ -1,8 +1,13 @@
 import type { Size } from "../gpu/gpu";
 import { SceneGraph } from "../scene/graph";
 import { type Control, type ControlSpec, Panel } from "../ui/controls";
+import { update } from "../ui/dom";
+import type { Lettering } from "../ui/lettering";
+import { takeAwayButtons } from "../ui/take-away";
 import { FrameLoop } from "./frame-loop";
+import { Listeners } from "./listeners";
 import type { Painter, PainterContext } from "./painter";
+import { sendStills } from "./stills";
 import { View } from "./view";
 import { Widget, type WidgetTraits } from "./widget";
 
@@ -18,13 +23,19 @@ export interface PictureTraits extends WidgetTraits {
   _listening: string[];
   /** The user's GLSL that was running when the GPU was reset. */
   _halted: string;
+  /** Whether a notebook has an output for its still picture. */
+  _keeps_still: boolean;
 }
 
 /** A widget that draws. Subclasses add input and a `Painter`; the `FrameLoop` decides when to paint. */
 export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits> extends Widget<Traits> {
   /** Names the picture for screen readers. */
   abstract readonly label: string;
+  readonly mayBeTransparent: boolean = false;
   readonly views = new Set<View>();
+  /** Called when a view has been handed a frame, and when Python has changed something. */
+  readonly drawn = new Listeners<[View]>();
+  readonly steered = new Listeners();
   readonly frames: FrameLoop<Traits> = new FrameLoop(this);
   readonly scene: SceneGraph = new SceneGraph(this);
 
@@ -35,6 +46,28 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
 
   /** Add input and overlays to a new picture. Returns the elements of the showing, the picture's among them. */
   protected abstract arrange(view: View, messages: HTMLElement, panel: Panel): HTMLElement[];
+
+  /** Whether the page shows through the picture. */
+  get transparent() {
+    return false;
+  }
+
+  get keepsStill() {
+    return this.model.live && this.state.values._keeps_still;
+  }
+
+  /** Whether the present picture should replace the still that the notebook has. */
+  get worthKeeping() {
+    return true;
+  }
+
+  /** Whether only a GPU can make its still, so that it must be drawn once even out of sight. */
+  get needsDrawing() {
+    return true;
+  }
+
+  /** The text over a picture of this size in CSS pixels. */
+  lettering?(size: Size): Lettering;
 
   /** The GLSL that a user wrote, which may hang a GPU. */
   get userCode() {
@@ -67,14 +100,14 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
   /** The size that buffers have, and captures by default. */
   get size(): Size {
     const { width, height } = this.state.values;
-    const laidOut = this.laidOutSize;
+    const laidOut = this.host.size ?? this.laidOutSize;
     if (laidOut) return laidOut;
     const expected = width ?? (this.host.expectedWidth() || 2 * height);
     return { width: Math.round(expected * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
   }
 
   protected build(root: HTMLElement, signal: AbortSignal) {
-    const view = new View(root, this.label, () => this.frames.request(), signal);
+    const view = new View(root, this, () => this.frames.request(), signal);
     this.views.add(view);
     this.frames.shown();
     signal.addEventListener("abort", () => {
@@ -83,11 +116,15 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
     });
 
     const panel = new Panel(() => (this.state.values.controls ? this.controls : []));
+    const takeAway = takeAwayButtons(this, view);
+    view.tools.prepend(...takeAway);
+    sendStills(this, view);
     let followedAt = 0;
     const follow = (endless = false) => {
       if (endless && performance.now() < followedAt + SLIDER_REST) return;
       followedAt = performance.now();
       view.fit(this.state.values);
+      for (const button of takeAway) update(button, "hidden", !this.state.values.controls);
       panel.refresh();
     };
     this.state.changed.add((changes, sender, endless) => follow(endless), signal);

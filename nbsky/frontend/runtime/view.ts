@@ -21,17 +21,18 @@ export class View {
   /** Whether the latest press moved too far to be a click. */
   dragged = false;
 
-  #context = this.canvas.getContext("bitmaprenderer", { alpha: false })!;
+  #context: ImageBitmapRenderingContext;
   #intersecting = false;
   #devicePixels?: ResizeObserverSize;
   #onChange: () => void;
 
   constructor(
     readonly root: HTMLElement,
-    label: string,
+    { label, mayBeTransparent }: { label: string; mayBeTransparent: boolean },
     onChange: () => void,
     readonly signal: AbortSignal,
   ) {
+    this.#context = this.canvas.getContext("bitmaprenderer", { alpha: mayBeTransparent })!;
     this.#onChange = onChange;
     this.canvas.ariaLabel = label;
     if (document.fullscreenEnabled) {
@@ -44,6 +45,11 @@ export class View {
 
   get visible() {
     return this.#intersecting && this.size.width > 0;
+  }
+
+  /** Whether it has ever been handed a frame. */
+  get hasPicture() {
+    return this.element.classList.contains("nbsky-drawn");
   }
 
   /** Whether keys and the wheel are meant for the picture. */
@@ -96,7 +102,7 @@ export class View {
 
   /** Let the saved still stand in, if nothing has ever been drawn. */
   fail() {
-    this.element.classList.toggle("nbsky-failed", !this.element.classList.contains("nbsky-drawn"));
+    this.element.classList.toggle("nbsky-failed", !this.hasPicture);
   }
 
   #watchLayout() {

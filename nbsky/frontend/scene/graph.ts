@@ -67,7 +67,9 @@ export class SceneGraph {
   #updating = Promise.resolve();
 
   constructor(
-    readonly widget: Pick<PictureWidget, "host" | "model" | "messages" | "signal"> & { frames: { redraw(): void } },
+    readonly widget: Pick<PictureWidget, "host" | "model" | "messages" | "signal"> & {
+      frames: { changedBy(sender: "python"): void };
+    },
   ) {
     this.#read("_scene");
   }
@@ -102,7 +104,7 @@ export class SceneGraph {
     const { model, frames, signal } = this.widget;
     const outdate = () => {
       this.#outdated = true;
-      frames.redraw();
+      frames.changedBy("python");
     };
     if (!this.#watched.has(key)) model.on(key, outdate, signal);
     this.#watched.add(key);

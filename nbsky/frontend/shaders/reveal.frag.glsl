@@ -1,6 +1,6 @@
 #version 300 es
 // The display pass: the base where the trail is 0, the hidden picture where it is 1, a mix in between.
-// The widget defines HIDDEN_PICTURE, HIDDEN_SKY, BASE_PICTURE, SHOW_TRAIL and SHOW_HIDDEN as they apply.
+// The widget defines HIDDEN_PICTURE, HIDDEN_SKY, BASE_PICTURE, BASE_TRANSPARENT, SHOW_TRAIL and SHOW_HIDDEN as they apply.
 precision highp float;
 
 uniform highp sampler2D trail;
@@ -59,6 +59,9 @@ void main() {
 #else
     float amount = texture(trail, uv).r;
     color = vec4(base(), 1.0);
+#ifdef BASE_TRANSPARENT
+    color = vec4(0.0);
+#endif
 #if !defined(HIDDEN_PICTURE) && !defined(HIDDEN_SKY)
     // Most pixels need no nebula. A picture cannot skip: choosing its mipmap takes the neighbouring pixels.
     if (amount == 0.0) return;
@@ -72,5 +75,14 @@ void main() {
     // The halo darkens the stroke's edge, where the trail is part way, as if the base had thickness.
     float edge = 4.0 * amount * (1.0 - amount);
     color = vec4(mixed * (1.0 - 0.3 * halo * edge), 1.0);
+
+#ifdef BASE_TRANSPARENT
+    // The page is the base. The browser adds 1 - alpha of it to this colour, so that is where its share goes.
+#ifdef HIDDEN_PICTURE
+    amount *= texture(hiddenPicture, (uv - 0.5) * hiddenFit + 0.5).a;
+#endif
+    color.a = 1.0 - (1.0 - amount) * (1.0 - 0.3 * halo * edge);
+    color.rgb = min(color.rgb, color.a);
+#endif
 #endif
 }

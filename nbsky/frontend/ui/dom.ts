@@ -19,6 +19,13 @@ export const span = (className: string, ...children: Child[]) => element("span",
 
 export const button = (text: string, onclick: () => void) => element("button", { type: "button", onclick }, text);
 
+export const TRANSPORT = {
+  play: "M7 4.5v15l12-7.5z",
+  pause: "M8.5 5v14M15.5 5v14",
+  step: "M6 5.5v13l9-6.5zM19 5v14",
+  reset: "M4.5 4v5.5H10M5 9.5A7.7 7.7 0 1 1 5.3 15.5",
+};
+
 /** Give an icon button its name, and its picture: an SVG path on a 24 x 24 grid, drawn as a line. */
 export function setIcon(target: HTMLButtonElement, label: string, path: string) {
   if (target.title === label) return;
@@ -34,6 +41,13 @@ export function iconButton(label: string, path: string, onclick: () => void) {
   const made = element("button", { type: "button", className: "nbsky-icon", onclick });
   setIcon(made, label, path);
   return made;
+}
+
+/** Offer a file to be saved. */
+export function download(file: Blob, name: string) {
+  const href = URL.createObjectURL(file);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** Set a property only if that changes it. Setting it to what it is would still repaint the element. */

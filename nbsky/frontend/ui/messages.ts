@@ -27,7 +27,18 @@ function row({ text, warning, place, code, action }: Message) {
 
 export class Messages {
   #topics = new Map<string, Message[]>();
+  #errors = new Map<string, ShaderError[]>();
   #changed = new Listeners();
+
+  /** All the compile errors. */
+  get errors() {
+    return [...this.#errors.values()].flat();
+  }
+
+  /** The words of all that is more than a warning. */
+  get faults() {
+    return [...this.#topics.values()].flat().flatMap(({ text, warning }) => (warning ? [] : text));
+  }
 
   /** Replace what is said on a topic. Leave the messages out to say nothing. */
   set(topic: string, said?: Message[] | string | false) {
@@ -39,6 +50,7 @@ export class Messages {
 
   /** Show compile errors. `go` is called when the place of one is clicked. */
   setErrors(topic: string, errors: ShaderError[], go?: (error: ShaderError) => void) {
+    this.#errors.set(topic, errors);
     // Later errors on a line are nearly always the first one's echoes.
     const placeOf = (error?: ShaderError) => `${error?.source} ${error?.line}`;
     const firsts = errors.filter((error, at) => placeOf(error) !== placeOf(errors[at - 1]));

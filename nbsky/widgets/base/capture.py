@@ -20,6 +20,15 @@ def checked_size(size: Any) -> dict[str, int] | None:
     return {"width": int(sides[0]), "height": int(sides[1])}
 
 
+def unpacked(data: bytes | bytearray, format: dict[str, Any]) -> NDArray[Any]:
+    """The frames that `packed` in `frontend/runtime/capture.ts` made, each upright and with straight alpha."""
+    frames = np.frombuffer(data, format["dtype"]).reshape(-1, *format["shape"])[:, ::-1].copy()
+    if frames.dtype == np.uint8 and frames.shape[-1] == 4:
+        alpha = np.maximum(frames[..., 3:], 1).astype(np.uint16)
+        frames[..., :3] = np.minimum((frames[..., :3] * np.uint16(255) + alpha // 2) // alpha, 255)
+    return frames
+
+
 class Capture:
     """A picture that the browser will send. Nothing here waits: the reply cannot arrive while a cell runs."""
 
@@ -61,7 +70,7 @@ class Capture:
         data = self._chunks[content["page"]]
         data += buffers[0]
         if content["last"]:
-            self._settle(np.frombuffer(data, content["dtype"]).reshape(content["shape"]))
+            self._settle(unpacked(data, content)[0])
 
     def _settle(self, outcome: NDArray[Any] | RuntimeError) -> None:
         self._outcome = outcome

@@ -1,14 +1,18 @@
-"""What every widget that draws has: a size, controls, a scene, callbacks, capture, export and a still."""
+"""What every widget that draws has: a size, controls, a scene, callbacks, and ways to take its picture away."""
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from IPython import get_ipython
 from IPython.display import display
 from ipywidgets import CallbackDispatcher, Widget
+from numpy.typing import NDArray
+from PIL import Image
 from traitlets import Bool, Dict, List, Unicode, default
 
 from nbsky.widgets.base import still
@@ -19,14 +23,14 @@ from nbsky.widgets.base.controls import Control
 from nbsky.widgets.base.events import Click, KeyPress
 from nbsky.widgets.base.postponing import Postponed
 from nbsky.widgets.base.synced import Keys
-from nbsky.widgets.base.traits import Made, Pixels
+from nbsky.widgets.base.traits import Made, Pixels, finite
 from nbsky.widgets.base.widget import EngineWidget
 
 if TYPE_CHECKING:
-    from PIL import Image
-
     from nbsky.widgets.scene.description import SceneDescription
 
+#: The most seconds that are replayed step by step.
+MAX_SECONDS = 1800
 _VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -41,6 +45,10 @@ class PictureWidget(EngineWidget):
     _panel = List(Dict()).tag(sync=True)
     _listening = List(Unicode(), help="The events that have callbacks.").tag(sync=True)
     _halted = Unicode(help="The user's GLSL that was running when the GPU was reset.").tag(sync=True)
+    _keeps_still = Bool(False, help="Whether a notebook has an output for its still picture.").tag(sync=True)
+    #: The JPEG of what a page last drew.
+    _drawn: bytes | None = None
+    _latest_time: float = MAX_SECONDS
     _description: SceneDescription | None = None
     _sending: Postponed | None = None
 
@@ -50,6 +58,9 @@ class PictureWidget(EngineWidget):
         self._captures: dict[int, Capture] = {}
         self._callbacks: dict[str, CallbackDispatcher] = {}
         self._aim: dict[str, Any] | None = None
+        self._stills: list[still.Still] = []
+        if shell := get_ipython():
+            shell.events.register("post_run_cell", still.after_cell)  # IPython keeps it only once.
         super().__init__(**traits)
         self._refresh_controls()
         self._sending = Postponed(self._holdings.finish)
@@ -63,8 +74,12 @@ class PictureWidget(EngineWidget):
         self._panel = [control.describe(self) for control in self._controls()]
 
     def _still(self) -> Image.Image:
-        """An RGB picture of `still.SIZE` for the saved notebook, made without a browser."""
+        """An RGB picture of `still.SIZE` that stands in until a page has drawn, made without a browser."""
         raise NotImplementedError
+
+    @property
+    def _transparent(self) -> bool:
+        return False
 
     @property
     def _buffers(self) -> tuple[str, ...]:
@@ -85,6 +100,11 @@ class PictureWidget(EngineWidget):
     def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
         """How a copy on another page starts: the traits that differ from the present ones, and its commands."""
         return {}, [command for command in self._queue.waiting if command.name != "capture"]
+
+    def _replayed(self) -> tuple[dict[str, Any], list[Command]]:
+        """The same for `render` and `record`, which run it from time 0."""
+        start, commands = self._fresh_copy()
+        return start | {"paused": False}, commands
 
     def _models(self) -> Iterable[Widget]:
         """The other models that the frontend reads."""
@@ -161,14 +181,49 @@ class PictureWidget(EngineWidget):
 
     def capture(self, buffer: str | None = None, size: tuple[int, int] | None = None) -> Capture:
         """Ask for what the GPU draws, at `size` or the size on screen. Returns at once; see `Capture`."""
-        if buffer is not None and buffer not in self._buffers:
-            names = ", ".join(map(repr, (None, *self._buffers)))
-            raise ValueError(f"This {type(self).__name__} has no buffer {buffer!r}. Choose from {names}.")
+        buffer = self._checked_buffer(buffer)
         self._check_open("capture")
         self._holdings.finish()
         number = self._command("capture", self._pinned(), buffer=buffer, size=checked_size(size), urgent=True)
         self._captures[number] = Capture()
         return self._captures[number]
+
+    def _checked_buffer(self, buffer: str | None) -> str | None:
+        if buffer is not None and buffer not in self._buffers:
+            names = ", ".join(map(repr, (None, *self._buffers)))
+            raise ValueError(f"This {type(self).__name__} has no buffer {buffer!r}. Choose from {names}.")
+        return buffer
+
+    def render(self, time: float = 0.0, size: tuple[int, int] | None = None, buffer: str | None = None) -> NDArray[Any]:
+        """The picture `time` seconds after a fresh start, as an array like a capture's. It needs no open page.
+
+        `size` is by default the widget's, and 2:1 if that has no width. Raises `nbsky.ShaderError` for code that does
+        not compile, and `nbsky.RenderError` if there is no browser or it fails. docs/rendering.md has the details.
+        """
+        from nbsky.output import copies
+
+        self._check_open("render")
+        times = [finite("time", time, 0, self._latest_time)]
+        with copies.opened(self, size, self._checked_buffer(buffer)) as copy:
+            (frame,) = copy.frames(times)
+        return frame
+
+    def record(
+        self,
+        path: str | os.PathLike[str],
+        seconds: float = 4,
+        fps: float = 30,
+        size: tuple[int, int] | None = None,
+        overwrite: bool = False,
+    ) -> Path:
+        """Film the widget from a fresh start, as .mp4, .webm, .gif, .webp or a folder of PNGs. It needs no open page.
+
+        Frame n is `render(time=n / fps)`, with any labels and captions. The path that it returns plays in a notebook.
+        """
+        from nbsky.output import film
+
+        self._check_open("record")
+        return film.record(self, Path(path).expanduser(), seconds, fps, size, overwrite)
 
     def _on_capture(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
         if capture := self._captures.get(content["id"]):
@@ -191,8 +246,18 @@ class PictureWidget(EngineWidget):
         if self.comm is None:
             raise RuntimeError(f"This {type(self).__name__} is closed, so there is nothing to {action}.")
 
+    def _picture(self) -> Image.Image:
+        """What a page last drew, or else a stand-in."""
+        return Image.open(io.BytesIO(self._drawn), formats=["JPEG"]).convert("RGB") if self._drawn else self._still()
+
+    def _on_still(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        if self._drawn != buffers[0]:
+            self._drawn = bytes(buffers[0])
+            for each in self._stills:
+                each.update(self)
+
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        return self._live_output()[0] | {"image/png": still.png(self._still())}
+        return self._live_output()[0] | {"image/png": still.png(self._picture())}
 
     def _live_output(self) -> tuple[dict[str, Any], dict[str, Any]]:
         # The view's metadata has Colab load widgets that are not its own.
@@ -205,7 +270,7 @@ class PictureWidget(EngineWidget):
         self._sending.cancel()
         data, metadata = self._live_output()
         display(data, metadata=metadata, raw=True)
-        display(still.output(self._still()), raw=True)
+        still.Still([self])
         self._holdings.finish()
 
     def _release(self) -> None:

@@ -1,15 +1,28 @@
-"""The still picture that a saved notebook shows in place of a widget."""
+"""The still picture that a saved notebook shows in place of a widget.
+
+Python makes a first one when the widget is displayed. `frontend/runtime/stills.ts` then sends what was really drawn.
+"""
+
+from __future__ import annotations
 
 import base64
 import io
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
+from IPython.display import display
+from ipywidgets import Box
 from PIL import Image
 
 from nbsky.sky import Sky
 from nbsky.sky.model.tone import tonemap
 
+if TYPE_CHECKING:
+    from nbsky.widgets.base.picture import PictureWidget
+
 SIZE = (480, 216)
+#: Pixels between the pictures of a layout.
+_GAP = 8
 
 
 def of_sky(sky: Sky, exposure: float = 0, **view: Any) -> Image.Image:
@@ -20,6 +33,10 @@ def encoded(picture: Image.Image, format: str, **options: int) -> str:
     file = io.BytesIO()
     picture.save(file, format, **options)
     return base64.b64encode(file.getvalue()).decode()
+
+
+def address(picture: Image.Image) -> str:
+    return f"data:image/jpeg;base64,{encoded(picture, 'JPEG', quality=82)}"
 
 
 def png(picture: Image.Image) -> str:
@@ -45,8 +62,42 @@ def output(picture: Image.Image) -> dict[str, str]:
     A notebook without its kernel says "model not found" for a widget, whatever else that output holds, so the still is
     an output of its own, whose style hides those words. Hosts that strip styles run no widgets, and just show it.
     """
-    image = (
-        f'<img alt="A still picture of the widget" src="data:image/jpeg;base64,{encoded(picture, "JPEG", quality=82)}">'
-    )
+    image = f'<img alt="A still picture of the widget" src="{address(picture)}">'
     html = f'<style>{_STYLE}</style><div class="nbsky-still">{image}</div>'
     return {"text/html": html, "image/png": png(picture), "text/plain": ""}
+
+
+class Still:
+    """One output with the pictures of some widgets, two abreast. It follows what they draw."""
+
+    def __init__(self, widgets: list[PictureWidget]) -> None:
+        self._pictures = {widget.model_id: widget._picture() for widget in widgets}
+        self._handle = display(self._output(), raw=True, display_id=True)
+        for widget in widgets:
+            widget._stills.append(self)
+            widget._keeps_still = True
+
+    def update(self, widget: PictureWidget) -> None:
+        self._pictures[widget.model_id] = widget._picture()
+        if self._handle:
+            self._handle.update(self._output(), raw=True)
+
+    def _output(self) -> dict[str, str]:
+        pictures = list(self._pictures.values())
+        width, height = (max(picture.size[axis] for picture in pictures) + _GAP for axis in (0, 1))
+        columns, rows = min(len(pictures), 2), (len(pictures) + 1) // 2
+        sheet = Image.new("RGB", (columns * width - _GAP, rows * height - _GAP), "white")
+        for index, picture in enumerate(pictures):
+            sheet.paste(picture, (index % 2 * width, index // 2 * height))
+        return output(sheet)
+
+
+def _inside(layout: object) -> Iterator[Any]:
+    for child in layout.children if isinstance(layout, Box) else ():
+        yield from [child] if hasattr(child, "_stills") else _inside(child)
+
+
+def after_cell(outcome: Any) -> None:
+    """A layout that a cell ends with displays itself, and knows nothing of stills."""
+    if widgets := [widget for widget in _inside(getattr(outcome, "result", None)) if widget.comm is not None]:
+        Still(widgets)

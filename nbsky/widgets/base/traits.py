@@ -19,6 +19,8 @@ else:
 
 
 Tagged = TypeVar("Tagged", bound=TraitType)
+#: Half an hour of frames.
+MAX_STEPS = 108_000
 
 
 def finite(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
@@ -32,6 +34,12 @@ def finite(name: str, value: Any, low: float = -math.inf, high: float = math.inf
     else:
         wanted = f"a number of at least {low:g}" if math.isfinite(low) else "a finite number"
     raise TraitError(f"{name} must be {wanted}, not {value!r}.")
+
+
+def frame_count(frames: Any) -> int:
+    if isinstance(frames, bool) or not isinstance(frames, Integral) or not 0 <= int(frames) <= MAX_STEPS:
+        raise ValueError(f"frames must be a whole number from 0 to {MAX_STEPS:,}, not {frames!r}.")
+    return int(frames)
 
 
 def hex_color(value: Any) -> str | None:

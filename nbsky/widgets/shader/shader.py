@@ -4,7 +4,6 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Mapping
-from numbers import Integral
 from typing import Any, Self
 
 from ipywidgets import Layout, Widget
@@ -13,17 +12,14 @@ from traitlets import Bool, Dict, Instance, List, TraitError, Unicode, validate
 
 from nbsky.glsl import Program, ShaderError, is_source
 from nbsky.glsl.builtins import CHANNELS, buffer_sampler
-from nbsky.widgets.base.capture import Capture
 from nbsky.widgets.base.commands import Command
 from nbsky.widgets.base.picture import PictureWidget
 from nbsky.widgets.base.sharing import bundle
-from nbsky.widgets.base.traits import Data, Source, drawn, finite
+from nbsky.widgets.base.traits import Data, Source, drawn, finite, frame_count
 from nbsky.widgets.shader import files, still
 from nbsky.widgets.shader.channels import Buffer, Channel, Channels, as_buffers, as_channels, buffer_letter, by_sampler
 from nbsky.widgets.shader.uniforms import Uniforms
 
-#: Half an hour of frames.
-MAX_STEPS = 108_000
 _PAIR = " pair"
 
 
@@ -72,6 +68,7 @@ class Shader(PictureWidget):
     _lacking = Unicode(help="What the file needs and nbsky cannot supply.").tag(sync=True)
     _uniforms = Unicode(help="The id of the model of `uniforms`.").tag(sync=True)
     _editor = Data(help="The editor's bundle, once it is needed.")
+    _latest_time = 1e7
 
     def __init__(
         self,
@@ -142,9 +139,7 @@ class Shader(PictureWidget):
 
     def step(self, frames: int = 1) -> None:
         """Draw this many frames, 1/60 s apart."""
-        if isinstance(frames, bool) or not isinstance(frames, Integral) or not 0 <= frames <= MAX_STEPS:
-            raise ValueError(f"frames must be a whole number from 0 to {MAX_STEPS:,}, not {frames!r}.")
-        self._command("step", self._pinned(), frames=int(frames))
+        self._command("step", self._pinned(), frames=frame_count(frames))
 
     def reset(self) -> None:
         """Set the clock and every buffer to zero, and draw frame 0."""
@@ -152,13 +147,12 @@ class Shader(PictureWidget):
 
     def seek(self, seconds: float) -> None:
         """Move the clock, as the time slider does. Buffers with feedback keep what they hold."""
-        self._command("seek", self._pinned(), seconds=finite("seconds", seconds, 0, 1e7))
-
-    def capture(self, buffer: str | None = None, size: tuple[int, int] | None = None) -> Capture:
-        """Ask for the screen as uint8 RGB, or for a buffer or "image" as float32 RGBA. See `Capture`."""
-        return super().capture(buffer and (self._pass_named(buffer) or buffer), size)
+        self._command("seek", self._pinned(), seconds=finite("seconds", seconds, 0, self._latest_time))
 
     # Checking values.
+
+    def _checked_buffer(self, buffer: str | None) -> str | None:
+        return super()._checked_buffer(buffer and (self._pass_named(buffer) or buffer))
 
     def _parse(self, **changes: Any) -> Program:
         """The code as it is, or as it would be."""
@@ -299,11 +293,14 @@ class Shader(PictureWidget):
         self.set_trait("errors", list(map(ShaderError.from_page, errors)))
 
     def _pinned(self) -> dict[str, Any]:
-        return {**super()._pinned(), "uniforms": {name: self._values[name] for name in self._values._declared}}
+        return {**super()._pinned(), "uniforms": self._values._numbers()}
 
     def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
         _, commands = super()._fresh_copy()
         return {"_editor": bundle("editor")[1] if self.editor or self.controls else None}, commands
+
+    def _replayed(self) -> tuple[dict[str, Any], list[Command]]:
+        return {"_fallback": None}, []
 
     def _models(self) -> Iterable[Widget]:
         editor = [bundle("editor")[0]] if self.editor or self.controls else []

@@ -1,4 +1,4 @@
-"""A shader's still picture. Only a GPU can draw the shader itself, so the saved notebook shows its code."""
+"""What stands for a shader that no page has drawn, as after `nbconvert --execute`: its code."""
 
 import re
 

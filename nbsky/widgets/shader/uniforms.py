@@ -162,6 +162,16 @@ class Uniforms(SyncedBox):
     def __contains__(self, name: object) -> bool:
         return name in self._trait_of
 
+    def _numbers(self) -> dict[str, Any]:
+        """The values of all but the samplers."""
+        return {name: self[name] for name in self._declared}
+
+    def _mirror(self, change: Any) -> None:
+        """Follow a change in another set of uniforms, where this one has the same."""
+        for name, uniform in change.owner._declared.items():
+            if change.owner._trait_of[name] == change.name and self._declared.get(name) == uniform:
+                self[name] = change.new
+
     def _assign(self, values: Any) -> None:
         """Set several, or none if any is wrong."""
         if not isinstance(values, Mapping):

@@ -154,7 +154,7 @@ class Skybox(LitScene):
         described = [{**vars(stop), "sky": sky} for stop, sky in zip(stops, ids, strict=True)]
         self._tour = {"sky": home, "loop": bool(loop), "stops": described}
         self._tour_start = {**self.get_state(POSE), "_sky": home}
-        self._fly("play")
+        self._fly("play", self._tour_start)
         for slot in old:
             self._holdings.hold(slot, None)
 
@@ -166,6 +166,8 @@ class Skybox(LitScene):
         sky.preview()  # Whatever is wrong with it shows now, while the old sky is still in place.
         if not self._is_touring:
             self._home = sky
+            if self._journey and "_sky" in self._journey[0]:
+                self._journey = None
         return sky
 
     @validate("markers")

@@ -6,6 +6,7 @@ from typing import Any
 from traitlets import Bool, List, TraitError, Unicode, default, validate
 
 from nbsky.sky.model.projections import MAX_FOV, PROJECTIONS
+from nbsky.widgets.base.commands import Command
 from nbsky.widgets.base.picture import PictureWidget
 from nbsky.widgets.base.traits import Choice, Made, Number, Point, drawn, finite
 
@@ -44,6 +45,8 @@ class Viewpoint(PictureWidget):
     _peers = List(Unicode(), help="The ids of linked skyboxes.").tag(sync=True)
     #: Whether the browser may be moving the camera on a command, so that the traits here lag behind.
     _flying = False
+    #: The traits that the last flight or tour set off with, and its commands, until something else takes the camera.
+    _journey: tuple[dict[str, Any], list[Command]] | None = None
 
     @validate("yaw", "roll")
     def _wrap(self, proposal: Any) -> float:
@@ -63,6 +66,7 @@ class Viewpoint(PictureWidget):
         before = getattr(self, name)
         super().__setattr__(name, value)
         self._placed |= name == "position"
+        self._journey = None
         if self.comm is not None and getattr(self, name) == before:
             self.send_state(name)
         if self._flying or any(command.name in FLIGHTS for command in self._queue.waiting):
@@ -84,11 +88,22 @@ class Viewpoint(PictureWidget):
 
     def stop(self) -> None:
         """Stop a `look_at` or a tour where it is."""
+        self._journey = None
         self._command("stop", pose={})
 
-    def _fly(self, command: str, **arguments: Any) -> None:
+    def _fly(self, command: str, start: dict[str, Any] | None = None, **arguments: Any) -> None:
         self._flying = True
+        self._journey = (start or self.get_state(ANGLES), [Command(command, arguments)])
         self._command(command, **arguments)
+
+    def _replayed(self) -> tuple[dict[str, Any], list[Command]]:
+        return self._journey or ({}, [])
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        journey = self._journey
+        super().set_state(sync_data)
+        is_dragged = not sync_data.get("_stamp", {}).get("automatic") and not set(POSE).isdisjoint(sync_data)
+        self._journey = None if is_dragged else journey
 
     def _pinned(self) -> dict[str, Any]:
         lagging = (*POSE, "_sky") if self._flying else ()

@@ -26,18 +26,19 @@ export class EditablePass {
     return this.#good.fragment !== this.stock;
   }
 
-  async prepare(defines: Defines = {}) {
+  /** `values` are for the uniforms that an edit has declared, unless the material has its own. */
+  async prepare(values: Record<string, unknown>, defines: Defines = {}) {
     const { gpu, graph, role } = this;
     const material = graph.get<ShaderMaterial>(role);
     const sources: Sources = material?.userData.sources ?? { fragment: this.stock };
     const own: string[] = material?.userData.uniforms ?? [];
-    const wanted = JSON.stringify([sources, defines, own]);
+    const wanted = JSON.stringify([sources, defines, own, Object.keys(values)]);
     if (wanted !== this.#wanted) {
       this.pass?.dispose();
       try {
         this.pass = await Pass.compile(gpu, sources, defines);
         this.#good = sources;
-        graph.widget.messages.set(role);
+        graph.widget.messages.setErrors(role, []);
       } catch (error) {
         if (!(error instanceof CompileError)) throw error;
         const source = { stage: `${role}.${error.shader}Shader`, source: role, code: sources[error.shader] ?? "" };
@@ -46,6 +47,7 @@ export class EditablePass {
       }
       this.#wanted = wanted;
     }
+    if (this.edited) this.pass.set(values);
     for (const name of own) this.pass.set({ [name]: material!.uniforms[name].value });
   }
 

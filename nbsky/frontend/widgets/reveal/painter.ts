@@ -3,12 +3,12 @@
 import type { WebGLRenderTarget } from "three";
 import type { PictureAsset } from "../../assets/picture";
 import type { SkyAsset } from "../../assets/sky";
+import type { ShaderError } from "../../glsl/errors";
 import { hexComponents } from "../../glsl/uniforms";
 import type { Size, Surface } from "../../gpu/gpu";
 import { copyOf } from "../../gpu/pass";
-import { createTarget, resized } from "../../gpu/targets";
-import { clockAt, STEP } from "../../pipeline/inputs";
-import { Pipeline } from "../../pipeline/pipeline";
+import { STEP } from "../../pipeline/inputs";
+import { replayTo } from "../../pipeline/replaying";
 import type { Command } from "../../runtime/commands";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import { SceneRenderer } from "../../scene/renderer";
@@ -16,13 +16,16 @@ import displaySource from "../../shaders/reveal.frag.glsl";
 import trailSource from "../../shaders/trail.frag.glsl";
 import { RADIAN } from "../skybox/lens";
 import { EditablePass } from "./editable-pass";
+import { HiddenShader } from "./hidden-shader";
 import type { Reveal, RevealTraits } from "./reveal";
+import { TimedStrokes } from "./timed-strokes";
 import { toPixels, Trail } from "./trail";
 
 /** A hidden sky is seen as `Sky.view()` sees it. */
 const SKY_FOV = 75 * RADIAN;
 
 type RevealFrame = Frame<RevealTraits>;
+type RevealCommand = Command & { points?: number[][]; duration?: number; frames?: number };
 
 /** The share of a picture's width and height that covers a canvas. */
 function cover({ width, height }: Size, aspect: number) {
@@ -33,12 +36,12 @@ function cover({ width, height }: Size, aspect: number) {
 export class RevealPainter implements Painter<RevealTraits> {
   #time = 0;
   #trail: Trail;
+  #strokes = new TimedStrokes<RevealTraits>();
   #brush: EditablePass;
   #display: EditablePass;
   #objects: SceneRenderer;
   #layers: { base?: PictureAsset; picture?: PictureAsset; sky?: SkyAsset } = {};
-  /** A hidden shader is drawn into a texture, so its names cannot clash with nbsky's. */
-  #shader?: { pipeline: Pipeline; frame: number; picture?: WebGLRenderTarget };
+  #shader?: HiddenShader;
 
   constructor(
     readonly context: PainterContext,
@@ -51,54 +54,92 @@ export class RevealPainter implements Painter<RevealTraits> {
     this.#objects = new SceneRenderer(gpu, reveal.scene);
   }
 
-  async prepare({ traits: { _hidden: hidden, _base: base, show }, size, capture }: RevealFrame) {
+  async prepare(frame: RevealFrame) {
     const { assets, gpu } = this.context;
+    const { traits, size, capture } = frame;
+    const { _hidden: hidden, _base: base, show } = traits;
     this.#layers = {
       base: base.picture ? assets.picture(base.picture) : undefined,
       picture: hidden.picture ? assets.picture(hidden.picture) : undefined,
       sky: hidden.sky ? assets.sky(hidden.sky, (capture?.size ?? size).height / Math.tan(SKY_FOV / 2)) : undefined,
     };
-    if (hidden.shader) {
-      const { pipeline } = (this.#shader ??= { pipeline: new Pipeline(gpu), frame: 0 });
-      await pipeline.load({ texts: { image: hidden.shader } });
-      pipeline.resize(size);
-    } else {
-      this.#dropShader();
-    }
-    const errors = this.#shader?.pipeline.errors.map((error) => ({ ...error, stage: "hidden" }));
-    this.reveal.messages.setErrors("hidden", errors ?? []);
-    await this.#brush.prepare();
-    await this.#display.prepare({
+    if (!hidden.shader) this.#shader?.dispose();
+    this.#shader = hidden.shader && (this.#shader ?? new HiddenShader(gpu));
+    const pipeline = this.#shader?.pipeline;
+    await pipeline?.load(hidden.shader!);
+    const { present = true, settled = true } = pipeline?.prepare(size, assets) ?? {};
+    const named = (error: ShaderError) => ({ ...error, stage: error.stage === "image" ? "hidden" : error.stage });
+    this.reveal.messages.setErrors("hidden", pipeline?.errors.map(named) ?? []);
+
+    const values = this.reveal.editValues(this.#uniforms(frame));
+    await this.#brush.prepare(values);
+    await this.#display.prepare(values, {
       HIDDEN_PICTURE: Boolean(hidden.picture ?? hidden.shader),
       HIDDEN_SKY: Boolean(hidden.sky),
       BASE_PICTURE: Boolean(base.picture),
+      BASE_TRANSPARENT: base.transparent,
       SHOW_TRAIL: show === "trail",
       SHOW_HIDDEN: show === "hidden",
     });
-    const layers = this.#layers;
-    return [layers.base, layers.picture].every((layer) => !layer || layer.target) && !(layers.sky && !layers.sky.cube);
+    const { sky, ...pictures } = this.#layers;
+    const hasLayers = Object.values(pictures).every((layer) => !layer || layer.target) && !(sky && !sky.cube);
+    return hasLayers && (pipeline?.hasFeedback ? settled : present);
   }
 
-  perform({ traits, size }: RevealFrame, { name, points = [] }: Command & { points?: number[][] }) {
-    if (name === "clear") return this.#trail.clear();
+  #uniforms({ traits }: RevealFrame) {
+    return { ...this.reveal.uniforms.values, ...traits.uniforms };
+  }
+
+  /** What a hidden shader reads, other than the clock. */
+  #inputs(frame: RevealFrame) {
+    const [x, y] = this.reveal.pointer;
+    return { mouse: [x * frame.size.width, y * frame.size.height, 0, 0], uniforms: this.#uniforms(frame) };
+  }
+
+  async perform(frame: RevealFrame, { name, points = [], duration, frames = 0 }: RevealCommand) {
+    const aspect = frame.size.width / frame.size.height;
     const path = points.map(([x, y]) => [x, 1 - y]);
-    const segments = path.map((point, at) => [...path[Math.max(at - 1, 0)], ...point]);
-    this.#paint(traits, segments, 1, size.width / size.height);
+    if (name === "clear") {
+      this.#trail.clear();
+      this.#strokes.clear();
+    } else if (name === "step") {
+      for (let left = frames; left > 0; left--) await this.#step(frame, STEP);
+    } else if (duration) {
+      this.#strokes.add(path, duration, frame.traits, aspect);
+    } else {
+      const segments = path.map((point, at) => [...path[Math.max(at - 1, 0)], ...point]);
+      this.#paint(frame.traits, segments, 1, aspect);
+    }
+  }
+
+  /** Let some seconds pass: fade, paint, and run a hidden shader's buffers. Returns whether objects are moving. */
+  async #step(frame: RevealFrame, seconds: number) {
+    const { reveal } = this;
+    const { traits, size, signal } = frame;
+    const aspect = size.width / size.height;
+    this.#time += seconds;
+    this.#paint(traits, reveal.segments.splice(0), traits.decay ** (60 * seconds), reveal.aspect ?? aspect);
+    reveal.aspect = undefined;
+    for (const { brush, segments } of seconds ? this.#strokes.advance(seconds) : []) {
+      this.#paint(brush, segments, 1, aspect);
+    }
+    if (frame.time === undefined) await this.#shader?.step(this.#time, seconds, this.#inputs(frame), signal);
+    return reveal.scene.animations.advance(seconds);
   }
 
   async advance(frame: RevealFrame, seconds: number) {
-    const { reveal } = this;
-    const { traits, size } = frame;
-    this.#time += seconds;
-    const keep = traits.decay ** (60 * seconds);
-    this.#paint(traits, reveal.segments.splice(0), keep, reveal.aspect ?? size.width / size.height);
-    reveal.aspect = undefined;
-    await this.#runShader(frame, size, seconds || STEP);
+    const { traits, size, time } = frame;
+    const runs = !traits.paused;
+    const objectsMove = await this.#step(frame, runs ? seconds : 0);
+    if (time === undefined) await this.#drawShader(frame, size); // A replay draws only what it captures.
+    this.reveal.paint = this.#trail.strength;
 
-    const hiddenMoves = this.#shader?.pipeline.animated ?? !(traits._hidden.picture ?? traits._hidden.sky);
+    const pipeline = this.#shader?.pipeline;
+    const hiddenMoves = pipeline?.animated ?? !(traits._hidden.picture ?? traits._hidden.sky);
     const editMoves = this.#brush.edited || (this.#display.edited && this.#display.pass.active.has("time"));
     const fades = Boolean(this.#trail.bounds) && traits.decay < 1;
-    return (this.#showsHidden(traits) && hiddenMoves) || editMoves || fades || reveal.scene.animations.advance(seconds);
+    const reasons = [hiddenMoves && this.#showsHidden(traits), pipeline?.hasFeedback, editMoves, fades, objectsMove];
+    return runs && (reasons.includes(true) || this.#strokes.drawing);
   }
 
   #showsHidden({ show }: RevealTraits) {
@@ -115,20 +156,8 @@ export class RevealPainter implements Painter<RevealTraits> {
     this.#trail.advance(this.#brush.pass, segments, brush, { side: traits.trail_size, edited: this.#brush.edited });
   }
 
-  /** With no `delta`, the present frame is drawn again. */
-  async #runShader({ traits, size, signal }: RevealFrame, pictureSize: Size, delta?: number) {
-    const shader = this.#shader;
-    if (!shader) return;
-    shader.picture = resized(shader.picture, pictureSize, (fitted) => createTarget(fitted, { filter: "linear" }));
-    if (!this.#showsHidden(traits)) return;
-    const { pipeline } = shader;
-    if (delta || !pipeline.inputs) {
-      const [x, y] = this.reveal.pointer;
-      const clock = clockAt(this.#time, delta ?? STEP, shader.frame++);
-      await pipeline.step({ ...clock, mouse: [x * size.width, y * size.height, 0, 0] }, signal);
-    }
-    const area = this.#shadedArea(traits, pictureSize);
-    if (!area || area.width * area.height) await pipeline.render(shader.picture, signal, area);
+  async #drawShader({ traits, signal }: RevealFrame, size: Size) {
+    if (this.#showsHidden(traits)) await this.#shader?.render(size, signal, this.#shadedArea(traits, size));
   }
 
   draw({ traits }: RevealFrame, surface: Surface) {
@@ -136,7 +165,8 @@ export class RevealPainter implements Painter<RevealTraits> {
     const aspect = surface.width / surface.height;
     const baseColor = hexComponents(traits._base.color);
     const scissor = this.#shadedArea(traits, surface);
-    if (scissor) this.context.gpu.clear(surface, traits.show === "trail" ? [0, 0, 0, 1] : [...baseColor, 1]);
+    const plain = traits.show === "trail" ? [0, 0, 0, 1] : [...baseColor, traits._base.transparent ? 0 : 1];
+    if (scissor) this.context.gpu.clear(surface, plain);
     if (!scissor || this.#trail.bounds) {
       const { pass } = this.#display;
       const hidden = this.#shader?.picture ?? picture?.target;
@@ -153,7 +183,12 @@ export class RevealPainter implements Painter<RevealTraits> {
   async capture(frame: RevealFrame, target: WebGLRenderTarget) {
     const trail = this.#trail.targets?.read.texture;
     if (!frame.capture!.buffer) {
-      await this.#runShader(frame, target);
+      const { time, signal, size } = frame;
+      const shader = this.#shader;
+      if (shader && time !== undefined) await replayTo(shader.pipeline, time, this.#inputs(frame), signal);
+      else await shader?.step(this.#time, 0, this.#inputs(frame), signal);
+      // An image that reads buffers may count on having their size.
+      await this.#drawShader(frame, shader?.pipeline.buffers.size ? size : target);
       this.draw(frame, target);
     } else if (trail) {
       copyOf(this.context.gpu, trail).draw(target);
@@ -162,15 +197,8 @@ export class RevealPainter implements Painter<RevealTraits> {
     }
   }
 
-  #dropShader() {
-    this.#shader?.pipeline.dispose();
-    this.#shader?.picture?.dispose();
-    this.#shader = undefined;
-  }
-
   dispose() {
     this.#trail.clear();
-    this.#dropShader();
-    for (const each of [this.#brush, this.#display, this.#objects]) each.dispose();
+    for (const each of [this.#shader, this.#brush, this.#display, this.#objects]) each?.dispose();
   }
 }

@@ -1,9 +1,13 @@
 // The reveal canvas: its pointers. painter.ts draws it.
 
+import { Program } from "../../glsl/program";
+import type { Code } from "../../pipeline/pipeline";
 import type { PainterContext } from "../../runtime/painter";
 import { type PictureTraits, PictureWidget } from "../../runtime/picture-widget";
 import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
+import { Uniforms } from "../shader/uniforms";
+import { revealBar } from "./bar";
 import { RevealPainter } from "./painter";
 import { Stroke } from "./stroke";
 
@@ -12,9 +16,15 @@ type Numbers = "decay" | "brush_radius" | "softness" | "halo" | "grain" | "trail
 /** See widgets/reveal.py. */
 export interface RevealTraits extends PictureTraits, Record<Numbers, number> {
   show: "final" | "trail" | "hidden";
+  paused: boolean;
+  /** Only commands have these. */
+  uniforms?: Record<string, unknown>;
   /** None of these is the nebula. */
-  _hidden: { picture?: string; sky?: string; shader?: string };
-  _base: { color: string; picture?: string };
+  _hidden: { picture?: string; sky?: string; shader?: Code };
+  _base: { color: string; picture?: string; transparent?: boolean };
+  /** The code of edited materials, and the uniforms in it that get sliders. */
+  _edits: { texts: string[]; names: string[] };
+  _uniforms: string;
 }
 
 export class Reveal extends PictureWidget<RevealTraits> {
@@ -24,9 +34,43 @@ export class Reveal extends PictureWidget<RevealTraits> {
   aspect?: number;
   /** Where a pointer last was, 0 to 1 from the bottom left. */
   pointer = [0, 0];
+  /** The strength of the freshest paint. */
+  paint = 0;
+  uniforms!: Uniforms;
+  readonly mayBeTransparent = true;
+
+  async start() {
+    const { state, frames } = this;
+    this.uniforms = new Uniforms(await this.host.model(state.values._uniforms), this.signal);
+    this.uniforms.state.changed.add((changes, sender) => frames.changedBy(sender));
+    state.follow(["_hidden", "_edits"], () => {
+      const { _hidden: hidden, _edits: edits } = state.values;
+      const edited = edits.texts.flatMap((image) => [...new Program({ image, common: "" }).uniforms]);
+      const own = hidden.shader ? new Program(hidden.shader.texts).uniforms : [];
+      this.uniforms.declare(new Map([...edited.filter(([name]) => edits.names.includes(name)), ...own]));
+    });
+  }
+
+  /** Those of the uniforms' values that are for edited materials. */
+  editValues(values: Record<string, unknown>) {
+    return Object.fromEntries(this.state.values._edits.names.map((name) => [name, values[name]]));
+  }
 
   get userCode() {
-    return super.userCode + (this.state.values._hidden.shader ?? "");
+    return super.userCode + Object.values(this.state.values._hidden.shader?.texts ?? {}).join("");
+  }
+
+  get transparent() {
+    return Boolean(this.state.values._base.transparent);
+  }
+
+  /** A canvas with no paint on it would look like a failure. */
+  get worthKeeping() {
+    return this.paint > 0.4 || this.state.values.show === "hidden" || this.state.values._edits.texts.length > 0;
+  }
+
+  protected get controls() {
+    return [...super.controls, ...this.uniforms.controls];
   }
 
   createPainter(context: PainterContext) {
@@ -58,6 +102,8 @@ export class Reveal extends PictureWidget<RevealTraits> {
     view.on("pointerleave", (event) => strokes.delete(event.pointerId));
     view.on("pointercancel", (event) => strokes.delete(event.pointerId));
     view.canvas.style.cursor = "crosshair";
-    return [view.element, messages, panel.element];
+    this.uniforms.state.changed.add(() => panel.refresh(), view.signal);
+    this.state.follow(["_base"], () => view.element.classList.toggle("nbsky-clear", this.transparent), view.signal);
+    return [view.element, revealBar(this, view.signal), messages, panel.element];
   }
 }

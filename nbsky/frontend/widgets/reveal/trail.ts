@@ -49,6 +49,11 @@ export class Trail {
     return this.#patches.reduce<Box>((all, { box }) => union(all, box), undefined);
   }
 
+  /** How strong it may be anywhere, from 0 to 1. */
+  get strength() {
+    return this.#patches.at(-1)?.strongest ?? 0;
+  }
+
   /**
    * Fade, then paint segments, each x0, y0, x1, y1 from the bottom left. Only texels that can change are shaded,
    * unless the pass has been `edited` and so may paint anywhere.

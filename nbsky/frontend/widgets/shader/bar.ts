@@ -2,16 +2,13 @@
 
 import { stageLabel } from "../../glsl/errors";
 import { Choices, setRange } from "../../ui/controls";
-import { div, element, iconButton, setIcon, span, update } from "../../ui/dom";
+import { div, element, iconButton, setIcon, span, TRANSPORT, update } from "../../ui/dom";
 import { clamp } from "../../ui/numbers";
 import { parseShow, showOf } from "./pair";
 import type { Shader } from "./shader";
 
 const ICONS = {
-  play: "M7 4.5v15l12-7.5z",
-  pause: "M8.5 5v14M15.5 5v14",
-  step: "M6 5.5v13l9-6.5zM19 5v14",
-  reset: "M4.5 4v5.5H10M5 9.5A7.7 7.7 0 1 1 5.3 15.5",
+  ...TRANSPORT,
   pair: "M3 7h7v10H3zM14 7h7v10h-7z",
   code: "M8 7l-5 5 5 5M16 7l5 5-5 5",
 };

@@ -6,6 +6,7 @@ import { copyOf } from "../../gpu/pass";
 import { createTarget, resized } from "../../gpu/targets";
 import { type Clock, clockAt, STEP } from "../../pipeline/inputs";
 import { Pipeline } from "../../pipeline/pipeline";
+import { replayTo } from "../../pipeline/replaying";
 import type { Command } from "../../runtime/commands";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import { SceneRenderer } from "../../scene/renderer";
@@ -19,6 +20,7 @@ type ShaderFrame = Frame<ShaderTraits>;
 type ShaderCommand = Command & { frames?: number; seconds?: number };
 
 export class Player implements Painter<ShaderTraits> {
+  readonly jumps = true;
   readonly pipeline: Pipeline;
   /** Undefined before frame 0. */
   clock?: Clock;
@@ -38,7 +40,7 @@ export class Player implements Painter<ShaderTraits> {
     this.#objects = new SceneRenderer(context.gpu, shader.scene);
   }
 
-  async prepare({ traits, size, command }: ShaderFrame) {
+  async prepare({ traits, size, command, capture }: ShaderFrame) {
     const { pipeline, shader } = this;
     const code = codeOf(traits);
     const buffers = [...pipeline.buffers.keys()].join();
@@ -56,7 +58,7 @@ export class Player implements Painter<ShaderTraits> {
     }
     const { present, settled } = pipeline.prepare(size, this.context.assets);
     // A sky's preview will do for looking at, but not for a buffer that would remember it.
-    return (pipeline.hasFeedback ? settled : present) && (pipeline.ready || Boolean(command));
+    return (pipeline.hasFeedback ? settled : present) && (pipeline.ready || Boolean(command ?? capture));
   }
 
   #uniforms({ traits }: ShaderFrame) {
@@ -104,6 +106,12 @@ export class Player implements Painter<ShaderTraits> {
 
   async advance(frame: ShaderFrame, seconds: number) {
     const { pipeline, shader } = this;
+    if (frame.time !== undefined) {
+      const others = { ...shader.devices.read(false), uniforms: this.#uniforms(frame) };
+      this.clock = await replayTo(pipeline, frame.time, others, frame.signal);
+      this.#drawnWith = this.#signature(frame);
+      return shader.scene.animations.advance(seconds);
+    }
     const moves = () => !frame.traits.paused && (pipeline.animated || shader.devices.wantsFrame);
     const before = this.clock;
     if (before && moves()) await this.#run(frame, this.#next(seconds || STEP));

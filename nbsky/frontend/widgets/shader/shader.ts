@@ -58,7 +58,7 @@ export class Shader extends PictureWidget<ShaderTraits> {
   async start() {
     const { state, frames } = this;
     this.uniforms = new Uniforms(await this.host.model(state.values._uniforms), this.signal);
-    this.uniforms.state.changed.add(() => frames.redraw());
+    this.uniforms.state.changed.add((changes, sender) => frames.changedBy(sender));
     state.follow(["_lacking"], () => {
       const text = state.values._lacking;
       this.messages.set("lacking", text && [{ text, warning: true }]);

@@ -1,17 +1,17 @@
 // Markers: every dot in one draw call, and labels for as many as have room.
 
 import { BufferAttribute, BufferGeometry, Camera, Points, type Vector3 } from "three";
-import type { Gpu, Surface } from "../../gpu/gpu";
+import type { Gpu, Size, Surface } from "../../gpu/gpu";
 import { Pass } from "../../gpu/pass";
 import type { View } from "../../runtime/view";
 import fragment from "../../shaders/marker.frag.glsl";
 import vertex from "../../shaders/marker.vert.glsl";
 import { div } from "../../ui/dom";
+import { LABEL } from "../../ui/lettering";
 import { direction, type Lens } from "./lens";
 
-/** In CSS pixels. The label's sizes match skybox.css. */
+/** In CSS pixels. */
 const DOT = 20;
-const LABEL = { height: 22, padding: 16, maxWidth: 260, font: "13px system-ui, sans-serif" };
 /** More would hide the sky. Any other shows when the pointer is on its dot. */
 const MAX_LABELS = 40;
 
@@ -29,8 +29,16 @@ interface Dot {
   place: number[];
 }
 
+/** The same in CSS pixels from the top left. */
+interface Spot {
+  marker: Marker;
+  x: number;
+  y: number;
+}
+
 interface Label {
   marker: Marker;
+  text: string;
   left: number;
   top: number;
   width: number;
@@ -39,15 +47,21 @@ interface Label {
 export const readMarkers = (list: [number, number, string, string][]): Marker[] =>
   list.map(([yaw, pitch, label, color], index) => ({ index, label, color, direction: direction(yaw, pitch) }));
 
+export const inView = (markers: Marker[], lens: Lens): Dot[] =>
+  markers.flatMap((marker) => {
+    const place = lens.project(marker.direction);
+    return place ? { marker, place } : [];
+  });
+
+export const spotsOf = (dots: Dot[], { width, height }: Size): Spot[] =>
+  dots.map(({ marker, place: [x, y] }) => ({ marker, x: ((1 + x) * width) / 2, y: ((1 - y) * height) / 2 }));
+
 export class Dots {
   #points = new Points(new BufferGeometry());
 
   /** Returns those in view. `scale` is the surface's pixels for each CSS pixel. */
   draw(gpu: Gpu, surface: Surface, markers: Marker[], lens: Lens, scale: number): Dot[] {
-    const dots = markers.flatMap((marker) => {
-      const place = lens.project(marker.direction);
-      return place ? { marker, place } : [];
-    });
+    const dots = inView(markers, lens);
     if (!dots.length) return dots;
     const points = this.#points;
     if (points.geometry.attributes.position?.count !== markers.length) {
@@ -72,13 +86,29 @@ export class Dots {
 const overlap = (a: Label, b: Label) =>
   a.left < b.left + b.width && b.left < a.left + a.width && Math.abs(a.top - b.top) < LABEL.height + 2;
 
+let ruler: OffscreenCanvasRenderingContext2D | undefined;
+
+/** The labels that have room. Earlier markers win it. */
+export function placeLabels(spots: Spot[], size: Size) {
+  const labels: Label[] = [];
+  for (const { marker, x, y } of spots) {
+    if (labels.length === MAX_LABELS) break;
+    if (!marker.label) continue;
+    ruler ??= Object.assign(new OffscreenCanvas(1, 1).getContext("2d")!, { font: LABEL.font });
+    marker.labelWidth ??= ruler.measureText(marker.label.slice(0, 200)).width + LABEL.padding;
+    const width = Math.min(marker.labelWidth, LABEL.maxWidth);
+    const left = x + DOT / 2 + width > size.width ? x - DOT / 2 - width : x + DOT / 2;
+    const label = { marker, text: marker.label, left, top: y - LABEL.height / 2, width };
+    if (!labels.some((other) => overlap(label, other))) labels.push(label);
+  }
+  return labels;
+}
+
 /** The labels over one view, and clicks on its markers. */
 export class Labels {
   #layer = div("nbsky-labels");
   #elements = new Map<Marker, HTMLElement>();
-  #ruler = Object.assign(new OffscreenCanvas(1, 1).getContext("2d")!, { font: LABEL.font });
-  /** In CSS pixels from the top left. */
-  #dots: { marker: Marker; x: number; y: number }[] = [];
+  #dots: Spot[] = [];
   #labels: Label[] = [];
   #hovered?: Marker;
 
@@ -104,27 +134,17 @@ export class Labels {
   }
 
   show(dots: Dot[]) {
-    const { width, height } = this.view.size;
-    const [across, down] = [width / 2, height / 2];
-    this.#dots = dots.map(({ marker, place: [x, y] }) => ({ marker, x: (1 + x) * across, y: (1 - y) * down }));
+    this.#dots = spotsOf(dots, this.view.size);
     this.#place();
   }
 
-  /** Earlier markers win the room. A label keeps its element, so a frame moves it without a repaint. */
+  /** A label keeps its element, so a frame moves it without a repaint. */
   #place() {
-    const labels: Label[] = (this.#labels = []);
-    for (const { marker, x, y } of [...this.#dots.filter((dot) => dot.marker === this.#hovered), ...this.#dots]) {
-      if (labels.length === MAX_LABELS) break;
-      if (!marker.label) continue;
-      marker.labelWidth ??= this.#ruler.measureText(marker.label.slice(0, 200)).width + LABEL.padding;
-      const width = Math.min(marker.labelWidth, LABEL.maxWidth);
-      const left = x + DOT / 2 + width > this.view.size.width ? x - DOT / 2 - width : x + DOT / 2;
-      const label = { marker, left, top: y - LABEL.height / 2, width };
-      if (!labels.some((other) => overlap(label, other))) labels.push(label);
-    }
+    const hovered = this.#dots.filter((dot) => dot.marker === this.#hovered);
+    this.#labels = placeLabels([...hovered, ...this.#dots], this.view.size);
     const before = this.#elements;
     this.#elements = new Map();
-    for (const { marker, left, top } of labels) {
+    for (const { marker, left, top } of this.#labels) {
       const shown = before.get(marker) ?? this.#layer.appendChild(div("nbsky-label", marker.label));
       shown.style.transform = `translate(${Math.round(left)}px, ${Math.round(top)}px)`;
       this.#elements.set(marker, shown);
@@ -136,7 +156,7 @@ export class Labels {
     if (!this.#dots.length) return undefined;
     const [across, down] = this.view.locate(event);
     const [x, y] = [across * this.view.size.width, down * this.view.size.height];
-    const away = (dot: { x: number; y: number }) => Math.hypot(dot.x - x, dot.y - y);
+    const away = (dot: Spot) => Math.hypot(dot.x - x, dot.y - y);
     const nearest = this.#dots.reduce((best, dot) => (away(dot) < away(best) ? dot : best));
     const isOn = ({ left, top, width }: Label) => x >= left && x <= left + width && y >= top && y <= top + LABEL.height;
     const label = this.#labels.find(isOn);

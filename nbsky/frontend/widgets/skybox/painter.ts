@@ -90,7 +90,7 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
       this.#fading?.dispose();
       this.#drawUnder(this.#shown!, traits, lens, surface);
     }
-    const dots = this.#dots.draw(gpu, surface, markers, lens, surface.height / (view?.size.height ?? traits.height));
+    const dots = this.#dots.draw(gpu, surface, markers, lens, surface.height / (view?.size.height || traits.height));
     parts.get(view!)?.labels.show(dots);
   }
 

@@ -1,6 +1,7 @@
 // The skybox: its camera's movement, its input and its controls. painter.ts draws it.
 
 import { Vector3 } from "three";
+import type { Size } from "../../gpu/gpu";
 import type { PainterContext } from "../../runtime/painter";
 import { type PictureTraits, PictureWidget } from "../../runtime/picture-widget";
 import type { View } from "../../runtime/view";
@@ -8,8 +9,8 @@ import type { Panel } from "../../ui/controls";
 import { openWidget } from "../open";
 import { Framing } from "./framing";
 import { Input } from "./input";
-import { anglesOf, MAX_FOV, type Projection, wrap } from "./lens";
-import { Labels, type Marker, readMarkers } from "./markers";
+import { anglesOf, Lens, MAX_FOV, type Projection, wrap } from "./lens";
+import { inView, Labels, type Marker, placeLabels, readMarkers, spotsOf } from "./markers";
 import { Motion } from "./motion";
 import { SkyboxPainter } from "./painter";
 import type { Pose } from "./poses";
@@ -68,6 +69,16 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
     // A peer may be closed, or left out of an exported page.
     const found = await Promise.all(ids.map((id) => openWidget(this.host, id).catch(() => undefined)));
     if (ids === this.state.values._peers) this.windows.peers = found.filter((peer) => peer instanceof Skybox);
+  }
+
+  /** Python can draw a bare sky for itself. */
+  get needsDrawing() {
+    return this.markers.length > 0 || Boolean(this.model.get("_scene"));
+  }
+
+  lettering(size: Size) {
+    const dots = inView(this.markers, new Lens(this.state.values, size.width / size.height));
+    return { labels: placeLabels(spotsOf(dots, size), size), caption: this.tour.caption };
   }
 
   createPainter(context: PainterContext) {

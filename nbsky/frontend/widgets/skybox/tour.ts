@@ -21,6 +21,8 @@ export class Tour {
   fade?: { from: string; elapsed: number; duration: number };
   /** The stop, and the seconds since the camera set off for it. It waits for the stop's sky before it does. */
   #at?: { index: number; elapsed?: number };
+  /** The seconds by which a frame overran the last stop. They count towards the next, so that no time is lost. */
+  #late = 0;
   #automatic = true;
   #changed = new Listeners();
 
@@ -75,6 +77,7 @@ export class Tour {
     if (!tour) return;
     this.#automatic = automatic;
     this.#at = { index: 0 };
+    this.#late = 0;
     this.fade = undefined;
     this.skybox.state.set({ _sky: tour.sky }, { automatic });
     this.skybox.frames.redraw();
@@ -100,6 +103,7 @@ export class Tour {
       const next = this.#at.index + 1;
       this.#at.elapsed += seconds;
       if (this.#at.elapsed >= duration + hold && !this.skybox.motion.flight) {
+        this.#late = Math.min(this.#at.elapsed - duration - hold, seconds);
         this.#at = { index: next % this.#stops.length };
         if (next === this.#stops.length && !this.skybox.state.values._tour!.loop) this.stop();
         this.skybox.frames.redraw();
@@ -114,11 +118,13 @@ export class Tour {
     const stop = this.#stops[at.index];
     if (stop.sky && stop.sky !== state.values._sky) {
       if (!readySkies.has(stop.sky)) return;
-      this.fade = stop.duration ? { from: state.values._sky, elapsed: 0, duration: stop.duration } : undefined;
+      const fade = { from: state.values._sky, elapsed: this.#late, duration: stop.duration };
+      this.fade = fade.elapsed < fade.duration ? fade : undefined;
       state.set({ _sky: stop.sky }, { automatic: this.#automatic });
     }
-    at.elapsed = 0;
+    at.elapsed = this.#late;
     motion.fly(stop, stop.duration, this.#automatic);
+    motion.advance(this.#late);
     this.#changed.call();
   }
 }

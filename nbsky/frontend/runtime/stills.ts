@@ -1,0 +1,44 @@
+// Sends Python what a widget has drawn, for the saved notebook. The other half is widgets/base/still.py.
+
+import { element } from "../ui/dom";
+import { PAPER, photograph } from "./photograph";
+import type { PictureTraits, PictureWidget } from "./picture-widget";
+import type { View } from "./view";
+
+/** The longer side, in pixels. */
+const SIDE = 640;
+/** Milliseconds from a change to the first still. Each later one waits twice as long. */
+const WAIT = 500;
+/** After this many, a picture that keeps moving by itself is taken again only when it rests. */
+const IN_A_ROW = 4;
+const INPUT = ["pointermove", "pointerup", "wheel", "keydown", "input"];
+
+export function sendStills<Traits extends PictureTraits>(widget: PictureWidget<Traits>, view: View) {
+  const { model } = widget;
+  const { signal } = view;
+  let taken = 0;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  const take = () => {
+    timer = undefined;
+    if (signal.aborted || !widget.keepsStill || !widget.worthKeeping) return;
+    taken++;
+    const { width, height } = view.canvas;
+    const scale = Math.min(1, SIDE / Math.max(width, height));
+    const canvas = element("canvas", { width: Math.ceil(width * scale), height: Math.ceil(height * scale) });
+    const send = async (file: Blob | null) => file && model.send({ type: "still" }, [await file.arrayBuffer()]);
+    photograph(widget, view, canvas, PAPER).toBlob(send, "image/jpeg", 0.85);
+  };
+  const schedule = () => {
+    clearTimeout(timer);
+    timer = setTimeout(take, WAIT * 2 ** Math.min(taken, IN_A_ROW));
+  };
+  // Nothing is taken in the middle of a drag, where it would cost a frame.
+  const startAgain = () => {
+    taken = 0;
+    if (timer) schedule();
+  };
+  widget.drawn.add((drawn) => drawn === view && (!timer || taken >= IN_A_ROW) && schedule(), signal);
+  widget.steered.add(startAgain, signal);
+  for (const type of INPUT) view.root.addEventListener(type, startAgain, { signal, passive: true, capture: true });
+}

@@ -1,0 +1,21 @@
+"""Why a picture could not be made."""
+
+from collections.abc import Iterable
+
+from nbsky import glsl
+
+
+class RenderError(RuntimeError):
+    """There is no browser to draw with, or it failed."""
+
+
+class ShaderError(ValueError):
+    """A shader does not compile. `errors` has each fault's `stage`, `line`, `message` and `text`."""
+
+    def __init__(self, errors: Iterable[glsl.ShaderError]) -> None:
+        self.errors = list(errors)
+        super().__init__(self.errors)
+
+    def __str__(self) -> str:
+        lines = [f"{error}\n    {error.text.strip()}".rstrip() for error in self.errors[:5]]
+        return "\n".join(["The shader does not compile.", *lines])

@@ -1,0 +1,284 @@
+"""The reveal canvas: scratch a plain surface to show what is under it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from ipywidgets import Layout, Widget
+from PIL import Image
+from traitlets import All, Bool, Dict, Unicode, default, validate
+
+from nbsky.glsl import Program
+from nbsky.sky import Sky
+from nbsky.sky.flat_picture import FlatPicture
+from nbsky.widgets.base.assets import Holdings
+from nbsky.widgets.base.commands import Command
+from nbsky.widgets.base.controls import Control
+from nbsky.widgets.base.picture import MAX_SECONDS, PictureWidget
+from nbsky.widgets.base.sharing import static_file
+from nbsky.widgets.base.traits import Choice, Made, Number, Pixels, Source, drawn, finite, frame_count
+from nbsky.widgets.reveal import layers
+from nbsky.widgets.reveal.layers import PAPER, TRANSPARENT
+from nbsky.widgets.shader.shader import Shader
+from nbsky.widgets.shader.uniforms import Uniforms
+
+MAX_POINTS = 100_000
+
+
+class Reveal(PictureWidget):
+    """A canvas that the pointer scratches, leaving a trail that fades. docs/reveal.md has the details.
+
+    Parameters
+    ----------
+    hidden
+        What scratching shows: None for a nebula, a picture, a `Sky`, a `Shader`, GLSL source or a shader's file.
+    base
+        What is scratched away: a colour, a picture or "transparent".
+    decay
+        The share of the trail left after 1/60 s. 1 never fades.
+    brush_radius, softness
+        Where paint ends, as a share of the canvas height, and the share of that over which it thins out.
+    halo, grain
+        How much the edge of a stroke darkens, and the film grain on what is revealed. Each is from 0 to 1.
+    trail_size
+        The side of the trail's texture.
+    show
+        "final", or one layer: "trail" or "hidden".
+    uniforms, paused
+        Starting values for a hidden shader's uniforms, and whether the clock stands still.
+    width, height, controls, layout
+        The size in CSS pixels, where a width of None fills the cell; whether sliders show; an ipywidgets Layout.
+    """
+
+    hidden = Source(None)
+    base = Source(PAPER)
+    decay = drawn(Number(0.98, 0, 1, help="The share of the trail left after 1/60 s; 1 never fades."))
+    brush_radius = drawn(Number(0.12, 0.001, 2, help="Where paint ends, as a share of the canvas height."))
+    softness = drawn(Number(0.6, 0, 1, help="The share of the radius over which paint thins out."))
+    halo = drawn(Number(0.3, 0, 1, help="How much the edge of a stroke darkens."))
+    grain = drawn(Number(0.2, 0, 1, help="Film grain on what is revealed."))
+    trail_size = Pixels(1024, 8, 4096, help="The side of the trail's texture.").tag(sync=True)
+    show = drawn(Choice("final", "trail", "hidden", help="The finished picture, or one of its layers."))
+    paused = Bool(False, help="Whether the clock stands still. The pointer still paints.").tag(sync=True)
+    material = Made(help="The display pass, as a pythreejs material to edit.")
+    trail_material = Made(help="The trail pass, likewise.")
+
+    _kind = Unicode("Reveal").tag(sync=True)
+    _hidden = drawn(Dict())
+    _base = drawn(Dict())
+    _edits = Dict(help="The code of edited materials, and the uniforms in it that get sliders.").tag(sync=True)
+    _uniforms = Unicode(help="The id of the model of `uniforms`.").tag(sync=True)
+
+    def __init__(
+        self,
+        hidden: Any = None,
+        base: Any = PAPER,
+        decay: float = 0.98,
+        brush_radius: float = 0.12,
+        *,
+        softness: float = 0.6,
+        halo: float = 0.3,
+        grain: float = 0.2,
+        trail_size: int = 1024,
+        show: str = "final",
+        uniforms: Mapping[str, Any] | None = None,
+        paused: bool = False,
+        width: int | None = None,
+        height: int = 420,
+        controls: bool = True,
+        layout: Layout | dict[str, Any] | None = None,
+    ) -> None:
+        #: Those since the last `clear`.
+        self._strokes: list[Command] = []
+        #: Each material that has been asked for, with the code that it came with.
+        self._materials: list[tuple[Any, str]] = []
+        self._followed: list[tuple[Any, Any, Any]] = []
+        self._starting_values = {} if uniforms is None else uniforms
+        super().__init__(
+            hidden=hidden,
+            base=base,
+            decay=decay,
+            brush_radius=brush_radius,
+            softness=softness,
+            halo=halo,
+            grain=grain,
+            trail_size=trail_size,
+            show=show,
+            paused=paused,
+            width=width,
+            height=height,
+            controls=controls,
+            layout=layout,
+        )
+
+    def stroke(self, points: Any, duration: float = 0) -> None:
+        """Paint along `points`, each (x, y) from 0 to 1 from the top left, with the present brush.
+
+        With a `duration` it is drawn over that many seconds, after any other such strokes.
+        """
+        seconds = finite("duration", duration, 0, MAX_SECONDS)
+        try:
+            path = np.atleast_2d(np.asarray(points if hasattr(points, "__len__") else list(points), float))
+        except (TypeError, ValueError):
+            path = np.empty((1, 1))
+        if path.size == 0:
+            return
+        if path.ndim != 2 or path.shape[1] != 2 or not np.isfinite(path).all():
+            raise ValueError("points must be (x, y) pairs of finite numbers, such as [(0.2, 0.5), (0.8, 0.5)].")
+        if len(path) > MAX_POINTS:
+            raise ValueError(f"A stroke takes at most {MAX_POINTS:,} points, not {len(path):,}. Thin it out.")
+        if np.abs(path - 0.5).max() > 5:
+            raise ValueError("points run from 0 to 1 across the canvas. Divide pixels by its width and height.")
+        arguments = {"points": path.tolist(), "duration": seconds}
+        self._strokes.append(Command("stroke", arguments, self.get_state(["brush_radius", "softness"])))
+        self._queue.add(self._strokes[-1], Holdings())
+
+    def clear(self) -> None:
+        """Wipe the trail, and drop any strokes that are still to be drawn."""
+        self._strokes = []
+        self._command("clear")
+
+    def step(self, frames: int = 1) -> None:
+        """Let this many frames pass, 1/60 s apart."""
+        self._command("step", self._pinned(), frames=frame_count(frames))
+
+    @property
+    def uniforms(self) -> Uniforms:
+        """A trait for each uniform of a hidden shader, and each that an edit has added to a material."""
+        return self._values
+
+    @uniforms.setter
+    def uniforms(self, values: Mapping[str, Any]) -> None:
+        self._values._assign(values)
+
+    @validate("hidden")
+    def _open_hidden(self, proposal: Any) -> layers.Hidden:
+        source = proposal.value
+        return self._own(Shader.from_file(source)) if layers.names_shader(source) else layers.open_hidden(source)
+
+    @validate("base")
+    def _open_base(self, proposal: Any) -> str | FlatPicture:
+        return layers.open_base(proposal.value)
+
+    @default("material")
+    def _make_material(self) -> Any:
+        return self._material("material", "reveal.frag.glsl")
+
+    @default("trail_material")
+    def _make_trail_material(self) -> Any:
+        return self._material("trail_material", "trail.frag.glsl")
+
+    def _material(self, role: str, file: str) -> Any:
+        import pythreejs
+
+        vertex, fragment = (static_file(name).decode() for name in ("triangle.vert.glsl", file))
+        material = pythreejs.RawShaderMaterial(vertexShader=vertex, fragmentShader=fragment)
+        material.observe(self._declare, ["fragmentShader", "uniforms"])
+        self._materials.append((material, fragment))
+        return self._show(role, material)
+
+    @property
+    def _buffers(self) -> tuple[str, ...]:
+        return ("trail",)
+
+    @property
+    def _transparent(self) -> bool:
+        return isinstance(self.base, str) and self.base == TRANSPARENT
+
+    def _build(self) -> None:
+        self._values = self._own(Uniforms(lambda channel: None))
+        self._uniforms = self._values.model_id
+        self._take_hidden()
+        self._send_base()
+        self.uniforms = self.__dict__.pop("_starting_values")
+        self.observe(self._take_hidden, "hidden")
+        self.observe(self._send_base, "base")
+
+    def _send_base(self, change: Any = None) -> None:
+        picture = self._holdings.hold("base", None if isinstance(self.base, str) else self.base)
+        if self._transparent:
+            self._base = {"color": "#000000", "transparent": True}
+        else:
+            self._base = {"color": PAPER, "picture": picture} if picture else {"color": self.base}
+
+    def _take_hidden(self, change: Any = None) -> None:
+        """A Shader stays live: the canvas follows its code, and the two share their uniforms' values."""
+        self._unfollow()
+        if change and change.old in self._owned and isinstance(change.old, Shader):
+            change.old.close()
+        self._send_hidden()
+        if isinstance(shader := self.hidden, Shader):
+            self._followed = [
+                (shader, self._send_hidden, ["source", "common", "_buffer_sources", "_channels"]),
+                (shader.uniforms, self._values._mirror, All),
+                (self._values, shader.uniforms._mirror, All),
+            ]
+            for watched, listener, names in self._followed:
+                watched.observe(listener, names)
+
+    def _unfollow(self) -> None:
+        while self._followed:
+            watched, listener, names = self._followed.pop()
+            with suppress(KeyError, ValueError):  # Closing a widget drops its observers.
+                watched.unobserve(listener, names)
+
+    def _send_hidden(self, change: Any = None) -> None:
+        hidden = self.hidden
+        before = [slot for slot in self._holdings if isinstance(slot, tuple)]
+
+        def hold(source: Sky | FlatPicture) -> str | None:
+            return self._holdings.hold(("hidden", object()), source)
+
+        if isinstance(hidden, Shader):
+            for asset in hidden._holdings.values():
+                hold(asset.source)
+            self._hidden = {"shader": {"texts": hidden._texts, "channels": hidden._channels}}
+        elif isinstance(hidden, str):
+            self._hidden = {"shader": {"texts": {"image": hidden, "common": ""}}}
+        else:
+            self._hidden = {} if hidden is None else {"sky" if isinstance(hidden, Sky) else "picture": hold(hidden)}
+        for slot in before:
+            self._holdings.hold(slot, None)
+        self._declare()
+
+    def _declare(self, change: Any = None) -> None:
+        edited = [(material, stock) for material, stock in self._materials if material.fragmentShader != stock]
+        added = {
+            name: uniform
+            for material, stock in edited
+            for name, uniform in Program(material.fragmentShader).uniforms.items()
+            if name not in ("time", *material.uniforms) and not re.search(rf"uniform [\w ]+ {name}\b", stock)
+        }
+        hidden = self.hidden
+        if isinstance(hidden, Shader):
+            own, values = hidden._parse().uniforms, hidden.uniforms._numbers()
+        else:
+            own, values = Program(hidden).uniforms if isinstance(hidden, str) else {}, {}
+        self._values._declare(added | own, [])
+        self._values._assign({name: value for name, value in values.items() if name in own})
+        self._edits = {"texts": [material.fragmentShader for material, _ in edited], "names": list(added)}
+
+    def _pinned(self) -> dict[str, Any]:
+        return {**super()._pinned(), "uniforms": self._values._numbers()}
+
+    def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
+        return {}, self._strokes
+
+    def _models(self) -> Iterable[Widget]:
+        return [*super()._models(), self._values]
+
+    def _settable(self) -> Iterable[str]:
+        return [*super()._settable(), "uniforms", *(f"uniforms.{name}" for name in self._values)]
+
+    def _controls(self) -> list[Control]:
+        brush = [Control("decay", (0.9, 1, 0.001)), Control("brush_radius", (0.01, 0.5, 0.005))]
+        return brush + [Control(name) for name in ("softness", "halo", "grain", "show")]
+
+    def _still(self) -> Image.Image:
+        return layers.sample(self.hidden, self.base)
+
+    def _release(self) -> None:
+        self._unfollow()
+        super()._release()
