@@ -7,6 +7,7 @@ const probes = (window.probes = {
   contexts: [],
   live: {},
   sent: [],
+  stills: 0,
   receivedBytes: 0,
   kernelErrors: [],
   latency: 0,
@@ -42,7 +43,8 @@ const delayed = (action) => (probes.latency ? setTimeout(action, probes.latency)
 
 window.WebSocket = class extends WebSocket {
   send(data) {
-    if (head(data).includes('"comm_msg"')) probes.sent.push(performance.now());
+    if (head(data).includes('"type":"still"')) probes.stills++;
+    else if (head(data).includes('"comm_msg"')) probes.sent.push(performance.now());
     delayed(() => super.send(data));
   }
 

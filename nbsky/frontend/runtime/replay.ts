@@ -34,7 +34,8 @@ export class Replay<Traits extends PictureTraits = PictureTraits> {
     const { gpu, painter } = this.session;
     gpu.checkSize(this.size);
     for (const command of this.widget.frames.commands.waiting.splice(0)) {
-      await painter.perform?.(await this.#frame(command), command);
+      const frame = await this.#frame(command);
+      await painter.perform?.(frame, command);
     }
     await this.#frame();
     await this.#stepTo(0);
@@ -54,7 +55,8 @@ export class Replay<Traits extends PictureTraits = PictureTraits> {
     const seconds = time - this.time;
     this.time = time;
     this.widget.tick?.(seconds);
-    await this.session.painter.advance?.(await this.#frame(), seconds);
+    const frame = await this.#frame();
+    await this.session.painter.advance?.(frame, seconds);
   }
 
   async capture() {
