@@ -4,11 +4,11 @@ import { Guard } from "../../nbsky/frontend/gpu/guard";
 const AREA = { x: 0, y: 0, width: 800, height: 400 };
 
 /** A GPU on which a whole draw takes `whole` milliseconds, and every wait `lag` more. */
-function simulate(whole: number, lag = 1) {
+function simulate(whole: number, lag = () => 1) {
   let owed = 0;
   const bands: number[] = [];
   const guard = new Guard(async () => {
-    vi.advanceTimersByTime(owed + lag);
+    vi.advanceTimersByTime(owed + lag());
     owed = 0;
   });
   const draw = ({ height }: typeof AREA) => {
@@ -38,9 +38,16 @@ test("no band of a slow shader takes much over a tenth of a second", async () =>
 });
 
 test("a page that lags does not make bands thinner", async () => {
-  const { bands, run } = simulate(5, 300);
+  const { bands, run } = simulate(5, () => 300);
   await run();
   expect(bands.length).toBeLessThan(10);
+});
+
+test.for([2, 3, 7, 100])("nor does one that lags in all but every %ith wait", async (period) => {
+  let waits = 0;
+  const { bands, run } = simulate(5, () => (waits++ % period === 1 ? 2 : 250));
+  for (let frame = 0; frame < 5; frame++) await run();
+  expect(bands.length).toBeLessThan(15);
 });
 
 test("an abandoned draw stops between bands", async () => {

@@ -90,17 +90,23 @@ export class Guard {
     return timed;
   }
 
+  /**
+   * What a wait takes with no work in it. Without this, a busy page would make bands thinner for ever.
+   * Twice, since a wait that begins as a repaint ends is quick.
+   */
+  async #lag() {
+    return Math.max(await this.#time(() => {}), await this.#time(() => {}));
+  }
+
   async #inBands(draw: Draw, signal: AbortSignal) {
     const { x, y, width, height } = draw.area;
     await this.finish();
-    // What a wait takes with no work in it. Without this, a busy page would make bands thinner for ever.
-    const lag = await this.#time(() => {});
-    const slice = SLICE + lag;
+    let lag = await this.#lag();
     // Rows differ in cost, so quick bands are no reason for much wider ones.
     const known = Number.isFinite(estimate(draw));
-    const widest = known ? slice / estimate(draw) : WIDEST_TRIAL;
-    let share = known ? widest : FIRST_BAND;
-    let total = 0;
+    const widest = () => (known ? (SLICE + lag) / estimate(draw) : WIDEST_TRIAL);
+    let share = known ? widest() : FIRST_BAND;
+    const times: number[] = [];
     for (let done = 0; done < height;) {
       share = Math.max(share, THINNEST, MIN_PIXELS / pixels(draw));
       const rows = Math.min(height - done, 2 * Math.ceil((share * height) / 2)); // GPUs shade 2 x 2 pixels at a time.
@@ -108,12 +114,13 @@ export class Guard {
         signal.throwIfAborted();
         draw.draw({ x, y: y + done, width, height: rows });
       });
-      const spent = Math.max(took - lag, 1);
-      share = Math.min(widest, share * Math.min(4, slice / spent));
-      total += spent;
+      // A notebook repaints by fits and starts, so a slow band may be the page's doing.
+      if (took > SLICE + lag) lag = Math.max(lag, await this.#lag());
+      share = Math.min(widest(), share * Math.min(4, (SLICE + lag) / Math.max(took - lag, 1)));
+      times.push(took);
       done += rows;
     }
     signal.throwIfAborted();
-    draw.cost.perPixel = total / pixels(draw);
+    draw.cost.perPixel = times.reduce((sum, took) => sum + Math.max(took - lag, 1), 0) / pixels(draw);
   }
 }

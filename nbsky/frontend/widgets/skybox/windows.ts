@@ -25,8 +25,8 @@ export class Windows {
   #flewAt = -Infinity;
   /** The way to another window's latest report. */
   #glide?: { from: Pose; to: Changes; start: number; duration: number };
-  /** Reports that were kept off the screen. */
-  #setAside: Changes = {};
+  /** The traits whose reports were kept off the screen. */
+  #setAside = new Set<string>();
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(readonly skybox: Skybox) {
@@ -83,7 +83,7 @@ export class Windows {
   #hear(changes: Changes, sender: Sender) {
     const { motion, tour, frames } = this.skybox;
     const now = performance.now();
-    take(this.#setAside, Object.keys(changes) as (keyof Changes)[]);
+    for (const name of Object.keys(changes)) this.#setAside.delete(name);
     if (!POSE.some((name) => name in changes)) return;
     if (typeof sender !== "object") return motion.interrupt();
 
@@ -106,12 +106,14 @@ export class Windows {
 
   /** If the report turns out to be Python's last word, it holds after all. */
   #keepOffScreen(changes: Changes) {
-    const { motion, state } = this.skybox;
-    Object.assign(this.#setAside, take(changes, [...POSE, "_sky"]));
+    const { motion, state, model } = this.skybox;
+    for (const name of Object.keys(take(changes, [...POSE, "_sky"]))) this.#setAside.add(name);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
-      if (!motion.flight && !motion.velocity && !motion.spinning && !motion.held) state.setLocally(this.#setAside);
-      this.#setAside = {};
+      // From the model, since a later report of this window's own may have replaced it.
+      const last = Object.fromEntries([...this.#setAside].map((name) => [name, model.get(name)]));
+      if (!motion.flight && !motion.velocity && !motion.spinning && !motion.held) state.setLocally(last);
+      this.#setAside.clear();
     }, GIVE_WAY);
   }
 }
