@@ -50,7 +50,7 @@ def test_the_date_is_the_same_every_time_and_a_loop_may_be_running():
 
 def test_code_that_does_not_compile_raises_and_the_next_call_works():
     shader = nbsky.Shader("\n" + image("oops"), **SMALL)
-    with pytest.raises(nbsky.ShaderError, match="line 3.*oops") as caught:
+    with pytest.raises(nbsky.ShaderError, match=r"line 3.*oops") as caught:
         shader.render()
     assert isinstance(caught.value, ValueError)
     assert pickle.loads(pickle.dumps(caught.value)).errors[0].line == 3
@@ -188,7 +188,7 @@ def test_a_sky_from_a_shader_has_gls_orientation(tmp_path):
     (tmp_path / "sky.glsl").write_text(CUBEMAP)
     bright = Sky.from_shader(tmp_path / "sky.glsl", 32, hdr=True, time=2, uniforms={"gain": 100})
     assert bright.is_hdr and bright.sample(0, 0) == pytest.approx([52, 52, 102], abs=0.2)
-    with pytest.raises(nbsky.ShaderError, match="line 3"):
+    with pytest.raises(nbsky.ShaderError, match=r"line 3"):
         Sky.from_shader(CUBEMAP.replace("iTime", "oops"))
     with pytest.raises(ValueError, match="mainCubemap"):
         Sky.from_shader(GRADIENT)
