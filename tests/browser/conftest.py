@@ -24,7 +24,8 @@ def playwright():
 @pytest.fixture(scope="session")
 def browser(playwright):
     try:
-        browser = launch_chromium(playwright)
+        # Compositing a notebook on SwiftShader would take a third of the tests' time. The benchmarks do that.
+        browser = launch_chromium(playwright, "--disable-gpu-compositing")
     except Error as error:
         lacking(f"No Chromium; `python run.py test` gets one. {error.message}")
     yield browser
