@@ -149,13 +149,15 @@ def _info(args: argparse.Namespace) -> int:
 def _facts(sky: Sky) -> dict[str, str]:
     layout = LAYOUTS.get(sky.layout)
     left, right, top, bottom = sky.span
-    sun = sky.sun()
+    sun, seams = sky.sun(), sky.seams()
+    faults = dict.fromkeys(seam.cause for seam in sorted(seams, key=lambda seam: -seam.error) if seam.bad)
     return {
         "layout": f"{sky.layout} ({layout.title if layout else 'faces put in order by their edges'})",
         "size": "{} x {}".format(*sky.size) + (" a face" if not layout or layout.is_cube else ""),
         "covers": f"{right - left:.4g} x {top - bottom:.4g} degrees",
         "range": "HDR" if sky.is_hdr else "8-bit",
         "sun": f"yaw {sun.yaw:.1f}, pitch {sun.pitch:.1f}" if sun else "none",
+        "seams": f"\n{'':10}".join(faults) or ("good" if seams else "none"),
     }
 
 

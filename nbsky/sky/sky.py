@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
     from numpy.typing import ArrayLike
 
+    from .layout.seams import Seam
+
 _QUICK_PIXELS = 1500 * 750  # these pack in a few tens of milliseconds
 
 
@@ -226,6 +228,15 @@ class Sky:
         from .io.saving import save
 
         return save(self._atlas, self._surface, path, layout, size, overwrite, quality)
+
+    def seams(self) -> list[Seam]:
+        """A cube's 12 edges, each with its `faces`, an `error` from 0 to 1 and, if it is `bad`, the likely `cause`.
+
+        A panorama has one, where its ends meet. Faces are named as they are stored, before any rotation.
+        """
+        from .layout.seams import find_seams
+
+        return find_seams(self._atlas)
 
     def sun(self) -> Sun | None:
         """The sun's yaw, pitch, color and irradiance; None for a sky without one."""
