@@ -14,6 +14,7 @@ __all__ = [
     "Buffer",
     "Channel",
     "Exercise",
+    "Layer",
     "Marker",
     "RenderError",
     "Reveal",
@@ -24,13 +25,17 @@ __all__ = [
     "Skybox",
     "Stop",
     "Upload",
+    "direction_to_pixel",
     "link_cameras",
+    "pixel_to_direction",
 ]
 
 if TYPE_CHECKING:
     from nbsky.output.errors import RenderError, ShaderError
     from nbsky.sky import Sky, SkyError
+    from nbsky.sky.pixels import direction_to_pixel, pixel_to_direction
     from nbsky.teaching import Exercise
+    from nbsky.widgets.layers.layer import Layer
     from nbsky.widgets.reveal.reveal import Reveal
     from nbsky.widgets.shader.channels import Buffer, Channel
     from nbsky.widgets.shader.shader import Shader
@@ -44,6 +49,7 @@ else:
         "Buffer": "widgets.shader.channels",
         "Channel": "widgets.shader.channels",
         "Exercise": "teaching",
+        "Layer": "widgets.layers.layer",
         "Marker": "widgets.skybox.markers",
         "RenderError": "output.errors",
         "Reveal": "widgets.reveal.reveal",
@@ -54,7 +60,9 @@ else:
         "Skybox": "widgets.skybox.skybox",
         "Stop": "widgets.skybox.tour",
         "Upload": "widgets.upload",
+        "direction_to_pixel": "sky.pixels",
         "link_cameras": "widgets.skybox.links",
+        "pixel_to_direction": "sky.pixels",
     }
 
     def __getattr__(name: str) -> Any:

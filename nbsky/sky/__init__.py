@@ -3,7 +3,7 @@
     file, array ──io──> rasters ──layout──> atlas ──resample──> views, faces, panoramas ──io──> file, browser
                                  procedural ──^ └──light──> sun, harmonics
 
-`model` holds what these pass to each other. Imports run one way: `sky` and `flat_picture`, then `io`, then
+`model` holds what these pass to each other. Imports run one way: the modules in this folder, then `io`, then
 `layout`, `light` and `procedural`, then `resample`, then `model`.
 """
 

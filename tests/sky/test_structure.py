@@ -14,7 +14,7 @@ LEVELS = [
     ["resample"],
     ["layout", "light", "procedural"],
     ["io"],
-    ["sky", "flat_picture"],
+    ["sky", "flat_picture", "data", "pixels"],
 ]
 
 

@@ -2,30 +2,48 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import Any
+
+import numpy as np
 
 from ..layout.arranging import listed_faces, named_faces
 from ..layout.detection import detect, refuse_span
 from ..layout.panoramas import Extent
-from ..layout.table import find_layout
+from ..layout.table import Layout, find_layout
 from ..model.atlas import Atlas
-from .finding.sources import find_sky, listed_by_name
+from ..model.raster import Raster
+from .finding.names import Names
+from .finding.sources import Found, find_sky, listed_by_name
 from .formats.decoding import sky_rasters
+from .formats.levels import USE_LAYER, looks_like_data
+
+
+def layout_named(name: str) -> Layout | None:
+    return None if str(name).lower() == "auto" else find_layout(name)
 
 
 def open_atlas(source: Any, layout_name: str, hdr: bool | None, span: Extent) -> Atlas:
-    layout = None if str(layout_name).lower() == "auto" else find_layout(layout_name)
-    pictures, names = find_sky(source, layout)
-    if len(pictures) == 6:
-        refuse_span(span)
-    rasters = sky_rasters(pictures, hdr)
-    if names:
-        atlas = named_faces(rasters, names, layout)
-    elif len(rasters) == 6:
-        atlas = listed_faces(rasters, layout, listed_by_name(source))
-    else:
-        atlas = detect(rasters[0], layout, span)
+    layout = layout_named(layout_name)
+    found = find_sky(source, layout)
+    atlas = atlas_of(found, source, layout, hdr, span)
+    arrays = [picture.content for picture in found.pictures if isinstance(picture.content, np.ndarray)]
+    if hdr is None and len(arrays) == len(found.pictures) and (kind := looks_like_data(arrays, atlas.is_hdr)):
+        warnings.warn(f"The array looks like {kind}, which a Sky turns into colours. {USE_LAYER}", stacklevel=3)
+    return atlas
+
+
+def atlas_of(found: Found, source: Any, layout: Layout | None, hdr: bool | None, span: Extent) -> Atlas:
+    pictures, names = found
+    atlas = laid_out(sky_rasters(pictures, hdr), names, source, layout, span)
     if any(picture.content[:2] == b"\xff\xd8" for picture in pictures if isinstance(picture.content, bytes)):
         # JPEGs are decoded on demand. The draft that the preview needs anyway proves now that they are whole.
         atlas.small_parts()
     return atlas
+
+
+def laid_out(rasters: list[Raster], names: Names, source: Any, layout: Layout | None, span: Extent) -> Atlas:
+    if len(rasters) == 1:
+        return detect(rasters[0], layout, span)
+    refuse_span(span)
+    return named_faces(rasters, names, layout) if names else listed_faces(rasters, layout, listed_by_name(source))

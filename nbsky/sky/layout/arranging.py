@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -145,8 +146,9 @@ def _squared(rasters: list[Raster], names: tuple[str, ...]) -> list[Raster]:
         width, height = raster.size
         if names == QUAKE_NAMES and index < 4 and width == 2 * height:
             # Source stores only the top half of a side, and stretches its last row down from the horizon.
-            pixels = np.pad(raster.pixels(), ((0, height), (0, 0), (0, 0)), mode="edge")
-            raster = Raster.holding(raster.name, pixels)
+            pad = partial(np.pad, pad_width=((0, height), (0, 0), (0, 0)), mode="edge")
+            half, raster = raster, Raster.holding(raster.name, pad(raster.pixels()))
+            raster.moved = half, pad
         elif not fits(raster.size, (1, 1)):
             raise SkyError(f"{raster} is not square, so it cannot be a face of a cube. Check the six pictures.")
         squared.append(raster)

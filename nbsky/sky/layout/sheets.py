@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -28,7 +29,10 @@ def read_sheet(raster: Raster, layout: Layout) -> Atlas:
     atlas = _cube(raster, layout.shape, layout.name, layout.places)
     if not layout.on_edges:
         return atlas
-    return Atlas.of([Raster.holding(raster.name, stretch_edges(p, False)) for p in atlas.parts()], layout.name)
+    faces = [Raster.holding(raster.name, stretch_edges(part, False)) for part in atlas.parts()]
+    for face, tile in zip(faces, atlas.tiles, strict=True):
+        face.moved = raster, partial(cut, tile=tile, size=raster.size)
+    return Atlas.of(faces, layout.name)
 
 
 def _cells(area: Box, shape: tuple[int, int]) -> list[Box]:

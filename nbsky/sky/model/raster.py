@@ -34,6 +34,8 @@ class Raster:
     file_size: int | None = None
     metadata = b""  # as `metadata.py` reads it
     declared = ""  # the layout that the file's header states
+    # If it was made by moving another's pixels: that one, and the same move for data, which mixes no values.
+    moved: tuple[Raster, Callable[[np.ndarray], np.ndarray]] | None = None
     _held: np.ndarray | None = None
 
     def __init__(
@@ -78,9 +80,13 @@ class Raster:
         """This picture with a function, which `label` identifies, applied to each value on demand."""
         return self._derived(partial(map_bands, function, dtype=np.float32 if is_hdr else np.uint8), is_hdr, label)
 
-    def redrawn(self, function: Callable[[np.ndarray], np.ndarray], label: str) -> Raster:
-        """This picture through a function that moves its pixels about, and does so alike at every size."""
+    def redrawn(self, function: Callable[..., np.ndarray], label: str) -> Raster:
+        """This picture through a function that moves its pixels about, and does so alike at every size.
+
+        Given `nearest=True`, the function must move any array without mixing its values.
+        """
         result = self._derived(function, self.is_hdr, label)
+        result.moved = self, partial(function, nearest=True)
         result.pixels, result.file_size = Once(result.pixels), self.file_size
         return result
 

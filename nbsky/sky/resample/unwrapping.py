@@ -24,11 +24,13 @@ class Disc(NamedTuple):
     radius: float
 
 
-def from_cylinder(pixels: np.ndarray, span: Span) -> np.ndarray:
+def from_cylinder(pixels: np.ndarray, span: Span, nearest: bool = False) -> np.ndarray:
     """The columns stay, and each row becomes the mean of the cylinder's rows between its two pitches."""
     height, width, _ = pixels.shape
     heights = np.tan(np.radians(np.linspace(span[2], span[3], height + 1)))
     borders = (heights[0] - heights) / (heights[0] - heights[-1]) * height
+    if nearest:
+        return pixels[((borders[1:] + borders[:-1]) / 2).astype(int)]
 
     def band(rows: slice) -> np.ndarray:
         tops, bottoms = borders[rows], borders[1:][rows]
@@ -53,7 +55,7 @@ def through_disc(pixels: np.ndarray, disc: Disc, across: np.ndarray, up: np.ndar
     return bilinear(pixels, u.astype(np.float32), v.astype(np.float32))
 
 
-def from_fisheyes(pixels: np.ndarray, discs: Sequence[Disc], lens_degrees: float) -> np.ndarray:
+def from_fisheyes(pixels: np.ndarray, discs: Sequence[Disc], lens_degrees: float, nearest: bool = False) -> np.ndarray:
     """The whole sphere from two equidistant discs, front then back."""
     pixels = np.ascontiguousarray(pixels)
     height, width, _ = pixels.shape
@@ -68,6 +70,13 @@ def from_fisheyes(pixels: np.ndarray, discs: Sequence[Disc], lens_degrees: float
         up = np.sin(pitch[rows]).repeat(width)
         sideways = np.maximum(np.hypot(right, up), 1e-12)
         off_front = np.arctan2(sideways, ahead)
+        if nearest:
+            is_front = off_front <= math.pi / 2
+            x, y, radius = np.array(discs)[1 - is_front].T
+            scale = radius * np.where(is_front, off_front, math.pi - off_front) / (rim * sideways)
+            u, v = (x + np.where(is_front, right, -right) * scale) * height, (y - up * scale) * height
+            found = pixels[v.astype(int).clip(0, height - 1), u.astype(int).clip(0, width - 1)]
+            return found.reshape(-1, *pixels.shape[1:])
         colors = np.zeros((3, len(up)), np.float32)
         for disc, sign, off_axis in zip(discs, (1, -1), (off_front, math.pi - off_front), strict=True):
             weight = np.minimum((math.pi / 2 - off_axis) / (2 * blend) + 0.5, 1)

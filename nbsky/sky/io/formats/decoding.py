@@ -98,7 +98,7 @@ def _decode(name: str, content: bytes | Image.Image, parts: int, hdr: bool | Non
     format = identify(name, content[:HEAD])
     if format == "zip":
         raise SkyError(f"{name} is a zip, where one picture is needed. Name a picture inside it.")
-    if _is_deep(name, content, format, bool(hdr)):
+    if is_deep(name, content, format, bool(hdr)):
         raster = _deep_raster(name, content, format, parts, hdr, alpha)
     else:
         raster = pillow.file_raster(name, content, format, parts, alpha)
@@ -106,7 +106,7 @@ def _decode(name: str, content: bytes | Image.Image, parts: int, hdr: bool | Non
     return raster
 
 
-def _is_deep(name: str, data: bytes, format: str, deepen: bool) -> bool:
+def is_deep(name: str, data: bytes, format: str, deepen: bool) -> bool:
     """Whether Pillow cannot read the file, or would lose bits that are needed."""
     if format != "tiff":
         return format in ("hdr", "exr", "dds") or (deepen and pillow.is_deep_png(data))

@@ -10,6 +10,7 @@ from ...errors import SkyError
 
 # How far past white a sharp resize may take a few pixels; further if it shows its ringing by going below 0 too.
 _OVERSHOOT, _RINGING = 1.15, 1.5
+USE_LAYER = "To show data and keep its values, use nbsky.Layer(array)."
 
 
 def stored_white(name: str, arrays: Sequence[np.ndarray]) -> float:
@@ -22,7 +23,7 @@ def stored_white(name: str, arrays: Sequence[np.ndarray]) -> float:
     # Wider integers are what numpy makes by default, so only the values tell their range.
     low, high = min(array.min() for array in arrays), max(array.max() for array in arrays)
     if low < 0 or high > 65535:
-        raise SkyError(f"{name} has integers from {low} to {high}. Scale them to 0 to 255, or pass floats.")
+        raise SkyError(f"{name} has integers from {low} to {high}. Scale them to 0 to 255, or pass floats. {USE_LAYER}")
     return 255 if high <= 255 else 65535
 
 
@@ -39,9 +40,22 @@ def apparent_white(name: str, arrays: Sequence[np.ndarray], hdr: bool | None) ->
     if high < 4096:
         raise SkyError(
             f"{name} has integers up to {high}, too many for 8 bits and nearly black in 16. "
-            "Divide them by the value of white."
+            f"Divide them by the value of white. {USE_LAYER}"
         )
     return white
+
+
+def looks_like_data(arrays: Sequence[np.ndarray], is_hdr: bool) -> str:
+    """What arrays of one channel seem to hold, if that is not a grey picture."""
+    if any(np.squeeze(array).ndim != 2 for array in arrays):
+        return ""
+    values = np.concatenate([np.squeeze(array)[::3, ::3].ravel() for array in arrays])
+    if values.dtype.kind == "f":
+        return "depths or other measurements" if is_hdr or np.isnan(values).any() else ""
+    # A drawing in a few greys would use brighter ones. 255 is a mask's usual "ignore".
+    labels = np.unique(values[values != 255])
+    is_mask = len(labels) > 1 and labels[-1] < (64 if values.dtype == np.uint8 else 200) and len(labels) <= 64
+    return "a mask of labels" if is_mask else ""
 
 
 def holds_levels(array: np.ndarray) -> bool:
@@ -61,7 +75,7 @@ def _float_white(name: str, arrays: Sequence[np.ndarray], hdr: bool | None) -> f
     if hdr is None and peak <= 4 and (values < -0.1).mean() > 0.2:
         raise SkyError(
             f"{name} has many negative values, from {values.min():.3g} to {peak:.3g}, which would show as black. "
-            "Scale them to 0 to 1, or pass hdr=True if they are light."
+            f"Scale them to 0 to 1, or pass hdr=True if they are light. {USE_LAYER}"
         )
     rings = values.min() < -0.01 * min(peak, 255)
     # The first margin allows for the rounding of sums that were meant to give 1.

@@ -98,9 +98,9 @@ def _orientation(image: Image.Image) -> int:
     return value if isinstance(value, int) and value in _UPRIGHT else 1
 
 
-def _xmp(image: Image.Image) -> bytes:
-    xmp = image.info.get("xmp", b"")
-    return xmp if isinstance(xmp, bytes) else str(xmp).encode()
+def xmp(image: Image.Image) -> bytes:
+    found = image.info.get("xmp", b"")
+    return found if isinstance(found, bytes) else str(found).encode()
 
 
 def _load(name: str, image: Image.Image) -> None:
@@ -145,7 +145,7 @@ def image_array(name: str, image: Image.Image) -> np.ndarray:
 
 def image_raster(name: str, image: Image.Image, alpha: bool = False, key: str | None = None) -> Raster:
     raster = Raster.holding(name, image_pixels(name, image, alpha), key)
-    raster.metadata = _xmp(image)
+    raster.metadata = xmp(image)
     return raster
 
 
@@ -181,7 +181,7 @@ def _jpeg_raster(name: str, data: bytes, header: Image.Image, is_bare: bool) -> 
         return shrink(image_pixels(name, image), factor / scale)
 
     raster = Raster(name, upright_size(header), False, lambda: draft(1), lambda: digest(data), draft)
-    raster.metadata = _xmp(header)
+    raster.metadata = xmp(header)
     return raster
 
 
