@@ -3,7 +3,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { gzipSync } from "node:zlib";
+import zopfli from "@gfx/zopfli";
 import { build, transform } from "esbuild";
 
 const root = dirname(fileURLToPath(import.meta.url));
@@ -22,6 +22,9 @@ const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
 const read = (path) => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
 const shader = (path) =>
   read(path).replace(/^#include "(.+)"\n/gm, (_, name) => shader(join(frontend, "shaders", name)));
+
+/** Zopfli's gzip is 4% smaller than zlib's best. */
+const gzip = (contents) => zopfli.gzipAsync(contents, { numiterations: 1 });
 
 const textFiles = {
   name: "text files",
@@ -46,7 +49,7 @@ for (const [name, entry] of Object.entries(BUNDLES)) {
     plugins: [textFiles],
   });
   const [{ contents }] = outputFiles;
-  writeFileSync(join(output, name), name.endsWith(".gz") ? gzipSync(contents, { level: 9 }) : contents);
+  writeFileSync(join(output, name), name.endsWith(".gz") ? await gzip(contents) : contents);
   for (const path of Object.keys(metafile.inputs)) packages.add(/^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]);
 }
 for (const name of MATERIALS) writeFileSync(join(output, name), shader(join(frontend, "shaders", name)));

@@ -47,7 +47,7 @@ def _page(widget: PictureWidget, title: str, fill: bool) -> str:
         frame="margin: 0;" if fill else "max-width: 1280px; margin: 16px auto; padding: 0 16px;",
         size="height: 100dvh;" if fill else f"width: {width}; height: {widget.height}px;",
         classes="nbsky-fill" * fill,
-        still="none" if widget._transparent else f"url({still.address(widget._picture())})",
+        still="none" if widget._transparent else f"url({still.address(widget._still())})",
         description=whole.replace("<", "\\u003c"),  # No label can then end the script element.
         loader=static_file("page-loader.js").decode(),
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -46,8 +45,6 @@ class PictureWidget(EngineWidget):
     _listening = List(Unicode(), help="The events that have callbacks.").tag(sync=True)
     _halted = Unicode(help="The user's GLSL that was running when the GPU was reset.").tag(sync=True)
     _keeps_still = Bool(False, help="Whether a notebook has an output for its still picture.").tag(sync=True)
-    #: The JPEG of what a page last drew.
-    _drawn: bytes | None = None
     _latest_time: float = MAX_SECONDS
     _description: SceneDescription | None = None
     _sending: Postponed | None = None
@@ -246,18 +243,13 @@ class PictureWidget(EngineWidget):
         if self.comm is None:
             raise RuntimeError(f"This {type(self).__name__} is closed, so there is nothing to {action}.")
 
-    def _picture(self) -> Image.Image:
-        """What a page last drew, or else a stand-in."""
-        return Image.open(io.BytesIO(self._drawn), formats=["JPEG"]).convert("RGB") if self._drawn else self._still()
-
     def _on_still(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        if self._drawn != buffers[0]:
-            self._drawn = bytes(buffers[0])
-            for each in self._stills:
-                each.update(self)
+        """Only outputs get what was drawn. In an export, it could show a sky that has been replaced since."""
+        for each in self._stills:
+            each.update(self, bytes(buffers[0]))
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        return self._live_output()[0] | {"image/png": still.png(self._picture())}
+        return self._live_output()[0] | {"image/png": still.png(self._still())}
 
     def _live_output(self) -> tuple[dict[str, Any], dict[str, Any]]:
         # The view's metadata has Colab load widgets that are not its own.

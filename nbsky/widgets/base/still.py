@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 SIZE = (480, 216)
 #: Pixels between the pictures of a layout.
 _GAP = 8
+#: How many of a widget's outputs are kept up to date. Under `interact` it may have had hundreds, all cleared since.
+_FOLLOWED = 4
 
 
 def of_sky(sky: Sky, exposure: float = 0, **view: Any) -> Image.Image:
@@ -71,15 +73,16 @@ class Still:
     """One output with the pictures of some widgets, two abreast. It follows what they draw."""
 
     def __init__(self, widgets: list[PictureWidget]) -> None:
-        self._pictures = {widget.model_id: widget._picture() for widget in widgets}
+        self._pictures = {widget.model_id: widget._still() for widget in widgets}
         self._handle = display(self._output(), raw=True, display_id=True)
         for widget in widgets:
-            widget._stills.append(self)
+            widget._stills = [*widget._stills, self][-_FOLLOWED:]
             widget._keeps_still = True
 
-    def update(self, widget: PictureWidget) -> None:
-        self._pictures[widget.model_id] = widget._picture()
-        if self._handle:
+    def update(self, widget: PictureWidget, jpeg: bytes) -> None:
+        picture = Image.open(io.BytesIO(jpeg), formats=["JPEG"]).convert("RGB")
+        if self._handle and picture != self._pictures[widget.model_id]:
+            self._pictures[widget.model_id] = picture
             self._handle.update(self._output(), raw=True)
 
     def _output(self) -> dict[str, str]:

@@ -69,6 +69,10 @@ export class Reveal extends PictureWidget<RevealTraits> {
     return this.paint > 0.4 || this.state.values.show === "hidden" || this.state.values._edits.texts.length > 0;
   }
 
+  get needsDrawing() {
+    return this.worthKeeping || this.frames.commands.waiting.length > 0;
+  }
+
   protected get controls() {
     return [...super.controls, ...this.uniforms.controls];
   }
