@@ -19,6 +19,29 @@ SHADERTOY = {
 RETIRED = {"iGlobalTime": "float", "iGlobalDelta": "float", "iGlobalFrame": "int"}
 #: Filled in when the user declares them, as in glslCanvas.
 CANVAS = ("u_time", "u_delta", "u_frame", "u_date", "u_resolution", "u_mouse")
+#: GLSL Sandbox's and twigl's, with their types. Filled in for code with a `main()`, unless a comment asks for a slider.
+SANDBOX = {
+    "time": ("float",),
+    "frame": ("float", "int"),
+    "sound": ("float",),
+    "resolution": ("vec2", "vec3"),
+    "mouse": ("vec2",),
+    "surfaceSize": ("vec2",),
+}
+#: Their sampler of the last frame.
+BACKBUFFER = re.compile("back[bB]uffer0?")
+#: What three.js gives a ShaderMaterial, and so a shader on a mesh.
+MESH = (
+    "modelMatrix",
+    "viewMatrix",
+    "modelViewMatrix",
+    "projectionMatrix",
+    "normalMatrix",
+    "cameraPosition",
+    "isOrthographic",
+)
+#: Shadertoy's pass that draws a cube map. It runs after the other buffers.
+CUBE = "Cube A"
 CHANNELS = ("iChannel0", "iChannel1", "iChannel2", "iChannel3")
 
 #: A macro that selects one of glslCanvas's or glslViewer's buffer passes.

@@ -2,87 +2,70 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from .conditionals import active_code
-from .text import without_comments
+from .preprocessor import Token
 
-_QUALIFIER = "const|uniform|varying|in|out|highp|mediump|lowp|flat|smooth|centroid|invariant"
-_START = re.compile(
-    rf"\s*(?:layout\s*\([^()]*\)\s*)?(?P<qualifiers>(?:(?:{_QUALIFIER})\s+)*)"
-    r"(?P<type>\w+)\b\s*(?:\[(?P<length>[^\[\]]*)\]\s*)?(?=[A-Za-z_])"
-)
-_DECLARATOR = re.compile(r"\s*(?P<name>\w+)\s*(?:\[(?P<length>[^\[\]]*)\]\s*)?(?:=(?P<value>.*))?", re.DOTALL)
-_FUNCTION = re.compile(r"\b(\w+)\s*\([^()]*\)\s*\Z")
+_QUALIFIER = re.compile("const|uniform|varying|attribute|in|out|highp|mediump|lowp|flat|smooth|centroid|invariant")
 
 
 @dataclass(frozen=True)
 class Variable:
-    """A global. Offsets are into its stage's text."""
-
     name: str
     type: str
     qualifiers: tuple[str, ...]
-    #: What is between an array's brackets.
+    #: What is between an array's brackets, and what follows the "=".
     length: str | None
-    offset: int
-    #: From the "=" to the end of the initialiser.
-    initialiser: tuple[int, int] | None
-    #: Just after the declaration's semicolon.
-    end: int
-
-
-@dataclass
-class Declarations:
-    """What one stage's text declares in one pass."""
-
+    initialiser: str
+    #: Where its name is.
     source: str
-    #: The text without comments, and the same without directives and skipped branches. Offsets agree.
-    code: str
-    active: str
-    variables: list[Variable] = field(default_factory=list)
-    functions: set[str] = field(default_factory=set)
+    line: int
 
 
-def _statements(code: str) -> Iterator[tuple[int, int, str]]:
-    """The start and end of each top-level statement, up to its ";" or "{", and which of the two that is."""
+def _split(tokens: list[Token], separator: str, opening: str, closing: str) -> Iterator[list[Token]]:
+    """At each separator outside all brackets, and after the "}" that ends a function."""
     start = depth = 0
-    for match in re.finditer("[;{}]", code):
-        if depth == 0 and match[0] != "}":
-            yield start, match.start(), match[0]
-        depth = max(0, depth + {"{": 1, "}": -1, ";": 0}[match[0]])
-        start = match.end()
+    is_function = False
+    for at, (text, *_) in enumerate(tokens):
+        if text == "{" and not depth:
+            is_function = at > 0 and tokens[at - 1].text == ")"
+        depth = max(0, depth + (text in opening) - (text in closing))
+        if not depth and (text == separator or (text == "}" and is_function)):
+            yield tokens[start:at]
+            start = at + 1
+    yield tokens[start:]
 
 
-def _between_commas(code: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    depth = 0
-    for match in re.compile(r"[,()\[\]]").finditer(code, start, end):
-        depth += (match[0] in "([") - (match[0] in ")]")
-        if match[0] == "," and depth == 0:
-            yield start, match.start()
-            start = match.end()
-    yield start, end
+def _between(words: list[str], opening: str, closing: str) -> tuple[str | None, list[str]]:
+    """What is in the brackets that the words start with, if they do, and the words after that."""
+    if words[:1] != [opening] or closing not in words:
+        return None, words
+    end = words.index(closing)
+    return " ".join(words[1:end]), words[end + 1 :]
 
 
-def _variables(code: str, start: int, end: int) -> Iterator[Variable]:
-    head = _START.match(code, start, end)
-    if not head or head["type"] in ("precision", "struct"):
+def _variables(statement: list[Token]) -> Iterator[Variable]:
+    words = [token.text for token in statement]
+    words = _between(words[1:], "(", ")")[1] if words[:1] == ["layout"] else words
+    count = next((at for at, word in enumerate(words) if not _QUALIFIER.fullmatch(word)), None)
+    if count is None or words[count] in ("precision", "struct"):
         return
-    qualifiers = tuple(head["qualifiers"].split())
-    for span in _between_commas(code, head.end(), end):
-        if match := _DECLARATOR.fullmatch(code, *span):
-            initialiser = None if match["value"] is None else (match.start("value") - 1, match.end())
-            length = match["length"] if head["length"] is None else head["length"]
-            yield Variable(match["name"], head["type"], qualifiers, length, match.start("name"), initialiser, end + 1)
+    shared_length, rest = _between(words[count + 1 :], "[", "]")
+    for name, *after in filter(None, _split(statement[len(statement) - len(rest) :], ",", "([", ")]")):
+        length, value = _between([token.text for token in after], "[", "]")
+        if name.text.isidentifier() and value[:1] in ([], ["="]):
+            sizing = length if shared_length is None else shared_length
+            yield Variable(name.text, words[count], tuple(words[:count]), sizing, " ".join(value[1:]), *name[1:])
 
 
-def scan(source: str, macros: dict[str, str]) -> Declarations:
-    """Read clean `source` with `macros` defined. `macros` gains those that the source defines."""
-    code = without_comments(source)
-    found = Declarations(source, code, active_code(code, macros))
-    for start, end, closer in _statements(found.active):
-        if closer == ";":
-            found.variables += _variables(found.active, start, end)
-        elif function := _FUNCTION.search(found.active, start, end):
-            found.functions.add(function[1])
-    return found
+def scan(tokens: list[Token]) -> tuple[list[Variable], set[str]]:
+    """The variables, and the names of the functions."""
+    variables: list[Variable] = []
+    functions = set()
+    for statement in _split(tokens, ";", "{", "}"):
+        words = [token.text for token in statement]
+        if "{" not in words:
+            variables += _variables(statement)
+        elif "(" in words[1 : words.index("{")]:
+            functions.add(words[words.index("(", 1) - 1])
+    return variables, functions

@@ -7,13 +7,16 @@ import re
 from collections.abc import Mapping
 
 from . import builtins
+from .declarations import Variable
+from .includes import Includes
 from .text import clean, without_comments
-from .uniforms import Uniform, comment_on, parse_uniform
+from .uniforms import Uniform, is_setting, parse_uniform
 from .unit import Unit
 
 #: Far above what people write: Shadertoy's longest shaders are a tenth of this.
 MAX_CHARACTERS = 1_000_000
 MAX_BUFFERS = 16
+_READS_BACK = re.compile(rf"\b{builtins.BACKBUFFER.pattern}\b(?!\s*;)")
 
 
 def _selectors(source: str) -> list[str]:
@@ -25,29 +28,43 @@ def _selectors(source: str) -> list[str]:
     return sorted(set(found).difference(own), key=found.__getitem__)
 
 
+def _is_sandbox(variable: Variable, comment: str) -> bool:
+    size = int(variable.type[-1]) if variable.type[-1].isdigit() else 1
+    fits = variable.type in builtins.SANDBOX.get(variable.name, ()) and variable.length is None
+    return fits and not is_setting(comment, size)
+
+
 class Program:
     """Shader text, read but not compiled. Broken text raises nothing: the browser reports its errors.
 
     `buffers` holds the code of Shadertoy's buffers by name. glslCanvas's are branches of `source`.
+    With `vertex`, the image is drawn on a mesh.
     """
 
-    def __init__(self, source: str, common: str = "", buffers: Mapping[str, str] | None = None) -> None:
-        texts = {"image": source, "common": common, **dict(sorted((buffers or {}).items()))}
+    def __init__(
+        self,
+        source: str,
+        common: str = "",
+        buffers: Mapping[str, str] | None = None,
+        vertex: str | None = None,
+        includes: Includes | None = None,
+    ) -> None:
+        texts = {"image": source, "common": common, **(buffers or {})} | ({} if vertex is None else {"vertex": vertex})
         for stage, text in texts.items():
             if len(text) > MAX_CHARACTERS:
                 raise ValueError(f"The {stage} code has {len(text):,} characters. The limit is {MAX_CHARACTERS:,}.")
         self.sources = {stage: clean(text) for stage, text in texts.items()}
+        self.includes = includes or Includes()
 
         image = self._units("image")
         selectors = _selectors(self.sources["image"]) if image[0].has_main else []
         if len(selectors) > MAX_BUFFERS:
             raise ValueError(f"The code selects {len(selectors)} buffers. The limit is {MAX_BUFFERS}.")
-        self._passes = {name: self._units(name) for name in self.sources if name not in ("image", "common")}
-        self._passes |= {selector: self._units("image", selector) for selector in selectors}
+        passes = {name: self._units(name) for name in sorted(buffers or {}, key=lambda name: (len(name), name))}
+        passes |= {selector: self._units("image", selector) for selector in selectors}
         #: The names of the buffers, in the order that they run.
-        self.buffers = tuple(self._passes)
-        self._passes["image"] = image
-        self._own_buffers = {builtins.buffer_sampler(selector): selector for selector in selectors}
+        self.buffers = tuple(passes)
+        self._own_buffers = {builtins.buffer_sampler(selector) for selector in selectors}
         #: Whether the image has an entry point. Text without one says little about its uniforms.
         self.has_entry = not image[0].words.isdisjoint(("main", "mainImage"))
 
@@ -55,38 +72,37 @@ class Program:
         self.uniforms: dict[str, Uniform] = {}
         #: The samplers that the user declares, each with its comment, where glslCanvas names a file.
         self.samplers: dict[str, str] = {}
-        for unit in (unit for units in (image, *self._passes.values()) for unit in units):
+        #: The uniforms that are filled in as on GLSL Sandbox.
+        self.sandbox: set[str] = set()
+        for unit in (*image, *([] if vertex is None else self._units("vertex"))):
+            self._collect(unit, builtins.MESH * (vertex is not None))
+        for unit in (unit for units in passes.values() for unit in units):
             self._collect(unit)
         for sampler in (*self.samplers, *self._own_buffers):
             self.uniforms.pop(f"{sampler}Resolution", None)
+        self.sandbox -= set(self.uniforms)
+        # Most such code declares the sampler and never reads it.
+        if any(builtins.BACKBUFFER.fullmatch(name) for name in self.sandbox) and _READS_BACK.search(image[0].code):
+            self.buffers += ("backbuffer",)
 
-    def _units(self, stage: str, selector: str | None = None) -> tuple[Unit, Unit]:
+    def _units(self, stage: str, selector: str | None = None) -> list[Unit]:
+        """As GLSL ES 3.00, and as 1.00 where the code can tell the two apart."""
         sources = {"common": self.sources["common"], stage: self.sources[stage]}
-        return Unit(sources, 300, selector), Unit(sources, 100, selector)
+        modern = Unit(sources, self.includes, 300, selector)
+        return [modern, Unit(sources, self.includes, 100, selector)] if "__VERSION__" in modern.words else [modern]
 
-    def _collect(self, unit: Unit) -> None:
-        given = {
-            *builtins.SHADERTOY,
-            *builtins.RETIRED,
-            *builtins.CANVAS,
-            *builtins.CHANNELS,
-            *self._own_buffers,
-        }
-        constants = dict(unit.macros)
-        for part in unit.parts.values():
-            constants |= {
-                variable.name: f"({part.active[slice(*variable.initialiser)][1:]})"
-                for variable in part.variables
-                if variable.initialiser and variable.type == "int"
-            }
-        for part, variable in unit.uniforms():
-            name, comment = variable.name, comment_on(part, variable)
-            if name in given or unit.macros.get(name, name) in given:
+    def _collect(self, unit: Unit, also_given: tuple[str, ...] = ()) -> None:
+        given = {*builtins.SHADERTOY, *builtins.RETIRED, *builtins.CANVAS, *builtins.CHANNELS, *also_given}
+        for variable in unit.uniforms:
+            name, comment, length = variable.name, unit.comment_on(variable), unit.length_of(variable)
+            if name in given or name in self._own_buffers:
                 continue
-            if variable.type in ("sampler2D", "samplerCube"):
+            if unit.has_main and (_is_sandbox(variable, comment) or builtins.BACKBUFFER.fullmatch(name)):
+                self.sandbox.add(name)
+            elif variable.type in ("sampler2D", "samplerCube"):
                 self.samplers.setdefault(name, comment)
             # Passes share a uniform, and one of them may hold its comment.
-            elif (uniform := parse_uniform(variable, comment, constants)) and (
-                name not in self.uniforms or self.uniforms[name] == parse_uniform(variable, "", constants)
+            elif (uniform := parse_uniform(variable, comment, length)) and (
+                name not in self.uniforms or self.uniforms[name] == parse_uniform(variable, "", length)
             ):
                 self.uniforms[name] = uniform

@@ -8,6 +8,11 @@ _ZERO_WIDTH = re.compile("[\ufeff\u200b]")
 _ODD_SPACE = re.compile(r"[^\S\n\t ]")
 
 
+def decode(data: bytes) -> str:
+    """A file's text: UTF-8, or UTF-16 with a BOM, as Notepad and PowerShell save it. Other bytes are only in comments."""
+    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+
+
 def clean(source: str) -> str:
     """`source` without a BOM, with plain line ends, and with plain spaces for those that web pages use."""
     return _ODD_SPACE.sub(" ", _ZERO_WIDTH.sub("", re.sub(r"\r\n?", "\n", source)))

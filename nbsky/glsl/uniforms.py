@@ -1,32 +1,13 @@
-"""A user's uniforms, and the comments that give them a default and a range.
-
-uniform float speed;  // 1.0 in [0, 5]
-uniform float turn;   // 0 in [-180, 180] step 15: in degrees
-uniform vec3 ink;     // #ff8800
-"""
+"""A user's uniforms, with the default and the range that a comment gives each."""
 
 import math
 import re
 from dataclasses import dataclass
 from typing import Any
 
-from .conditionals import evaluate
-from .declarations import Declarations, Variable
-from .text import COMMENT
+from .comments import NUMBER, Comment, has_numbers, read_comment
+from .declarations import Variable
 
-_NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
-_ITEM = rf"(?:{_NUMBER}[fu]?|true|false)"
-_LIST = rf"{_ITEM}(?:\s*,\s*{_ITEM})*"
-_ANNOTATION = re.compile(
-    rf"""(?:=\s*)?(?P<color>colou?r\b\s*)?
-    (?P<default>\#[0-9a-f]{{3,8}}\b | (?:[biu]?vec[234]\s*)?[(\[]\s*{_LIST}\s*[)\]] | {_LIST})?
-    (?:\s*\bin\s*[(\[]\s*(?P<low>{_NUMBER})\s*,\s*(?P<high>{_NUMBER})\s*[)\]])?
-    (?:\s*,?\s*step\s+(?P<step>{_NUMBER}))?
-    (?P<color_after>\s*,?\s*colou?r\b)?
-    # Without a range, only a clear break tells a default from prose such as "2 is a good start".
-    (?(high)[\s,:;-]*|\s*(?:$|[:;]|//|[,-]\s+(?=[a-z])))(?P<help>.*)""",
-    re.VERBOSE | re.IGNORECASE,
-)
 _COLOR_NAME = re.compile(r"(?i:colou?r|tint)|(?:^|_)(?:col|rgba?)\d*$|[a-z](?:Col|RGBA?)\d*$")
 _SHAPE = re.compile(r"(?P<scalar>float|int|uint|bool)|(?P<kind>[biu]?)vec(?P<size>[234])")
 _MATRIX = re.compile(r"mat([234])")
@@ -52,15 +33,8 @@ class Uniform:
     high: float = 1
     step: float | None = None
     help: str = ""
-
-
-def comment_on(found: Declarations, variable: Variable) -> str:
-    """The words of the comment on a variable's line, unless another statement comes between them."""
-    line_end = found.source.find("\n", variable.offset) % (len(found.source) + 1)
-    match = COMMENT.search(found.source, variable.offset, line_end)
-    if not match or found.code[variable.end : match.start()].strip():
-        return ""
-    return " ".join(match[0].removesuffix("*/").lstrip("/*").split())
+    #: The part of its comment that looks like a setting and was not understood.
+    unread: str = ""
 
 
 def hex_components(text: str) -> list[float] | None:
@@ -73,26 +47,30 @@ def _components(text: str, size: int) -> list[float] | None:
     if text.startswith("#"):
         color = hex_components(text)
         return [*color, 1.0][:size] if color and size in (3, 4) else None
-    items = re.findall(rf"{_NUMBER}|true|false", re.sub(r"vec\d", "", text.lower()))
+    items = re.findall(rf"{NUMBER}|true|false", re.sub(r"vec\d", "", text.lower()))
     numbers = [float({"true": "1", "false": "0"}.get(item, item)) for item in items]
     if len(numbers) not in (1, size) or max(map(abs, numbers)) > _MAX_FLOAT:
         return None
     return numbers * (size // len(numbers))
 
 
-def _range(match: re.Match[str] | None, numbers: list[float], kind: str) -> tuple[float, float]:
+def _range(numbers: list[float], kind: str, said: Comment | None = None) -> tuple[float, float]:
     """The range as written, or else one with the default in its middle."""
-    if match and match["low"]:
-        low, high = sorted((float(match["low"]), float(match["high"])))
-        if 1 / _MAX_FLOAT < high - low < _MAX_FLOAT:
-            return low, high
     reach = max(map(abs, numbers))
-    high = (1 if reach < 1 else 2 * reach) if kind == "float" else max(10, 2 * reach)
-    return -high if min(numbers) < 0 else 0, high
+    top = (1 if reach < 1 else 2 * reach) if kind == "float" else max(10, 2 * reach)
+    bottom = -top if min(numbers) < 0 else 0
+    written = (said.low, said.high) if said else (None, None)
+    low, high = sorted(float(text.rstrip("fF")) if text else end for text, end in zip(written, (bottom, top), strict=True))
+    return (low, high) if 1 / _MAX_FLOAT < high - low < _MAX_FLOAT else (bottom, top)
 
 
-def parse_uniform(variable: Variable, comment: str, constants: dict[str, str]) -> Uniform | None:
-    """None for what has no numbers to set, such as a sampler or a struct."""
+def is_setting(comment: str, size: int) -> bool:
+    """Whether a comment asks for a slider. A range alone may only describe, as in `// mouse (0.0 ~ 1.0)`."""
+    return comment.lower().startswith(("in [", "in (", "min", "max")) or read_comment(comment, size).value is not None
+
+
+def parse_uniform(variable: Variable, comment: str, length: int | None) -> Uniform | None:
+    """`length` is an array's. None for what has no numbers to set, such as a sampler or a struct."""
     if shape := _SHAPE.fullmatch(variable.type):
         kind, numbers = shape["scalar"] or _KINDS[shape["kind"]], [0.0] * int(shape["size"] or 1)
     elif matrix := _MATRIX.fullmatch(variable.type):
@@ -101,33 +79,34 @@ def parse_uniform(variable: Variable, comment: str, constants: dict[str, str]) -
     else:
         return None
     declared = variable.type
-    if variable.length is not None:
-        length = evaluate(variable.length, constants)
-        if not length or not 0 < length <= _MAX_LENGTH:
+    if length is not None:
+        if not 0 < length <= _MAX_LENGTH:
             return None
         declared, numbers = f"{declared}[{length}]", numbers * length
 
-    match = _ANNOTATION.match(comment)
-    given = _components(match["default"], len(numbers)) if match and match["default"] else None
-    low, high = _range(match, given or numbers, kind)
+    said = read_comment(comment, len(numbers))
+    given = _components(said.value, len(numbers)) if said.value else None
+    low, high = _range(given or numbers, kind, said)
     numbers = given or [min(max(number, low), high) for number in numbers]
     convert = {"float": float, "bool": bool}.get(kind, round)
     values = tuple(convert(number) for number in numbers)
 
-    control = "" if not shape or variable.length is not None else "checkbox" if kind == "bool" else "slider"
-    if declared in ("vec3", "vec4") and (low, high) in ((0, 1), _range(None, numbers, kind)):
-        said = match and (match["color"] or match["color_after"] or (match["default"] or "")[:1] == "#")
-        if (said or _COLOR_NAME.search(variable.name)) and 0 <= min(numbers) <= max(numbers) <= 1:
+    control = "" if not shape or length is not None else "checkbox" if kind == "bool" else "slider"
+    if declared in ("vec3", "vec4") and (low, high) in ((0, 1), _range(numbers, kind)):
+        is_color = said.is_color or (said.value or "")[:1] == "#" or _COLOR_NAME.search(variable.name)
+        if is_color and 0 <= min(numbers) <= max(numbers) <= 1:
             control, low, high = "color", 0, 1
-    step = abs(float(match["step"])) if match and match["step"] else 0
+    step = abs(float(said.step.rstrip("fF"))) if said.step else 0
+    is_unread = not (given and said.high) and has_numbers(said.help, anywhere=not given)
     return Uniform(
         variable.name,
         declared,
         kind,
-        values[0] if len(values) == 1 and variable.length is None else values,
+        values[0] if len(values) == 1 and length is None else values,
         control,
         low,
         high,
         step if 0 < step < math.inf else None,
-        match["help"].strip() if match else comment,
+        said.help,
+        said.value if said.value and not given else said.help * is_unread,
     )

@@ -2,31 +2,52 @@
 
 import re
 
-from .declarations import Declarations, Variable, scan
+from .declarations import Variable, scan
+from .includes import Includes
+from .preprocessor import Preprocessor
+from .text import COMMENT, without_comments
+
+_ALWAYS_DEFINED = (
+    "GL_ES",
+    "GL_FRAGMENT_PRECISION_HIGH",
+    "GL_OES_standard_derivatives",
+    "GL_EXT_shader_texture_lod",
+    "HW_PERFORMANCE",
+)
 
 
 class Unit:
     """The text of one pass, as a compiler for one version of GLSL sees it."""
 
-    def __init__(self, sources: dict[str, str], version: int, selector: str | None = None) -> None:
+    def __init__(self, sources: dict[str, str], includes: Includes, version: int, selector: str | None = None) -> None:
         """`sources` are clean, by stage, in order. `selector` is a macro to define, such as BUFFER_0."""
-        defines = {"HW_PERFORMANCE": "1"} | ({selector: "1"} if selector else {})
-        given = (
-            "GL_ES",
-            "GL_FRAGMENT_PRECISION_HIGH",
-            "GL_OES_standard_derivatives",
-            "GL_EXT_shader_texture_lod",
-        )
-        self.macros = dict.fromkeys(given, "1") | {"__VERSION__": str(version)} | defines
-        self.parts = {stage: scan(source, self.macros) for stage, source in sources.items()}
-        self.words = {word for part in self.parts.values() for word in re.findall(r"\w+", part.code)}
-        declared = {variable.name for part in self.parts.values() for variable in part.variables}
-        declared |= {name for part in self.parts.values() for name in part.functions}
+        defines = dict.fromkeys((*_ALWAYS_DEFINED, *filter(None, [selector])), "1") | {"__VERSION__": str(version)}
+        self._preprocessor = Preprocessor(defines, includes)
+        tokens = [token for name, text in sources.items() for token in self._preprocessor.read(name, text)]
+        variables, functions = scan(tokens)
+        self.uniforms = [each for each in variables if "uniform" in each.qualifiers]
+        self.code = "\n".join(map(without_comments, self._preprocessor.texts.values()))
+        self.words = set(re.findall(r"\w+", self.code))
+        self._lines = {name: text.split("\n") for name, text in self._preprocessor.texts.items()}
         #: Whether the code brings its own `main()`. Otherwise it is Shadertoy's.
-        self.has_main = "main" in declared and "main" not in self.macros
-        if "main" not in declared and "mainImage" not in self.words:  # Too broken to tell for sure.
+        self.has_main = "main" in functions
+        if not self.has_main and self.words.isdisjoint(("mainImage", "mainCubemap")):  # Too broken to tell for sure.
             self.has_main = not self.words.isdisjoint(("main", "gl_FragColor"))
+        for each in variables:
+            if each.initialiser and each.type == "int":
+                self._preprocessor.define(f"{each.name} ({each.initialiser})")
 
-    def uniforms(self) -> list[tuple[Declarations, Variable]]:
-        parts = self.parts.values()
-        return [(part, each) for part in parts for each in part.variables if "uniform" in each.qualifiers]
+    def length_of(self, variable: Variable) -> int | None:
+        """An array's length, which is 0 if it cannot be told."""
+        return None if variable.length is None else self._preprocessor.evaluate(variable.length)
+
+    def comment_on(self, variable: Variable) -> str:
+        """The words of the comment on a variable's line, unless another statement comes between them."""
+        line = "".join(self._lines[variable.source][variable.line - 1 : variable.line])
+        code = without_comments(line)
+        name = re.search(rf"\b{variable.name}\b", code)
+        start = name.start() if name else 0
+        match = COMMENT.search(line, start)
+        if not match or code[start : match.start()].partition(";")[2].strip():
+            return ""
+        return " ".join(match[0].removesuffix("*/").lstrip("/*").split())

@@ -2,8 +2,8 @@
 
 import { describe, expect, test } from "vitest";
 import { variants, withChunks } from "../../nbsky/frontend/glsl/assemble";
-import { evaluate } from "../../nbsky/frontend/glsl/conditionals";
 import { likeliest, readLog } from "../../nbsky/frontend/glsl/errors";
+import { Preprocessor, textsOf } from "../../nbsky/frontend/glsl/preprocessor";
 import { Program } from "../../nbsky/frontend/glsl/program";
 import cases from "../glsl/uniforms.json";
 
@@ -74,14 +74,50 @@ describe("assembling", () => {
   });
 });
 
-test.each([
-  ["1 + 2 * 3", 7],
-  ["(N << 2) - -1", 9],
-  ["7 / 2 == 3 && !defined M", 1],
-  ["1 +", NaN],
-  ["LOOP", NaN],
-])("the condition %s is %d", (expression, value) => {
-  expect(evaluate(expression, new Map(Object.entries({ N: "2", LOOP: "LOOP LOOP LOOP" })))).toBe(value);
+describe("the preprocessor", () => {
+  const run = (source: string) => new Preprocessor().read(source).tokens;
+
+  test.each([
+    ["#define N 2\n#if (N << 2) - -1 == 9 && 7 / 2 == 3 && !defined M && defined(N)\na\n#else\nb\n#endif", "a"],
+    ["#if 0\n#if 1\na\n#else\nb\n#endif\n#elif 1 +\nc\n#else\nd\n#endif", "c"],
+    ["#define L L L\nL", "L L"],
+    ["#define F(a, b) a * b\n#define G F\nG(F(1, 2), (3, 4)) F", "1 * 2 * ( 3 , 4 ) F"],
+    ["#define f(a) a * g\n#define g(a) f(a)\nf(2)(9)", "2 * 9 * g"],
+    ["#define A (x) \\\n x /* \n */ y\nA\n#undef A\nA", "( x ) x y A"],
+    ["#define F(x) -x\nF(\n#if 1\n1.e-3\n#endif\n)+=0x1E+2", "- 1.e-3 += 0x1E + 2"],
+  ])("%j gives %s", (source, expected) => expect(textsOf(run(source)).join(" ")).toBe(expected));
+
+  test("an argument keeps its place, and the macro's own tokens take the call's", () => {
+    const source = "#define TWICE(x) 2. * x\nTWICE(abc)";
+    expect(run(source).map(({ from, to }) => source.slice(from, to))).toEqual(["TWICE(abc)", "TWICE(abc)", "abc"]);
+  });
+
+  test("macros that double for ever are cut short", () => {
+    const doubling = Array.from({ length: 60 }, (_, at) => `#define M${at} M${at + 1} M${at + 1}`);
+    expect(run(`${doubling.join("\n")}\nM0 end`).at(-1)!.text).toBe("end");
+  });
+});
+
+describe("includes", () => {
+  const files = {
+    "a.glsl": '#include "b.glsl"\nuniform float a; // 2',
+    "b.glsl": "float b;",
+    "c.glsl": '\n#include "c.glsl"',
+  };
+  const links = Object.fromEntries(Object.keys(files).map((name) => [name, { name }]));
+  const includes = { files, links: { "": { ...links, "d.glsl": { error: "no" } }, "a.glsl": links, "c.glsl": links } };
+  const passOf = (image: string) => new Program({ image: `${image}\n${IMAGE}` }, includes).passes[0];
+
+  test("a file is read once, where it is first live, and lines keep their numbers", () => {
+    const pass = passOf('#if 0\n#include "b.glsl"\n#endif\n#include "a.glsl"\n#include "b.glsl"');
+    expect(pass.modern.parts.map(({ name }) => name)).toEqual(["common", "image", "a.glsl", "b.glsl"]);
+    expect(variants(pass, {})[0].fragment).toContain("#line 1 4\nfloat b;\n#line 2 3\nuniform float a; \n#line 5 2\n");
+  });
+
+  test("a cycle and a missing file are errors on their lines", () => {
+    expect(passOf('#include "c.glsl"').modern.log).toMatch(/^ERROR: 3:2: .*cycle, c.glsl > c.glsl/);
+    expect(passOf('\n#include "d.glsl"').modern.log).toBe('ERROR: 2:2: cannot include "d.glsl": no.\n');
+  });
 });
 
 describe("the compiler's log", () => {

@@ -10,6 +10,17 @@ export const PER_CHANNEL = ["iChannelTime", "iChannelResolution"];
 export const RETIRED: Record<string, string> = { iGlobalTime: "float", iGlobalDelta: "float", iGlobalFrame: "int" };
 /** Filled in when the user declares them, as in glslCanvas. */
 export const CANVAS = ["u_time", "u_delta", "u_frame", "u_date", "u_resolution", "u_mouse"];
+/** GLSL Sandbox's and twigl's, with their types. Filled in for code with a `main()`, unless a comment asks for a slider. */
+export const SANDBOX = /^(float (time|frame|sound)|int frame|vec[23] resolution|vec2 (mouse|surfaceSize))$/;
+/** Their sampler of the last frame. */
+export const BACKBUFFER = /^back[bB]uffer0?$/;
+/** What three.js gives a ShaderMaterial, and so a shader on a mesh. */
+export const MESH: Record<string, string> = {
+  ...{ modelMatrix: "mat4", viewMatrix: "mat4", modelViewMatrix: "mat4", projectionMatrix: "mat4" },
+  ...{ normalMatrix: "mat3", cameraPosition: "vec3", isOrthographic: "bool" },
+};
+/** Shadertoy's pass that draws a cube map, and the size of a face. */
+export const [CUBE, CUBE_SIDE] = ["Cube A", 1024];
 export const CHANNELS = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
 
 /** The start of every name that nbsky adds. Error messages leave it out. */

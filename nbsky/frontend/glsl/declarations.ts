@@ -1,71 +1,68 @@
 // The global variables and functions of a shader. It skips what it cannot read: the compiler reports that.
 // See also nbsky/glsl/declarations.py.
 
-import { activeCode, type Macros } from "./conditionals";
-import { withoutComments, wordsOf } from "./text";
+import { textsOf, type Token } from "./preprocessor";
 
-const QUALIFIER = "const|uniform|varying|in|out|highp|mediump|lowp|flat|smooth|centroid|invariant";
-const START = new RegExp(
-  String.raw`^\s*(?:layout\s*\([^()]*\)\s*)?((?:(?:${QUALIFIER})\s+)*)(\w+)\b\s*(?:\[([^[\]]*)\]\s*)?(?=[A-Za-z_])`,
-);
-const DECLARATOR = /^(\s*)(\w+)\s*(?:\[([^[\]]*)\]\s*)?(=[^]*)?$/;
+const QUALIFIER = /^(const|uniform|varying|attribute|in|out|highp|mediump|lowp|flat|smooth|centroid|invariant)$/;
 
-/** Offsets are into its stage's text. */
 export interface Variable {
   name: string;
   type: string;
   qualifiers: string[];
   /** What is between an array's brackets. */
-  length?: string;
-  offset: number;
-  /** From the "=" to the end of the initialiser. */
-  initialiser?: [number, number];
-  /** Just after the declaration's semicolon. */
-  end: number;
+  length?: string[];
+  /** Its name, the tokens from its "=" to its "," or ";", and the semicolon. */
+  token: Token;
+  initialiser?: Token[];
+  end: Token;
 }
 
-/** What one stage's text declares in one pass. */
-export interface Declarations {
-  source: string;
-  /** The text without comments, and the same without directives and skipped branches. Offsets agree. */
-  code: string;
-  active: string;
-  variables: Variable[];
-  functions: string[];
-}
-
-/** The pieces of text outside all brackets that end in one of `ends`, each with its offset and what ended it. */
-function* pieces(text: string, ends: string, [opening, closing]: string[]) {
-  let [start, depth] = [0, 0];
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (!depth && ends.includes(character)) yield { start, text: text.slice(start, at), end: character };
-    depth = Math.max(0, depth + Number(opening.includes(character)) - Number(closing.includes(character)));
-    if (!depth && (ends.includes(character) || character === "}")) start = at + 1;
+/** Pieces that end with a separator outside all brackets, or with the "}" of a function. */
+function split(tokens: Token[], separator: string, opening: string, closing: string) {
+  const pieces: Token[][] = [[]];
+  let [depth, isFunction] = [0, false];
+  for (const token of tokens) {
+    const { text } = token;
+    if (text === "{" && !depth) isFunction = pieces.at(-1)!.at(-1)?.text === ")";
+    depth = Math.max(0, depth + Number(opening.includes(text)) - Number(closing.includes(text)));
+    pieces.at(-1)!.push(token);
+    if (!depth && (text === separator || (text === "}" && isFunction))) pieces.push([]);
   }
+  return pieces.filter((piece) => piece.length);
 }
 
-function* variablesOf(statement: string, start: number): Generator<Variable> {
-  const [head, qualifiers, type, length] = START.exec(statement) ?? [];
-  if (!head || type === "precision" || type === "struct") return;
-  const end = start + statement.length + 1;
-  for (const piece of pieces(`${statement.slice(head.length)},`, ",", ["([", ")]"])) {
-    const [whole, space, name, ownLength, value] = DECLARATOR.exec(piece.text) ?? [];
-    if (!whole) continue;
-    const from = start + head.length + piece.start;
-    const [offset, to] = [from + space.length, from + whole.length];
-    const initialiser: Variable["initialiser"] = value ? [to - value.length, to] : undefined;
-    yield { name, type, qualifiers: wordsOf(qualifiers), length: length ?? ownLength, offset, initialiser, end };
-  }
+/** Each declaration and function. */
+export const topLevel = (tokens: Token[]) => split(tokens, ";", "{", "}");
+
+/** Take brackets off the start of the tokens, if they are there, and return what was in them. */
+function takeBrackets(tokens: Token[], opening: string, closing: string) {
+  if (tokens[0]?.text !== opening) return undefined;
+  return textsOf(tokens.splice(0, textsOf(tokens).indexOf(closing) + 1)).slice(1, -1);
 }
 
-/** Read clean source. `macros` gains those that it defines. */
-export function scan(source: string, macros: Macros): Declarations {
-  const code = withoutComments(source);
-  const found: Declarations = { source, code, active: activeCode(code, macros), variables: [], functions: [] };
-  for (const { start, text, end } of pieces(found.active, ";{", ["{", "}"])) {
-    if (end === ";") found.variables.push(...variablesOf(text, start));
-    else found.functions.push(...(/\b(\w+)\s*\([^()]*\)\s*$/.exec(text)?.slice(1) ?? []));
+function variablesOf(statement: Token[]): Variable[] {
+  const rest = statement.slice(Number(statement[0].text === "layout"));
+  const qualifiers = [];
+  takeBrackets(rest, "(", ")");
+  while (QUALIFIER.test(rest[0]?.text)) qualifiers.push(rest.shift()!.text);
+  const shared = { qualifiers, type: rest.shift()?.text ?? "", end: statement.at(-1)! };
+  if (shared.type === "precision" || shared.type === "struct") return [];
+  const sharedLength = takeBrackets(rest, "[", "]");
+  return split(rest, ",", "([", ")]").flatMap(([token, ...after]) => {
+    const length = takeBrackets(after, "[", "]") ?? sharedLength;
+    if (!/^[a-z_]\w* [=,;]$/i.test(`${token.text} ${after[0]?.text}`)) return [];
+    return { ...shared, name: token.text, length, token, initialiser: after.length > 1 ? after : undefined };
+  });
+}
+
+export function scan(tokens: Token[]) {
+  const variables: Variable[] = [];
+  const functions: string[] = [];
+  for (const statement of topLevel(tokens)) {
+    const words = textsOf(statement);
+    const [parameters, body] = [words.indexOf("(", 1), words.indexOf("{")];
+    if (body < 0) variables.push(...variablesOf(statement));
+    else if (parameters > 0 && parameters < body) functions.push(words[parameters - 1]);
   }
-  return found;
+  return { variables, functions };
 }

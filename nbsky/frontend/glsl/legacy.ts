@@ -1,9 +1,9 @@
 // Rewrites that let code from the time of WebGL 1 compile as GLSL ES 3.00. Every line keeps its number.
 
 import { PREFIX, RETIRED, SHADERTOY } from "./builtins";
-import type { Declarations } from "./declarations";
-import type { Unit } from "./program";
+import type { Variable } from "./declarations";
 import { wordsOf } from "./text";
+import type { Unit } from "./unit";
 
 const LOOKUPS = `texture2D texture2DProj textureCube texture2DLod textureCubeLod texture2DLodEXT texture2DProjLodEXT
   textureCubeLodEXT texture2DGradEXT texture2DProjGradEXT textureCubeGradEXT gl_FragDepthEXT`;
@@ -29,35 +29,27 @@ const TAKEN = new RegExp(
 
 export const needsExtension = (code: string) => code.search(EXTENSION) >= 0 || /\b(?:dFd[xy]|fwidth)\b/.test(code);
 
-const changeable = ({ variables }: Declarations) => variables.filter(({ qualifiers }) => !qualifiers.includes("const"));
+const changeable = ({ variables }: Unit) => variables.filter(({ qualifiers }) => !qualifiers.includes("const"));
 
-function hasRuntimeInitialiser({ parts, macros }: Unit) {
-  const changing = new Set([
-    ...Object.keys({ ...SHADERTOY, ...RETIRED }),
-    ...parts.flatMap((part) => [...changeable(part).map(({ name }) => name), ...part.functions]),
-    ...[...macros].flatMap(([name, text]) => (/\b[A-Za-z_]/.test(text) ? name : [])),
-  ]);
-  const values = parts.flatMap((part) =>
-    changeable(part).map(({ initialiser }) => (initialiser ? part.active.slice(...initialiser) : "")),
-  );
-  return wordsOf(values.join(" ")).some((word) => changing.has(word));
+function hasRuntimeInitialiser(unit: Unit) {
+  const names = changeable(unit).map(({ name }) => name);
+  const changing = new Set([...Object.keys({ ...SHADERTOY, ...RETIRED }), ...names, ...unit.functions]);
+  return changeable(unit).some(({ initialiser }) => initialiser?.some(({ text }) => changing.has(text)));
 }
 
 /** Turn `float t = iTime;` into `float t; void nbsky_start0() { t = iTime; }`. */
-function hoist(part: Declarations, starters: string[]) {
+function hoist(code: string, starters: [string, Variable][]) {
   const edits: [number, number, string][] = [];
-  for (const { name, initialiser, length, end } of changeable(part)) {
-    if (!initialiser || length !== undefined) continue;
-    const starter = `${PREFIX}start${starters.length}`;
-    starters.push(starter);
-    edits.push([...initialiser, ""], [end, end, ` void ${starter}() { ${name} ${part.code.slice(...initialiser)}; }`]);
+  for (const [starter, { name, initialiser, end }] of starters) {
+    const [from, to] = [initialiser![0].from, initialiser!.at(-1)!.from];
+    edits.push([from, to, ""], [end.to, end.to, ` void ${starter}() { ${name} ${code.slice(from, to)}; }`]);
   }
   let [result, position] = ["", 0];
   for (const [start, end, text] of edits.sort(([a], [b]) => a - b)) {
-    result += part.code.slice(position, start) + text;
+    result += code.slice(position, start) + text;
     position = end;
   }
-  return result + part.code.slice(position);
+  return result + code.slice(position);
 }
 
 /**
@@ -65,11 +57,26 @@ function hoist(part: Declarations, starters: string[]) {
  * ES 1.00 compilers let a global start from a uniform, and ES 3.00 does not: those functions assign them.
  */
 export function modernise(unit: Unit) {
-  const starters: string[] = [];
-  const hoisting = hasRuntimeInitialiser(unit);
-  const taken = unit.parts.flatMap(({ active }) => [...active.matchAll(TAKEN)].map(([, name]) => name));
+  const isPlain = ({ initialiser, length, end }: Variable) =>
+    initialiser && !length && !initialiser[0].hidden && !end.hidden;
+  const hoisted = hasRuntimeInitialiser(unit) ? changeable(unit).filter(isPlain) : [];
+  const starters = hoisted.map((variable, at): [string, Variable] => [`${PREFIX}start${at}`, variable]);
+  const taken = [
+    ...unit.tokens
+      .map(({ text }) => text)
+      .join(" ")
+      .matchAll(TAKEN),
+  ].map(([, name]) => name);
   const redefined = Object.values(ALIASES).filter((name) => unit.macros.has(name)); // As in `#define texture texture2D`.
   const ownNames = new RegExp(String.raw`\b(?:${[RESERVED, ...taken, ...redefined].join("|")})\b`, "g");
-  const codes = unit.parts.map((part) => (hoisting ? hoist(part, starters) : part.code));
-  return { codes: codes.map((code) => code.replace(EXTENSION, "GL_ES").replace(ownNames, `${PREFIX}$&`)), starters };
+  const codes = unit.parts.map(({ code }, part) =>
+    hoist(
+      code,
+      starters.filter(([, { token }]) => token.part === part),
+    ),
+  );
+  return {
+    codes: codes.map((code) => code.replace(EXTENSION, "GL_ES").replace(ownNames, `${PREFIX}$&`)),
+    starters: starters.map(([name]) => name),
+  };
 }

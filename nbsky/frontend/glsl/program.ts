@@ -1,53 +1,20 @@
 // A whole shader, read but not compiled: its passes and its uniforms. See also nbsky/glsl/program.py.
 
-import { bufferSampler, CANVAS, CHANNELS, RETIRED, SHADERTOY } from "./builtins";
-import type { Macros } from "./conditionals";
-import { type Declarations, scan, type Variable } from "./declarations";
-import { clean, withoutComments, wordsOf } from "./text";
-import { commentOn, parseUniform, type Uniform } from "./uniforms";
+import { BACKBUFFER, bufferSampler, CANVAS, CHANNELS, MESH, RETIRED, SANDBOX, SHADERTOY } from "./builtins";
+import { geekMode } from "./foreign";
+import { evaluate } from "./preprocessor";
+import { clean, withoutComments } from "./text";
+import { commentOn, isSetting, parseUniform, type Uniform } from "./uniforms";
+import { type Includes, Unit } from "./unit";
 
-/** The user's code: "image", "common", and Shadertoy's buffers "A" to "D". */
+/** The user's code: "image", "common", Shadertoy's buffers "A" to "D" and "Cube A", and for a mesh "vertex". */
 export type Texts = Record<string, string>;
 
 const MAX_BUFFERS = 16;
-const EXTENSIONS = ["GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod"];
-const ALWAYS_DEFINED = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH", ...EXTENSIONS];
-
-/** The text of one pass, as a compiler for one version of GLSL sees it. */
-export class Unit {
-  /** The macros that nbsky defines for it. */
-  readonly defines: Record<string, string>;
-  readonly macros: Macros;
-  /** The common code, then the pass's own. */
-  readonly parts: Declarations[];
-  readonly code: string;
-  readonly words: Set<string>;
-  readonly variables: Variable[];
-  readonly declared: Set<string>;
-  /** Whether the code brings its own `main()`. Otherwise it is Shadertoy's. */
-  readonly hasMain: boolean;
-
-  /** `selector` is a macro to define, such as BUFFER_0. */
-  constructor(
-    sources: string[],
-    readonly version: 100 | 300,
-    selector?: string,
-  ) {
-    this.defines = { HW_PERFORMANCE: "1", ...(selector && { [selector]: "1" }) };
-    this.macros = new Map([...ALWAYS_DEFINED, ...Object.keys(this.defines)].map((name) => [name, "1"]));
-    this.macros.set("__VERSION__", String(version));
-    this.parts = sources.map((source) => scan(source, this.macros));
-    this.code = this.parts.map(({ code }) => code).join("\n");
-    this.words = new Set(wordsOf(this.code));
-    this.variables = this.parts.flatMap(({ variables }) => variables);
-    const functions = this.parts.flatMap((part) => part.functions);
-    this.declared = new Set([...this.variables.map(({ name }) => name), ...functions]);
-    const isClear = this.declared.has("main") || this.words.has("mainImage");
-    this.hasMain = isClear
-      ? this.declared.has("main") && !this.macros.has("main")
-      : this.words.has("main") || this.words.has("gl_FragColor");
-  }
-}
+/** Code that reads its own last frame runs as a buffer of this name, and the image only shows that. */
+export const LAST_FRAME = "backbuffer";
+const SHOW_LAST_FRAME = `uniform sampler2D ${LAST_FRAME};
+void mainImage(out vec4 color, in vec2 pixel) { color = texelFetch(${LAST_FRAME}, ivec2(pixel), 0); }`;
 
 export interface ProgramPass {
   name: string;
@@ -55,6 +22,10 @@ export interface ProgramPass {
   text: string;
   modern: Unit;
   old: Unit;
+  /** For a mesh. */
+  vertex?: Unit;
+  /** Why nbsky will not run it. */
+  refused?: string;
 }
 
 /** The BUFFER_n macros that the code tests and does not define, in the order that their passes run. */
@@ -71,50 +42,75 @@ export class Program {
   readonly texts: Texts;
   /** In the order that they run. The image is last. */
   readonly passes: ProgramPass[];
-  /** glslCanvas's buffers, by the sampler that reads each. */
+  /** glslCanvas's buffers and GLSL Sandbox's last frame, by the sampler that reads each. */
   readonly ownBuffers: Record<string, string>;
   /** Whether the image has an entry point. Text without one says little about its uniforms. */
   readonly hasEntry: boolean;
   readonly uniforms = new Map<string, Uniform>();
 
   /** Broken text throws nothing: the compiler reports its errors. */
-  constructor(texts: Texts) {
+  constructor(
+    texts: Texts,
+    readonly includes: Includes = {},
+  ) {
     this.texts = { common: "" };
     for (const [name, text] of Object.entries(texts)) this.texts[name] = clean(text);
     const image = this.#pass("image", "image");
-    const selected = image.modern.hasMain ? selectors(this.texts.image) : [];
-    const letters = Object.keys(texts).filter((name) => name !== "image" && name !== "common");
-    const lettered = letters.sort().map((name) => this.#pass(name, name));
+    if ("vertex" in texts) image.vertex = this.#pass("vertex", "vertex").modern;
+    const { hasMain, words, variables } = image.modern;
+    const selected = hasMain ? selectors(this.texts.image) : [];
+    const names = Object.keys(texts).filter((name) => !["image", "common", "vertex"].includes(name));
+    const lettered = names
+      .sort((a, b) => a.length - b.length || a.localeCompare(b))
+      .map((name) => this.#pass(name, name));
     this.passes = [...lettered, ...selected.map((name) => this.#pass(name, "image")), image];
     this.ownBuffers = Object.fromEntries(selected.map((name) => [bufferSampler(name), name]));
-    this.hasEntry = image.modern.words.has("main") || image.modern.words.has("mainImage");
+    this.hasEntry = words.has("main") || words.has("mainImage");
 
-    const units = [image, ...this.passes].flatMap(({ modern, old }) => [modern, old]);
-    for (const unit of units) this.#collect(unit);
+    const units = [];
+    for (const { modern, old, vertex } of [image, ...this.passes.slice(0, -1)]) {
+      units.push(modern, old);
+      for (const unit of [modern, old, vertex]) if (unit) this.#collect(unit, vertex ? MESH : {});
+    }
     const samplers = units.flatMap((unit) => unit.variables).filter(({ type }) => type.startsWith("sampler"));
     for (const { name } of samplers) this.uniforms.delete(`${name}Resolution`);
+    const bare = (name: string, type: string) =>
+      variables.some((each) => each.name === name && each.type === type && !commentOn(image.modern, each));
+    if (this.uniforms.has("r")) image.refused = geekMode(image.modern, bare);
+
+    // Most such code declares the sampler and never reads it.
+    const [reader] = image.modern.code.match(/\bback[bB]uffer0?\b(?!\s*;)/g) ?? [];
+    if (hasMain && reader && samplers.some(({ name }) => BACKBUFFER.test(name))) {
+      this.ownBuffers[reader] = this.ownBuffers[LAST_FRAME] = image.name = LAST_FRAME;
+      const shows = new Unit({ common: "", image: SHOW_LAST_FRAME }, {}, 300);
+      this.passes.push({ name: "image", text: "", modern: shows, old: shows });
+    }
   }
 
   #pass(name: string, text: string): ProgramPass {
-    const sources = [this.texts.common, this.texts[text]];
-    const selector = name === text ? undefined : name;
-    return { name, text, modern: new Unit(sources, 300, selector), old: new Unit(sources, 100, selector) };
+    const sources = { common: this.texts.common, [text]: this.texts[text] };
+    const [modern, old] = ([300, 100] as const).map(
+      (version) => new Unit(sources, this.includes, version, name === text ? undefined : name),
+    );
+    return { name, text, modern, old };
   }
 
-  #collect({ macros, parts }: Unit) {
-    const given = [...Object.keys({ ...SHADERTOY, ...RETIRED }), ...CANVAS, ...CHANNELS];
-    const constants = new Map(macros);
-    for (const part of parts) {
-      for (const variable of part.variables) {
-        const { name, type, qualifiers, initialiser } = variable;
-        if (initialiser && type === "int") constants.set(name, `(${part.active.slice(...initialiser).slice(1)})`);
-        if (!qualifiers.includes("uniform") || given.includes(name) || given.includes(macros.get(name)!)) continue;
-        // Passes share a uniform, and any one of them may hold its comment.
-        const known = this.uniforms.get(name);
-        const isBare = !known || JSON.stringify(known) === JSON.stringify(parseUniform(variable, "", constants));
-        const uniform = isBare && parseUniform(variable, commentOn(part, variable), constants);
-        if (uniform) this.uniforms.set(name, uniform);
-      }
+  #collect(unit: Unit, alsoGiven: object) {
+    const given = [...Object.keys({ ...SHADERTOY, ...RETIRED, ...alsoGiven }), ...CANVAS, ...CHANNELS];
+    const constants = new Map<string, number>();
+    const valueOf = (words: string[]) => evaluate(words.map((word) => String(constants.get(word) ?? word)));
+    for (const variable of unit.variables) {
+      const { name, type, qualifiers, initialiser } = variable;
+      if (initialiser && type === "int") constants.set(name, valueOf(initialiser.slice(1).map(({ text }) => text)));
+      if (!qualifiers.includes("uniform") || given.includes(name)) continue;
+      const [comment, length] = [commentOn(unit, variable), variable.length && valueOf(variable.length)];
+      const isSandbox = unit.hasMain && !length && SANDBOX.test(`${type} ${name}`);
+      if (isSandbox && !isSetting(comment, Number(type[3]) || 1)) continue;
+      // Passes share a uniform, and any one of them may hold its comment.
+      const known = this.uniforms.get(name);
+      const isBare = !known || JSON.stringify(known) === JSON.stringify(parseUniform(variable, "", length));
+      const uniform = isBare && parseUniform(variable, comment, length);
+      if (uniform) this.uniforms.set(name, uniform);
     }
   }
 }

@@ -16,3 +16,6 @@ export const blank = (text: string) => text.replace(/[^\n]/g, " ");
 export const withoutComments = (source: string) => source.replace(COMMENT, blank);
 
 export const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
+
+/** The line of an offset, from 1. */
+export const lineAt = (text: string, offset: number) => text.slice(0, offset).split("\n").length;

@@ -1,9 +1,10 @@
-// A user's uniforms, and the comments that give them a default and a range.
+// A user's uniforms, with the default and the range that a comment gives each.
 // nbsky/glsl/uniforms.py reads them too, and tests/glsl/uniforms.json holds the two together.
 
-import { evaluate, type Macros } from "./conditionals";
-import type { Declarations, Variable } from "./declarations";
+import { hasNumbers, NUMBER, readComment } from "./comments";
+import type { Variable } from "./declarations";
 import { COMMENT } from "./text";
+import type { Unit } from "./unit";
 
 export type UniformValue = number | boolean | (number | boolean)[];
 
@@ -20,22 +21,10 @@ export interface Uniform {
   high: number;
   step: number | null;
   help: string;
+  /** The part of its comment that looks like a setting and was not understood. */
+  unread: string;
 }
 
-const NUMBER = String.raw`[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?`;
-const ITEM = `(?:${NUMBER}[fu]?|true|false)`;
-const LIST = String.raw`${ITEM}(?:\s*,\s*${ITEM})*`;
-const ANNOTATION = new RegExp(
-  [
-    String.raw`^(?:=\s*)?(?<color>colou?r\b\s*)?`,
-    String.raw`(?<value>#[0-9a-f]{3,8}\b|(?:[biu]?vec[234]\s*)?[(\[]\s*${LIST}\s*[)\]]|${LIST})?`,
-    // Without a range, only a clear break tells a default from prose such as "2 is a good start".
-    String.raw`(?:\s*\bin\s*[(\[]\s*(?<low>${NUMBER})\s*,\s*(?<high>${NUMBER})\s*[)\]]`,
-    String.raw`|(?=(?:\s*,?\s*step\s+${NUMBER})?(?:\s*,?\s*colou?r\b)?\s*(?:$|[:;]|//|[,-]\s+[a-z])))`,
-    String.raw`(?:\s*,?\s*step\s+(?<step>${NUMBER}))?(?<colorAfter>\s*,?\s*colou?r\b)?[\s,:;/-]*(?<help>.*)`,
-  ].join(""),
-  "i",
-);
 const KINDS: Record<string, string> = { "": "float", i: "int", u: "uint", b: "bool" };
 const MAX_LENGTH = 4096;
 const MAX_FLOAT = 3e38;
@@ -45,9 +34,10 @@ const isColorName = (name: string) =>
 const repeat = <Item>(items: Item[], times: number) => Array<Item[]>(times).fill(items).flat();
 
 /** The words of the comment on a variable's line, unless another statement comes between them. */
-export function commentOn({ source, code }: Declarations, { offset, end }: Variable) {
-  const [match] = source.slice(offset, `${source}\n`.indexOf("\n", offset)).matchAll(COMMENT);
-  if (!match || code.slice(end, offset + match.index).trim()) return "";
+export function commentOn({ parts }: Unit, { token: { part, from }, end }: Variable) {
+  const { source, code } = parts[part];
+  const [match] = source.slice(from, `${source}\n`.indexOf("\n", from)).matchAll(COMMENT);
+  if (!match || code.slice(end.to, from + match.index).trim()) return "";
   const words = match[0].replace(/^[/*]+|\*\/$/g, "").trim();
   return words.replace(/\s+/g, " ");
 }
@@ -70,37 +60,41 @@ function components(text: string, size: number) {
 }
 
 /** The range as written, or else one with the default in its middle. */
-function range(numbers: number[], kind: string, written: Record<string, string> = {}) {
-  const [low, high] = [Number(written.low), Number(written.high)].sort((a, b) => a - b);
-  if (high - low > 1 / MAX_FLOAT && high - low < MAX_FLOAT) return [low, high];
+function range(numbers: number[], kind: string, written: (string | undefined)[] = []) {
   const reach = Math.max(...numbers.map(Math.abs));
   const top = kind !== "float" ? Math.max(10, 2 * reach) : reach < 1 ? 1 : 2 * reach;
-  return [Math.min(...numbers) < 0 ? -top : 0, top];
+  const usual = [Math.min(...numbers) < 0 ? -top : 0, top];
+  const [low, high] = usual.map((end, at) => (written[at] ? parseFloat(written[at]) : end)).sort((a, b) => a - b);
+  return high - low > 1 / MAX_FLOAT && high - low < MAX_FLOAT ? [low, high] : usual;
 }
 
-/** Undefined for what has no numbers to set, such as a sampler or a struct. */
-export function parseUniform(variable: Variable, comment: string, constants: Macros): Uniform | undefined {
+/** Whether a comment asks for a slider. A range alone may only describe, as in `// mouse (0.0 ~ 1.0)`. */
+export const isSetting = (comment: string, size: number) =>
+  /^(in [[(]|min|max)/i.test(comment) || Boolean(readComment(comment, size).value);
+
+/** `length` is an array's. Undefined for what has no numbers to set, such as a sampler or a struct. */
+export function parseUniform(variable: Variable, comment: string, length = 1): Uniform | undefined {
   const [shape, scalar, prefix, size, side] =
     /^(?:(float|u?int|bool)|([biu]?)vec([234])|mat([234]))$/.exec(variable.type) ?? [];
   const isArray = variable.length !== undefined;
-  const length = isArray ? evaluate(variable.length!, constants) : 1;
   if (!shape || !(length > 0 && length <= MAX_LENGTH)) return undefined;
   const kind = scalar ?? KINDS[prefix ?? ""];
   const identity = Array.from({ length: Number(side) ** 2 }, (_, at) => Number(at % (Number(side) + 1) === 0));
   const plain = repeat(side ? identity : repeat([0], Number(size ?? 1)), length);
 
-  const said = ANNOTATION.exec(comment)?.groups;
-  const given = said?.value ? components(said.value, plain.length) : undefined;
-  let [low, high] = range(given ?? plain, kind, said);
+  const said = readComment(comment, plain.length);
+  const given = said.value ? components(said.value, plain.length) : undefined;
+  let [low, high] = range(given ?? plain, kind, said.bounds);
   const numbers = given ?? plain.map((number) => Math.min(Math.max(number, low), high));
   const values = numbers.map<number | boolean>({ bool: Boolean, float: Number }[kind] ?? Math.round);
 
   let control: Uniform["control"] = side || isArray ? "" : kind === "bool" ? "checkbox" : "slider";
-  const isColor = said?.color || said?.colorAfter || said?.value?.startsWith("#") || isColorName(variable.name);
+  const isColor = said.isColor || said.value?.startsWith("#") || isColorName(variable.name);
   const hasOwnRange = !["0,1", String(range(numbers, kind))].includes(String([low, high]));
   const fitsPicker = /^vec[34]$/.test(shape) && numbers.every((part) => part >= 0 && part <= 1);
   if (control && isColor && fitsPicker && !hasOwnRange) [control, low, high] = ["color", 0, 1];
-  const step = Math.abs(Number(said?.step));
+  const step = Math.abs(parseFloat(said.step!));
+  const isUnread = !(given && said.bounds[1]) && hasNumbers(said.help, !given);
   return {
     name: variable.name,
     type: isArray ? `${shape}[${length}]` : shape,
@@ -110,6 +104,7 @@ export function parseUniform(variable: Variable, comment: string, constants: Mac
     low,
     high,
     step: step > 0 && step < Infinity ? step : null,
-    help: said ? said.help.trim() : comment,
+    help: said.help,
+    unread: (!given && said.value) || (isUnread ? said.help : ""),
   };
 }

@@ -17,12 +17,15 @@ export class Buffer {
   /** A three.js texture has one way of being sampled, so any other way needs a copy. */
   #copies = new Map<string, { target: WebGLRenderTarget; current: boolean }>();
 
-  constructor(readonly gpu: Gpu) {}
+  constructor(
+    readonly gpu: Gpu,
+    readonly format: "rgba32f" | "rgba8" = "rgba32f",
+  ) {}
 
   /** Every texel keeps its coordinates, as on Shadertoy, because shaders keep their variables in the corner. */
   reshape(size: Size, { filter = "nearest", wrap = "clamp" }: Sampling = {}) {
     const old = this.pair;
-    const options = { format: "rgba32f", filter: this.gpu.filtersFloats ? filter : "nearest", wrap } as const;
+    const options = { format: this.format, filter: this.gpu.filtersFloats ? filter : "nearest", wrap } as const;
     if (sameSize(old.read, size) && nameOf(old.options) === nameOf(options)) return;
     this.pair = new PingPong(size, options);
     this.#paste([this.#uncropped, old.read], this.pair.read);
@@ -44,15 +47,25 @@ export class Buffer {
     }
   }
 
+  /** Have the two change places, and so the latest picture be the one before. */
+  exchange() {
+    this.pair.swap();
+    this.#outdateCopies();
+  }
+
   /** Call after drawing into `pair.write`. */
   swap() {
-    this.pair.swap();
+    this.exchange();
     this.swaps++;
     this.changed();
   }
 
   /** Call after drawing into `pair.read`. */
   changed() {
+    this.#outdateCopies();
+  }
+
+  #outdateCopies() {
     for (const copy of this.#copies.values()) copy.current = false;
   }
 

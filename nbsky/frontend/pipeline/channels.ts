@@ -4,6 +4,7 @@ import type { DataTexture, Texture } from "three";
 import type { Assets } from "../assets/assets";
 import { rawTexture } from "../assets/decode";
 import type { SkyAsset } from "../assets/sky";
+import { CUBE_SIDE } from "../glsl/builtins";
 import type { Gpu, Size } from "../gpu/gpu";
 import { Pass } from "../gpu/pass";
 import { createCube, type Sampling } from "../gpu/targets";
@@ -12,7 +13,7 @@ import type { Buffer } from "./buffer";
 
 /** See widgets/shader/channels.py. */
 export interface Binding extends Sampling {
-  kind: "buffer" | "picture" | "sky" | "keyboard" | "volume";
+  kind: "buffer" | "cube" | "picture" | "sky" | "keyboard" | "volume";
   /** A buffer's name or an asset's id; null for what is lacking. */
   ref: string | null;
   flip: boolean;
@@ -45,7 +46,7 @@ export class Channels {
   prepare(bindings: Binding[], assets: Assets) {
     let settled = true;
     this.#loaded.clear();
-    for (const binding of bindings.filter(({ kind, ref }) => ref && kind !== "buffer")) {
+    for (const binding of bindings.filter(({ kind, ref }) => ref && (kind === "sky" || kind === "picture"))) {
       const asset = binding.kind === "sky" ? assets.sky(binding.ref!, SKY_FACE) : assets.picture(binding.ref!, binding);
       this.#loaded.set(binding, "target" in asset ? asset.target : cubeOf(this.gpu, asset as SkyAsset, binding));
       settled &&= asset.settled;
@@ -71,11 +72,12 @@ export class Channels {
 
   #read(binding: Binding, filters: boolean, keys?: Uint8Array) {
     if (binding.kind === "keyboard") return this.#keyboard(binding, keys);
-    if (binding.kind !== "buffer") return this.#loaded.get(binding);
     const buffer = this.buffers.get(binding.ref!);
+    if (!buffer) return this.#loaded.get(binding);
+    if (binding.kind === "cube") return { texture: buffer.texture(), width: CUBE_SIDE, height: CUBE_SIDE };
     const isPlain = !filters && !binding.flip && binding.filter !== "mipmap";
-    const { width, height } = buffer?.pair.read ?? KEYBOARD;
-    return buffer && { texture: buffer.texture(isPlain ? undefined : binding), width, height };
+    const { width, height } = buffer.pair.read;
+    return { texture: buffer.texture(isPlain ? undefined : binding), width, height };
   }
 
   /** Each sampler's texture, and its size under each dialect's name. `filters`: the pass does more than `texelFetch`. */

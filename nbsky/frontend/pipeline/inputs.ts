@@ -1,6 +1,7 @@
 // The values of the built-in uniforms.
 
 import type { Size } from "../gpu/gpu";
+import type { MeshView } from "./mesh";
 
 /** The length of a step, in seconds. */
 export const STEP = 1 / 60;
@@ -8,8 +9,10 @@ export const STEP = 1 / 60;
 /** The uniforms that make a picture change by itself. */
 export const CLOCK_UNIFORMS = [
   ...["iTime", "iTimeDelta", "iFrame", "iFrameRate", "iDate", "iGlobalTime", "iGlobalDelta", "iGlobalFrame"],
-  ...["u_time", "u_delta", "u_frame", "u_date"],
+  ...["u_time", "u_delta", "u_frame", "u_date", "sandbox_time", "sandbox_frame"],
 ];
+/** Those that follow the pointer whether or not its button is down. */
+export const HOVER_UNIFORMS = ["u_mouse", "sandbox_mouse"];
 
 export interface Clock {
   /** In seconds, as is `delta`, the time since the frame before. */
@@ -38,9 +41,10 @@ export interface Inputs extends Clock {
   keys?: Uint8Array;
   /** The user's own, by name, over their defaults. */
   uniforms?: Record<string, unknown>;
+  mesh?: MeshView;
 }
 
-/** Values for both dialects, for drawing at `size` what was measured at `measured`. */
+/** Values for every dialect, for drawing at `size` what was measured at `measured`. */
 export function builtins(inputs: Inputs, size: Size, measured: Size) {
   const { time, delta, frame, rate, date, mouse, pointer = mouse.slice(0, 2) } = inputs;
   const scale = [size.width / measured.width, size.height / measured.height];
@@ -55,6 +59,10 @@ export function builtins(inputs: Inputs, size: Size, measured: Size) {
     ...{ iFrame: frame, iGlobalFrame: frame, u_frame: frame },
     ...{ iMouse: scaled(mouse), u_mouse: scaled(pointer) },
     ...{ iDate: day, u_date: day },
+    // GLSL Sandbox's mouse starts in the middle, and twigl counts frames from 1.
+    ...{ sandbox_time: time, sandbox_frame: frame + 1, sandbox_resolution: resolution },
+    sandbox_mouse: pointer.some(Boolean) ? [pointer[0] / measured.width, pointer[1] / measured.height] : [0.5, 0.5],
+    sandbox_surfaceSize: [size.width / size.height, 1],
     ...{ iFrameRate: rate, iSampleRate: 44100 },
   };
 }

@@ -1,25 +1,31 @@
 // A user's shader on the GPU: its passes and its buffers. It has no clock, no input and no page.
 // Shader, Reveal and Exercise all run their code here, and so behind the guard against slow shaders.
 
-import type { WebGLRenderTarget } from "three";
+import { ShaderChunk, type WebGLRenderTarget } from "three";
 import type { Assets } from "../assets/assets";
-import { distinct, type ShaderError } from "../glsl/errors";
-import { Program, type Texts } from "../glsl/program";
+import { CUBE, CUBE_SIDE } from "../glsl/builtins";
+import { distinct, type ShaderError, stageLabel } from "../glsl/errors";
+import { LAST_FRAME, Program, type ProgramPass, type Texts } from "../glsl/program";
+import type { Includes } from "../glsl/unit";
 import { type Gpu, type Rect, type Size, sizeOf, type Surface } from "../gpu/gpu";
 import type { Draw } from "../gpu/guard";
 import { Buffer } from "./buffer";
 import { type Binding, Channels } from "./channels";
-import { builtins, CLOCK_UNIFORMS, type Inputs } from "./inputs";
+import { CubeBuffer } from "./cube-buffer";
+import { builtins, CLOCK_UNIFORMS, HOVER_UNIFORMS, type Inputs } from "./inputs";
+import { MeshDrawer } from "./mesh";
 import { UserPass } from "./user-pass";
 
 export interface Code {
   texts: Texts;
   /** By text, then by sampler. */
   channels?: Record<string, Record<string, Binding> | undefined>;
+  includes?: Includes;
 }
 
-interface Step {
+export interface Step {
   name: string;
+  source: ProgramPass;
   compiled: UserPass;
   samplers: Record<string, Binding>;
   /** The bindings that it really reads, and whether one of those is from the frame before. */
@@ -27,6 +33,18 @@ interface Step {
   remembers: boolean;
 }
 
+/** What may differ in one draw of a step. `background` is for the pixels that a mesh does not cover. */
+export interface Drawing {
+  area?: Rect;
+  face?: number;
+  values?: Record<string, unknown>;
+  background?: number[];
+}
+
+export const programOf = ({ texts, includes }: Code) =>
+  new Program(texts, { ...includes, chunks: "vertex" in texts ? ShaderChunk : {} });
+
+const FACE = { width: CUBE_SIDE, height: CUBE_SIDE };
 const OWN_BUFFER = { kind: "buffer", filter: "nearest", wrap: "clamp", flip: false } as const;
 
 export class Pipeline {
@@ -39,22 +57,24 @@ export class Pipeline {
   /** Those of the latest step. */
   inputs?: Inputs;
   /** The image is last. */
-  #steps: Step[] = [];
+  steps: Step[] = [];
   #defaults: Record<string, unknown> = {};
   #loaded?: string;
   #disposed = false;
+  #meshes: MeshDrawer;
 
   constructor(readonly gpu: Gpu) {
     this.channels = new Channels(gpu, this.buffers);
+    this.#meshes = new MeshDrawer(gpu);
   }
 
   /** Whether some code has compiled. Until then there is nothing to step or draw. */
   get ready() {
-    return this.#steps.length > 0;
+    return this.steps.length > 0;
   }
 
   get hasFeedback() {
-    return this.#steps.some(({ remembers }) => remembers);
+    return this.steps.some(({ remembers }) => remembers);
   }
 
   get readsClock() {
@@ -71,38 +91,46 @@ export class Pipeline {
   }
 
   get #reads() {
-    return this.#steps.flatMap(({ reads }) => reads);
+    return this.steps.flatMap(({ reads }) => reads);
   }
 
   /** Whether some pass reads one of these uniforms. */
   uses(...names: string[]) {
-    return this.#steps.some(({ compiled }) => names.some((name) => compiled.uses(name)));
+    return this.steps.some(({ compiled }) => compiled.uses(...names));
+  }
+
+  /** In words, the samplers that are read and have been given nothing. */
+  get emptyChannels() {
+    return this.steps.flatMap(({ source, compiled, samplers }) => {
+      const empty = compiled.samplers.filter((name) => !samplers[name]).sort();
+      return empty.length ? `${stageLabel(source.text)} reads ${empty.join(" and ")}` : [];
+    });
   }
 
   /** Compile code and, if it has no errors, run it from now on. Returns false if it is the code of the last call. */
   async load(code: Code) {
     const key = JSON.stringify(code);
     if (key === this.#loaded) return false;
-    const program = new Program(code.texts);
+    const program = programOf(code);
     const own = Object.entries(program.ownBuffers).map(([sampler, ref]) => [sampler, { ...OWN_BUFFER, ref }]);
     const steps: Step[] = [];
     const errors: ShaderError[] = [];
     for (const [index, pass] of program.passes.entries()) {
       const samplers: Step["samplers"] = { ...Object.fromEntries(own), ...code.channels?.[pass.text] };
-      const previous = this.#steps.find(({ name }) => name === pass.name)?.compiled;
-      const compiled = await UserPass.compile(this.gpu, program.texts, pass, samplers, previous);
+      const previous = this.steps.find(({ name }) => name === pass.name)?.compiled;
+      const compiled = await UserPass.compile(this.gpu, program, pass, samplers, previous);
       if (!(compiled instanceof UserPass)) {
         // An error in code that passes share is reported as the image's.
         errors.splice(pass.name === "image" ? 0 : errors.length, 0, ...compiled);
         continue;
       }
-      const isRead = (name: string) => compiled.uses(name) || compiled.uses(name.replace("Channel", "Ch"));
+      const isRead = (name: string) => compiled.uses(name, name.replace("Channel", "Ch"));
       const reads = Object.keys(samplers).flatMap((name) => (isRead(name) ? samplers[name] : []));
       const later = program.passes.slice(index).map(({ name }) => name);
-      const remembers = reads.some(({ kind, ref }) => kind === "buffer" && later.includes(ref!));
-      steps.push({ name: pass.name, compiled, samplers, reads, remembers });
+      const remembers = reads.some(({ ref }) => later.includes(ref!));
+      steps.push({ name: pass.name, source: pass, compiled, samplers, reads, remembers });
     }
-    const [kept, dropped] = errors.length || this.#disposed ? [this.#steps, steps] : [steps, this.#steps];
+    const [kept, dropped] = errors.length || this.#disposed ? [this.steps, steps] : [steps, this.steps];
     for (const { compiled } of dropped) if (!kept.some((step) => step.compiled === compiled)) compiled.pass.dispose();
     if (kept === steps) this.#install(steps, program);
     this.#loaded = key;
@@ -114,23 +142,26 @@ export class Pipeline {
   #install(steps: Step[], { uniforms }: Program) {
     const old = new Map(this.buffers);
     this.buffers.clear();
-    for (const { name } of steps.slice(0, -1)) this.buffers.set(name, old.get(name) ?? new Buffer(this.gpu));
+    // The last frame is as the screen had it, and such code counts on being clamped and rounded.
+    const create = (name: string) =>
+      name === CUBE ? new CubeBuffer(this.gpu) : new Buffer(this.gpu, name === LAST_FRAME ? "rgba8" : "rgba32f");
+    for (const { name } of steps.slice(0, -1)) this.buffers.set(name, old.get(name) ?? create(name));
     for (const [name, buffer] of old) if (!this.buffers.has(name)) buffer.dispose();
-    this.#steps = steps;
+    this.steps = steps;
     this.#defaults = Object.fromEntries([...uniforms].map(([name, uniform]) => [name, uniform.default]));
   }
 
   /** Size the buffers, and ask for the channels' pictures and skies. */
   prepare(size: Size, assets: Assets) {
     this.resize(size);
-    const bindings = this.#steps.flatMap(({ samplers }) => Object.values(samplers));
+    const bindings = this.steps.flatMap(({ samplers }) => Object.values(samplers));
     return this.channels.prepare(bindings, assets);
   }
 
   resize(size: Size) {
     this.size = size;
     for (const [name, buffer] of this.buffers) {
-      const firstReading = this.#reads.find(({ kind, ref, flip }) => kind === "buffer" && ref === name && !flip);
+      const firstReading = this.#reads.find(({ ref, flip }) => ref === name && !flip);
       buffer.reshape(size, firstReading);
     }
   }
@@ -144,12 +175,32 @@ export class Pipeline {
   async step(inputs: Inputs, signal: AbortSignal, again = false) {
     this.#suspect(inputs.uniforms ?? {});
     this.inputs = inputs;
-    for (const step of this.#steps.slice(0, -1).filter(({ remembers }) => !(again && remembers))) {
+    for (const step of this.steps.slice(0, -1).filter(({ remembers }) => !(again && remembers))) {
       const buffer = this.buffers.get(step.name)!;
-      await this.gpu.guard.run(this.#draw(step, again ? buffer.pair.read : buffer.pair.write), signal);
+      const isCube = buffer instanceof CubeBuffer;
+      if (isCube && !(await this.#drawCube(step, buffer, again, signal))) continue;
+      if (!isCube) await this.gpu.guard.run(this.#draw(step, again ? buffer.pair.read : buffer.pair.write), signal);
       if (again) buffer.changed();
       else buffer.swap();
     }
+  }
+
+  /** Six million pixels are drawn again only if they may have changed. Returns whether they were. */
+  async #drawCube(step: Step, buffer: CubeBuffer, again: boolean, signal: AbortSignal) {
+    const { compiled, reads } = step;
+    const isSteady =
+      !compiled.uses(...CLOCK_UNIFORMS, ...HOVER_UNIFORMS, "iMouse") &&
+      reads.every(({ kind }) => kind === "sky" || kind === "picture");
+    const signature = JSON.stringify([compiled.pass.material.id, this.inputs!.uniforms, this.channels.version]);
+    if (isSteady && buffer.drawnWith === signature) return false;
+    buffer.drawnWith = undefined;
+    const cube = buffer.cubes[Number(!again)];
+    for (let face = 0; face < 6; face++) {
+      cube.texture.mipmapsAutoUpdate = face === 5;
+      await this.gpu.guard.run(this.#draw(step, cube, { face }), signal);
+    }
+    buffer.drawnWith = signature;
+    return true;
   }
 
   /** A number that has jumped may be a loop's length, and a switch may turn on another loop. */
@@ -158,12 +209,12 @@ export class Pipeline {
       const before = this.inputs?.uniforms?.[name] ?? value;
       return typeof value === "boolean" ? value !== before : Number(value) > Math.max(8, 2 * Number(before));
     };
-    if (Object.entries(uniforms).some(mayCost)) for (const { compiled } of this.#steps) compiled.distrust();
+    if (Object.entries(uniforms).some(mayCost)) for (const { compiled } of this.steps) compiled.distrust();
   }
 
   /** The image of the latest step, as work for the guard. The surface may have another size than the buffers. */
   image(surface: Surface, area?: Rect) {
-    return this.#draw(this.#steps.at(-1)!, surface, area);
+    return this.#draw(this.steps.at(-1)!, surface, { area });
   }
 
   /** Draw the image of the latest step, however slow it is. Pixels that it discards are black. */
@@ -172,21 +223,42 @@ export class Pipeline {
     if (this.ready) await this.gpu.guard.run(this.image(target, area), signal);
   }
 
-  #draw({ compiled, samplers }: Step, surface: Surface, area = { x: 0, y: 0, ...sizeOf(surface) }): Draw {
+  /** Run a step once more on the inputs that it last had, with other code and onto another surface. */
+  rerun(step: Step, compiled: UserPass, surface: Surface, drawing: Drawing): Draw {
+    const work = this.#draw({ ...step, compiled }, surface, drawing);
+    // Its own buffer and the later ones have moved on since.
+    const later = [...this.buffers.values()].slice(this.steps.findIndex(({ name }) => name === step.name));
     const draw = (scissor: Rect) => {
-      const inputs = this.inputs!;
-      const channels = this.channels.values(samplers, compiled.filters, inputs.keys);
-      const values = { ...this.#defaults, ...inputs.uniforms, ...builtins(inputs, surface, this.size), ...channels };
-      compiled.with(values).draw(surface, { scissor });
+      for (const buffer of later) buffer.exchange();
+      work.draw(scissor);
+      for (const buffer of later) buffer.exchange();
     };
-    return { cost: compiled.cost, area, draw };
+    return { ...work, draw };
+  }
+
+  /** The uniforms of a step that is drawn at a size. */
+  valuesOf({ name, compiled, samplers }: Step, size: Size) {
+    const inputs = this.inputs!;
+    const given = name === CUBE ? builtins(inputs, FACE, FACE) : builtins(inputs, size, this.size);
+    const channels = this.channels.values(samplers, compiled.filters, inputs.keys);
+    return { ...this.#defaults, ...inputs.uniforms, ...given, ...channels };
+  }
+
+  #draw(step: Step, surface: Surface, { area, face, values, background }: Drawing = {}): Draw {
+    const draw = (scissor: Rect) => {
+      const pass = step.compiled.with({ ...this.valuesOf(step, surface), cube_face: face ?? -1, ...values });
+      if (step.source.vertex) this.#meshes.draw(pass, this.inputs!.mesh!, surface, scissor, background);
+      else pass.draw(surface, { scissor, face });
+    };
+    return { cost: step.compiled.cost, area: area ?? { x: 0, y: 0, ...sizeOf(surface) }, draw };
   }
 
   dispose() {
     this.#disposed = true;
-    for (const { compiled } of this.#steps.splice(0)) compiled.pass.dispose();
+    for (const { compiled } of this.steps.splice(0)) compiled.pass.dispose();
     for (const buffer of this.buffers.values()) buffer.dispose();
     this.buffers.clear();
     this.channels.dispose();
+    this.#meshes.dispose();
   }
 }

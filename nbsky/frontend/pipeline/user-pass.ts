@@ -1,10 +1,13 @@
 // One pass of a user's shader, compiled.
 
 import { CubeTexture, Texture } from "three";
-import { type SamplerKinds, type Sources, variants } from "../glsl/assemble";
-import { PREFIX } from "../glsl/builtins";
+import { type SamplerKinds, type Sources, type Variant, variants } from "../glsl/assemble";
+import { MESH, PREFIX, SANDBOX } from "../glsl/builtins";
 import { likeliest, readLog, type ShaderError } from "../glsl/errors";
-import type { ProgramPass, Texts } from "../glsl/program";
+import { refusal } from "../glsl/foreign";
+import { LAST_FRAME, type Program, type ProgramPass } from "../glsl/program";
+import { lineAt } from "../glsl/text";
+import type { Unit } from "../glsl/unit";
 import type { Gpu } from "../gpu/gpu";
 import type { Cost } from "../gpu/guard";
 import { CompileError, Pass } from "../gpu/pass";
@@ -25,43 +28,71 @@ function componentCount(gl: WebGL2RenderingContext, type: number) {
   return scalars.some(named) ? 1 : (vector ?? matrix ** 2);
 }
 
+/** A log as errors in the texts of one stage. */
+function errorsIn({ parts, variables }: Unit, pass: ProgramPass, log: string) {
+  const stageOf = (name: string) => (name === pass.text && pass.name !== LAST_FRAME ? pass.name : name);
+  const sources = parts.map(({ name, source }) => ({ stage: stageOf(name), source: name, code: source }));
+  // The linker names no line, but does name the varying or uniform that the two stages disagree about.
+  const { part, from } = variables.find(({ name }) => log.split(/\W/).includes(name))?.token ?? {};
+  const place = from && !/^ERROR/m.test(log) ? `ERROR: ${part! + 1}:${lineAt(parts[part!].code, from)}: ` : "";
+  return readLog(place + log, [undefined, ...sources, sources[1]]);
+}
+
 /** Its uniforms take whatever type the user gave them, such as `vec2 iResolution`. */
 export class UserPass {
   readonly cost: Cost = { perPixel: Infinity };
-  /** Turns any value into one that fits a uniform. By the user's name for it. */
-  #uniforms = new Map<string, { id: string; fit: (value: unknown) => unknown }>();
+  /** The samplers that it reads. */
+  readonly samplers: string[] = [];
+  /** `name` is that of the value that each takes, and `fit` turns any value into one that fits it. */
+  #uniforms: { name: string; id: string; fit: (value: unknown) => unknown }[] = [];
 
   /** `previous` is returned as it is if the code is the same. */
-  static async compile(gpu: Gpu, texts: Texts, pass: ProgramPass, samplers: SamplerKinds, previous?: UserPass) {
+  static async compile(gpu: Gpu, program: Program, pass: ProgramPass, samplers: SamplerKinds, previous?: UserPass) {
+    const refuse = (why: string) => errorsIn(pass.modern, pass, `ERROR: 2:1: ${why}`);
+    if (pass.refused) return refuse(pass.refused);
     const candidates = variants(pass, samplers);
-    if (previous?.key === JSON.stringify(candidates)) return previous;
+    const sandbox = pass.modern.hasMain
+      ? [pass.modern, pass.old, pass.vertex].flatMap((unit) => unit?.variables ?? [])
+      : [];
+    const given = sandbox.filter(({ name, type }) => SANDBOX.test(`${type} ${name}`) && !program.uniforms.has(name));
+    const names = given.map(({ name }) => name);
+    const key = JSON.stringify([names, candidates.map(({ vertex, fragment, unit }) => [vertex, fragment, unit.log])]);
+    if (previous?.key === key && !pass.vertex?.log) return previous;
     const attempts: ShaderError[][] = [];
-    for (const sources of candidates) {
+    for (const variant of candidates) {
+      const broken = [variant.unit, pass.vertex].find((unit) => unit?.log);
+      if (broken) return errorsIn(broken, pass, broken.log);
       try {
-        return new UserPass(await Pass.compile(gpu, sources), candidates, pass.modern.code);
+        return new UserPass(await Pass.compile(gpu, variant), variant, names, key);
       } catch (error) {
         if (!(error instanceof CompileError)) throw error;
-        const common = { stage: "common", source: "common", code: texts.common };
-        const own = { stage: pass.name, source: pass.text, code: texts[pass.text] };
-        attempts.push(readLog(error.message, [undefined, common, own]));
+        attempts.push(errorsIn((error.shader === "vertex" && pass.vertex) || variant.unit, pass, error.message));
       }
     }
-    return likeliest(attempts);
+    const why = refusal(pass.modern);
+    return why ? refuse(why) : likeliest(attempts);
   }
 
-  readonly key: string;
+  /** The same pass with other code, which takes the same values. May throw a CompileError. */
+  async rewritten(sources: Sources) {
+    const variant = { ...this.variant, ...sources };
+    return new UserPass(await Pass.compile(this.pass.gpu, variant), variant, this.sandbox);
+  }
 
+  /** `sandbox` names the uniforms that are filled in as on GLSL Sandbox. */
   private constructor(
     readonly pass: Pass,
-    candidates: Sources[],
-    readonly code: string,
+    readonly variant: Variant,
+    readonly sandbox: string[],
+    readonly key = "",
   ) {
     const { gl } = pass.gpu;
-    this.key = JSON.stringify(candidates);
     this.distrust();
     for (const [id, { name, type, size }] of pass.active) {
+      if (Object.hasOwn(MESH, id)) continue; // three.js sets them.
       const length = size * componentCount(gl, type);
-      const add = (fit: (value: unknown) => unknown) => this.#uniforms.set(id.replace(PREFIX, ""), { id, fit });
+      const own = sandbox.includes(id) ? `sandbox_${id}` : id.replace(PREFIX, "");
+      const add = (fit: (value: unknown) => unknown) => this.#uniforms.push({ name: own, id, fit });
       if (name.includes(".")) {
         if (/^iCh\d$/.test(id)) add((value) => value); // Only Shadertoy's own structs have values.
       } else if (length) {
@@ -71,6 +102,7 @@ export class UserPass {
           return length > 1 || name !== id ? numbers : numbers[0];
         });
       } else if (name === id) {
+        this.samplers.push(own);
         // A cube on a sampler2D would fail the whole draw call.
         const typeOf = (texture: Texture) => (texture instanceof CubeTexture ? gl.SAMPLER_CUBE : gl.SAMPLER_2D);
         add((value) => (value instanceof Texture && typeOf(value) === type ? value : null));
@@ -80,22 +112,23 @@ export class UserPass {
 
   /** Have the guard time it afresh. */
   distrust() {
-    this.cost.perPixel = hasLoop(this.code) || this.code.length > SHORT ? Infinity : QUICK;
+    const code = this.variant.unit.code + this.variant.vertex;
+    this.cost.perPixel = hasLoop(code) || code.length > SHORT ? Infinity : QUICK;
   }
 
-  /** Whether the picture depends on a uniform. */
-  uses(name: string) {
-    return this.#uniforms.has(name);
+  /** Whether the picture depends on one of these uniforms. */
+  uses(...names: string[]) {
+    return this.#uniforms.some(({ name }) => names.includes(name));
   }
 
   /** Whether it samples any texture between texels. */
   get filters() {
-    return /\btexture(?!Size)/.test(this.code);
+    return /\btexture(?!Size)/.test(this.variant.fragment + this.variant.vertex);
   }
 
   /** The pass, ready to draw. Numbers that are missing are 0. */
   with(values: Record<string, unknown>) {
-    for (const [name, { id, fit }] of this.#uniforms) this.pass.set({ [id]: fit(values[name]) });
+    for (const { name, id, fit } of this.#uniforms) this.pass.set({ [id]: fit(values[name]) });
     return this.pass;
   }
 }

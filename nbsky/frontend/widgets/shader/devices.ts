@@ -1,6 +1,7 @@
 // The pointer and the keyboard, as Shadertoy and glslCanvas give them to a shader.
 
 import { KEYBOARD } from "../../pipeline/channels";
+import { HOVER_UNIFORMS } from "../../pipeline/inputs";
 import type { Pipeline } from "../../pipeline/pipeline";
 import type { View } from "../../runtime/view";
 import { clamp } from "../../ui/numbers";
@@ -34,7 +35,7 @@ export class Devices {
       const [x, y] = view.locate(event);
       this.#hover = [clamp(x * width, 0, width - 0.001), clamp((1 - y) * height, 0, height - 0.001)];
       if (this.#held) this.#drag = this.#hover.map(Math.floor);
-      this.#changed(this.#pipeline?.uses("u_mouse") || (this.#held && this.#pipeline?.uses("iMouse")));
+      this.#changed(this.#pipeline?.uses(...HOVER_UNIFORMS) || (this.#held && this.#pipeline?.uses("iMouse")));
     };
     const release = (event: PointerEvent) => {
       if (!this.#held || !event.isPrimary) return;
