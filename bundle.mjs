@@ -1,7 +1,7 @@
 // Bundles nbsky/frontend into nbsky/static. hatch_build.py runs this at install; after an edit, use `npm run build`.
 
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build, transform } from "esbuild";
@@ -26,7 +26,11 @@ const shader = (path) =>
 const textFiles = {
   name: "text files",
   setup({ onLoad }) {
-    onLoad({ filter: /\.glsl$/ }, ({ path }) => ({ contents: shader(path), loader: "text" }));
+    onLoad({ filter: /\.glsl$/ }, ({ path }) => {
+      // Nobody reads the others in a page, and their comments would be 3.6 kB of the engine.
+      const isRead = MATERIALS.includes(basename(path));
+      return { contents: isRead ? shader(path) : shader(path).replace(/ *\/\/.*|^ +/gm, ""), loader: "text" };
+    });
     onLoad({ filter: /\.css$/ }, async ({ path }) => {
       const { code } = await transform(read(path), { loader: "css", minify: true });
       return { contents: code, loader: "text" };
