@@ -37,6 +37,8 @@ export interface Step {
 export interface Drawing {
   area?: Rect;
   face?: number;
+  /** What the code is told of the size, if not the surface's. */
+  size?: Size;
   values?: Record<string, unknown>;
   background?: number[];
 }
@@ -236,21 +238,18 @@ export class Pipeline {
     return { ...work, draw };
   }
 
-  /** The uniforms of a step that is drawn at a size. */
-  valuesOf({ name, compiled, samplers }: Step, size: Size) {
-    const inputs = this.inputs!;
-    const given = name === CUBE ? builtins(inputs, FACE, FACE) : builtins(inputs, size, this.size);
-    const channels = this.channels.values(samplers, compiled.filters, inputs.keys);
-    return { ...this.#defaults, ...inputs.uniforms, ...given, ...channels };
-  }
-
-  #draw(step: Step, surface: Surface, { area, face, values, background }: Drawing = {}): Draw {
+  #draw(step: Step, surface: Surface, { area, face, size = surface, values, background }: Drawing = {}): Draw {
+    const { name, compiled, samplers } = step;
     const draw = (scissor: Rect) => {
-      const pass = step.compiled.with({ ...this.valuesOf(step, surface), cube_face: face ?? -1, ...values });
-      if (step.source.vertex) this.#meshes.draw(pass, this.inputs!.mesh!, surface, scissor, background);
+      const inputs = this.inputs!;
+      const given = name === CUBE ? builtins(inputs, FACE, FACE) : builtins(inputs, size, this.size);
+      const channels = this.channels.values(samplers, compiled.filters, inputs.keys);
+      const own = { ...this.#defaults, ...inputs.uniforms };
+      const pass = compiled.with({ ...own, ...given, ...channels, cube_face: face ?? -1, ...values });
+      if (step.source.vertex) this.#meshes.draw(pass, inputs.mesh!, surface, scissor, background);
       else pass.draw(surface, { scissor, face });
     };
-    return { cost: step.compiled.cost, area: area ?? { x: 0, y: 0, ...sizeOf(surface) }, draw };
+    return { cost: compiled.cost, area: area ?? { x: 0, y: 0, ...sizeOf(surface) }, draw };
   }
 
   dispose() {

@@ -74,9 +74,11 @@ export class UserPass {
   }
 
   /** The same pass with other code, which takes the same values. May throw a CompileError. */
-  async rewritten(sources: Sources) {
+  async rewritten(sources: Partial<Sources>) {
     const variant = { ...this.variant, ...sources };
-    return new UserPass(await Pass.compile(this.pass.gpu, variant), variant, this.sandbox);
+    const made = new UserPass(await Pass.compile(this.pass.gpu, variant), variant, this.sandbox);
+    made.cost.perPixel = this.cost.perPixel;
+    return made;
   }
 
   /** `sandbox` names the uniforms that are filled in as on GLSL Sandbox. */
