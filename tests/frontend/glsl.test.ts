@@ -88,8 +88,8 @@ describe("the compiler's log", () => {
   const sources = [undefined, ...["common", "image"].map((name) => ({ stage: name, source: name, code: "a\nb\nc\n" }))];
 
   test("an error lands on the user's line, without nbsky's names", () => {
-    const [error] = readLog("ERROR: 2:2: 'nbsky_round' : undeclared\n", sources);
-    expect(error).toEqual({ stage: "image", source: "image", line: 2, message: "'round' : undeclared", text: "b" });
+    const [error] = readLog("ERROR: 2:2: 'nbsky_round' : redefinition\n", sources);
+    expect(error).toEqual({ stage: "image", source: "image", line: 2, message: "'round' : redefinition", text: "b" });
   });
 
   test("one with no place, or past the end, still has a line", () => {

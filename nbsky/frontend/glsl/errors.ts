@@ -1,5 +1,6 @@
 // From the compiler's log to errors on the user's own lines. Every browser's WebGL writes it in ANGLE's format.
 
+import { advise, NO_ENTRY } from "./advice";
 import { PREFIX } from "./builtins";
 
 export interface ShaderError {
@@ -17,36 +18,33 @@ export interface ShaderError {
 /** One text of a program, under its names in a ShaderError. */
 export type Source = Pick<ShaderError, "stage" | "source"> & { code: string };
 
-/** What to say in place of messages that leave a newcomer stuck. */
-const HINTS: [RegExp, string][] = [
-  [/^'' : syntax error/, "the code ends too soon. Is a } missing?"],
-  [
-    /mainImage.*(undefined|not defined|no definition|call chain)|(undefined|missing).*main/i,
-    "there is no entry point. Write `void mainImage(out vec4 color, in vec2 pixel)` or `void main()`.",
-  ],
-  [/^'include' : invalid directive/, "#include is not supported. Paste the file's code in its place."],
-];
+/** Advice reads the whole program, and a long one can have thousands of errors. */
+const ADVISED = 20;
+
+/** The errors of programs that lack only their entry point. Those have been read to their end. */
+const whole = new WeakSet<ShaderError>();
 
 /** At least one error. `sources` are by the number that #line gave each. Any other number means the last, as a whole. */
 export function readLog(log: string, sources: (Source | undefined)[]): ShaderError[] {
   const located = [...log.matchAll(/^ERROR: (\d+):(\d+): (.*)/gm)].map((match) => match.slice(1));
   const unlocated = ["-1", "1", log.replace(/^ERROR: (\S*:\S*: )?/, "") || "the driver gave no reason."];
-  return (located.length ? located : [unlocated]).map(([number, reported, said]) => {
+  const program = sources.map((source) => source?.code ?? "").join("\n");
+  return (located.length ? located : [unlocated]).map(([number, reported, said], at) => {
     const { code, ...names } = sources[Number(number)] ?? sources.at(-1)!;
     const lines = code.trimEnd().split("\n");
-    const line = sources[Number(number)] ? Math.min(Math.max(Number(reported), 1), lines.length) : 1;
-    const text = lines[line - 1];
-    let message = HINTS.find(([pattern]) => pattern.test(said))?.[1] ?? said.replaceAll(PREFIX, "").trim();
-    if (/^'texture\w*' : no matching/.test(said) && text.includes("iChannel")) {
-      message += ". A cube map's channel needs a Sky.";
-    }
-    return { ...names, line, message, text };
+    const blamed = sources[Number(number)] ? Math.min(Math.max(Number(reported), 1), lines.length) : 1;
+    const plain = said.replaceAll(PREFIX, "").trim();
+    const { message, line = blamed } = at < ADVISED ? advise(plain, code, blamed, program) : { message: plain };
+    const error = { ...names, line, message, text: lines[line - 1] };
+    if (NO_ENTRY.test(said)) whole.add(error);
+    return error;
   });
 }
 
 /** The errors of the variant that got furthest, which is the GLSL that the user meant. A tie goes to the first. */
 export function likeliest(attempts: ShaderError[][]) {
-  const reach = ([{ source, line }]: ShaderError[]) => line - (source === "common" ? 2 ** 30 : 0);
+  const reach = ([first]: ShaderError[]) =>
+    whole.has(first) ? 2 ** 30 : first.line - (first.source === "common" ? 2 ** 30 : 0);
   return attempts.toSorted((a, b) => reach(b) - reach(a))[0];
 }
 
