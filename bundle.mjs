@@ -12,7 +12,7 @@ const output = join(root, "nbsky/static");
 
 const BUNDLES = {
   "engine.js.gz": "engine.ts",
-  "editor.js.gz": "ui/codemirror.ts",
+  "editor.js.gz": "ui/workbench.ts",
   "notebook-loader.js": "hosts/notebook-loader.ts",
   "page-loader.js": "hosts/page-loader.ts",
 };

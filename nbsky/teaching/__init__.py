@@ -2,7 +2,8 @@
 
 from nbsky.teaching.anatomy import SkyboxAnatomy
 from nbsky.teaching.exercise import Exercise
+from nbsky.teaching.handin import hand_in
 from nbsky.teaching.shadows import ShadowMap
 from nbsky.teaching.stages import RevealStages
 
-__all__ = ["Exercise", "RevealStages", "ShadowMap", "SkyboxAnatomy"]
+__all__ = ["Exercise", "RevealStages", "ShadowMap", "SkyboxAnatomy", "hand_in"]

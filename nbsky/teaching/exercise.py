@@ -13,18 +13,13 @@ from traitlets import Bool, Dict, Float, Instance, List, TraitError, Tuple, Unic
 from nbsky.glsl import ShaderError
 from nbsky.teaching import course, handin
 from nbsky.teaching.card import card
-from nbsky.teaching.task import Task, digest
+from nbsky.teaching.task import Task, essence
 from nbsky.widgets.base.capture import MAX_SIDE
+from nbsky.widgets.base.origin import digest, origin
 from nbsky.widgets.base.picture import PictureWidget
 from nbsky.widgets.base.sharing import bundle
 from nbsky.widgets.base.traits import Data, Pixels
 from nbsky.widgets.shader.uniforms import Uniforms
-
-
-def _notebook() -> str:
-    """Tells this user's notebook from others in one browser. Only Jupyter Server says which notebook it is."""
-    path = os.environ.get("JPY_SESSION_NAME")
-    return digest(path, str(Path.home()), os.environ.get("JUPYTERHUB_USER")) if path else ""
 
 
 class Exercise(PictureWidget):
@@ -40,7 +35,7 @@ class Exercise(PictureWidget):
     height = Pixels(200, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
     source = Unicode(help="The student's code.").tag(sync=True)
     graded = Bool(False, read_only=True, help="Whether a browser has marked the present source.")
-    score = Float(0, read_only=True, help="From 0 to 1. It is 1 only for a pass, and 0 until graded.")
+    score = Float(None, allow_none=True, read_only=True, help="0 for the starter, 1 for a pass, and None until graded.")
     passed = Bool(False, read_only=True, help="Whether the present source has been found to match.")
     feedback = Unicode(read_only=True, help="The result in words, as the student sees it.")
     errors = List(Instance(ShaderError), read_only=True, help="The ShaderErrors of the present source.")
@@ -53,15 +48,16 @@ class Exercise(PictureWidget):
 
     _kind = Unicode("Exercise").tag(sync=True)
     _eager = True
-    _key = Unicode(help="Tells this exercise from others.").tag(sync=True)
-    _notebook = Unicode().tag(sync=True)
+    _origin = Dict(help="Tells this exercise from others.").tag(sync=True)
     _edited = Float(0, allow_none=True, help="When, by the browser's clock; None if Python set it.").tag(sync=True)
+    _given = Unicode(help="'load' or 'reset', until a page has kept that as the student's edit.").tag(sync=True)
     _task = Dict().tag(sync=True)
     _verdict = Data(help="The page's latest result, with its source.")
     _uniforms = Unicode(help="The id of the model of `uniforms`.").tag(sync=True)
     _editor = Dict(help="The editor's bundle.").tag(sync=True)
-    #: The latest edits of each exercise in this kernel, and their time. A rerun has them before any page replies.
-    _drafts: ClassVar[dict[str, tuple[str, float]]] = {}
+    #: The latest `source`, `_edited` and `_given` of each exercise in this kernel. A rerun has them before any page.
+    _drafts: ClassVar[dict[str, tuple[str, float | None, str]]] = {}
+    _displayed = False
 
     def __init__(
         self,
@@ -92,8 +88,10 @@ class Exercise(PictureWidget):
         except ValueError as error:
             raise TraitError(str(error)) from None
         # Not the hints, nor a named exercise's prompt: better wording must not cost students their edits.
-        self._key, self._notebook = digest(name or prompt, starter, solution), _notebook()
-        source, self._edited = self._drafts.get(self._key, (starter, 0)) if source is None else (source, None)
+        self._key = digest(name or prompt, starter, solution)
+        self._origin = origin("exercise", essence(starter, solution)) | {"key": self._key, "name": name}
+        draft = self._drafts.get(self._key, (starter, 0, ""))
+        source, self._edited, self._given = draft if source is None else (source, None, "")
         super().__init__(source=source, width=width, height=height, controls=controls, layout=layout)
 
     @classmethod
@@ -110,14 +108,15 @@ class Exercise(PictureWidget):
         return self._values
 
     def reset(self) -> None:
-        """Go back to the starter, and forget the student's edits."""
+        """Go back to the starter. On screen, the student's code can be brought back."""
         self._drafts.pop(self._key, None)
-        self.source, self._edited = self.starter, None
+        self._give(self.starter, "reset")
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
         """Write the student's code and result to a GLSL file to hand in."""
         result = {"score": self.score, "passed": self.passed}
-        facts = {"name": self.name, "exercise": self._key, **(result if self.graded else dict.fromkeys(result))}
+        facts: dict[str, Any] = {"name": self.name, "exercise": self._key, "code": self._origin["code"]}
+        facts |= result if self.graded else dict.fromkeys(result)
         written = handin.write(path, self.source, facts, overwrite)
         if self._edited == 0 and not self.graded:
             warnings.warn(
@@ -128,12 +127,21 @@ class Exercise(PictureWidget):
         return written
 
     def load(self, path: str | os.PathLike[str]) -> None:
-        """Take the code from a saved answer or a GLSL file. It is marked afresh, whatever the file claims."""
-        source, facts = handin.read(path)
-        if facts.get("exercise", self._key) != self._key and not (self.name and facts.get("name") == self.name):
-            other = facts.get("name") or "another exercise"
+        """Take the code from a saved answer, a hand-in, a notebook or a GLSL file. It is marked afresh."""
+        handed = handin.read(path)
+        answer = handed.find(self._origin)
+        if answer is None and len(handed.answers) != 1:
+            raise ValueError(f"{path} has no answer to this exercise.")
+        if answer is None:
+            other = handed.answers[0].name or "another exercise"
             raise ValueError(f"{path} answers {other}, not this one. To try it all the same, assign it to `source`.")
-        self.source = source
+        self._give(answer.source, "load")
+
+    def _give(self, source: str, how: str) -> None:
+        with self.hold_sync():
+            self.source = source
+            self._given = how
+        self._remember()
 
     @validate("source")
     def _check_source(self, proposal: Any) -> str:
@@ -143,28 +151,38 @@ class Exercise(PictureWidget):
             raise TraitError(str(error)) from None
         return proposal.value
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name != "source" or not self._is_built or name in self._reported:
+            return super().__setattr__(name, value)
+        with self.hold_sync():
+            super().__setattr__(name, value)
+            self._edited, self._given = None, ""
+            # Even if it is the same code, or a page that is starting would put its own draft in its place.
+            self._states_to_send.update(["source", "_edited", "_given"])
+
     def _build(self) -> None:
         self._values = self._own(Uniforms(lambda channel: None))
         self._values._declare(self._rules.uniforms, [])
         self._rules.bind(self._holdings.hold)
         self._uniforms, self._task, self._editor = self._values.model_id, self._rules.describe(), bundle("editor")[1]
-        self.observe(self._take_source, "source")
-        self.observe(self._judge, "_verdict")
+        self.observe(self._remember, ["source", "_edited"])
+        self.observe(self._judge, ["source", "_verdict"])
 
-    def _take_source(self, change: Any) -> None:
-        if "source" not in self._reported:
-            self._edited = None
-        if self.source == self.starter:
-            self._drafts.pop(self._key, None)
-        elif "source" in self._reported:
-            self._drafts[self._key] = (self.source, self._edited or 0)
-        self._judge()
+    def _remember(self, change: Any = None) -> None:
+        """What a teacher assigns, or loads into an exercise that is never shown, is no student's edit."""
+        if (self._edited and self._reported) or (self._given and self._displayed):
+            self._drafts[self._key] = (self.source, self._edited, self._given)
+
+    def _live_output(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        self._displayed = True
+        self._remember()
+        return super()._live_output()
 
     def _judge(self, change: Any = None) -> None:
         """A verdict counts only for the very code that it was given for."""
         verdict = self._verdict or {}
         graded = verdict.get("source") == self.source
-        verdict = verdict if graded else {"score": 0, "passed": False, "feedback": "", "errors": []}
+        verdict = verdict if graded else {"score": None, "passed": False, "feedback": "", "errors": []}
         errors = list(map(ShaderError.from_page, verdict["errors"]))
         results = {name: verdict[name] for name in ("score", "passed", "feedback")}
         with self.hold_trait_notifications():

@@ -1,7 +1,6 @@
 """How an exercise's code runs: its channels, and the settings of its uniforms that are tried."""
 
-import hashlib
-import json
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +8,7 @@ from traitlets import TraitError
 
 from nbsky.glsl import Program, Uniform
 from nbsky.glsl.text import without_comments
+from nbsky.widgets.base.origin import digest
 from nbsky.widgets.shader.channels import Channel, as_channels, by_sampler
 
 #: With feedback the code runs as buffer A, and this shows it.
@@ -17,8 +17,9 @@ _SHOW_BUFFER = "void mainImage(out vec4 color, in vec2 pixel) { color = texelFet
 _SHARES = (0.23, 0.81)
 
 
-def digest(*values: Any) -> str:
-    return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16]
+def essence(*codes: str) -> str:
+    """A digest of some code, whatever its comments and its layout."""
+    return digest(*(re.sub(r"\s+", "", without_comments(code)) for code in codes))
 
 
 def _tried(uniform: Uniform, turn: int) -> Any:

@@ -152,6 +152,8 @@ class Lab:
         self.page.evaluate("probes.latency = 0")
         self.page.mouse.up()
         self.set_cells("")
+        self.page.evaluate(f"{_PANEL}.content.model.deleteMetadata('nbsky')")
+        self.page.evaluate("Object.keys(localStorage).forEach((k) => /^nbsky/.test(k) && localStorage.removeItem(k))")
         self.run("""
             _bundles = [bundle(name)[0] for name in ("engine", "editor")]
             for _widget in reversed(list(ipywidgets.widgets.widget._instances.values())):

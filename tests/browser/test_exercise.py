@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import nbsky
 from tests.browser.hosts import until
 from tests.browser.picture import Editor, rest
 
@@ -35,7 +36,8 @@ CASES = {
         "1.0 - smoothstep(0.04, 0.06, d)": True,
         "1.0 - smoothstep(0.04, 0.05, d)": True,
         "1.0 - smoothstep(0.0, 0.1, d)": "differs",
-        "step(d, 0.054)": "differs",
+        "step(d, 0.054)": "out of place",
+        "step(length(pixel - 0.5 * iResolution.xy), 16.0)": "another size",
         "step(length(pixel / iResolution.xy - 0.5), 0.05)": "differs",
         "step(length((pixel / iResolution.xy - 0.5) * vec2(1.6, 1.0)), 0.05)": "another shape",
         "0.9 * step(d, 0.05)": "differs",
@@ -44,9 +46,9 @@ CASES = {
     },
     "1.0 - smoothstep(0.195, 0.205, d)": {
         "1.0 - smoothstep(0.19, 0.2, d)": True,
-        "1.0 - smoothstep(0.205, 0.215, d)": "differs",
+        "1.0 - smoothstep(0.205, 0.215, d)": "out of place",
     },
-    f"step({BOX}, 0.1)": {f"1.0 - smoothstep(0.09, 0.11, {BOX})": True, f"step({BOX}, 0.105)": "differs"},
+    f"step({BOX}, 0.1)": {f"1.0 - smoothstep(0.09, 0.11, {BOX})": True, f"step({BOX}, 0.105)": "out of place"},
     "step(abs(d - 0.2), 0.005)": {"step(abs(d - 0.21), 0.005)": "differs"},
     "step(d, 0.1 + 0.05 * sin(iTime))": {"step(d, 0.1 + 0.05 * sin(0.83))": "other times"},
     "step(length(q), 0.05)": {"step(length(q), 0.05) * step(0.0, iMouse.z)": "let go"},
@@ -172,6 +174,27 @@ def test_working_through_an_exercise(lab, tmp_path):
     lab.wait("w.passed")
 
 
+def test_the_difference_picture_shows_the_check_that_failed(exported):
+    exercise = nbsky.Exercise.from_course("4.3")
+    picture = exported(exercise)
+    page = picture.page
+
+    def lit():
+        return (picture.pixels()[:, -picture.pixels().shape[1] // 3 + 2 :].max(axis=2) > 90).sum()
+
+    # Right at the height of the pictures on screen, and at no other.
+    editor(page).fill(exercise.solution.replace("2.0)) /", "0.01 * iResolution.y)) /"))
+    page.get_by_text("The check that failed: 512 × 320").wait_for()
+    until(lambda: lit() > 50)
+    button(page, "Show the live pictures").click()
+    until(lambda: lit() == 0)
+
+    # Right at the first trial's height.
+    editor(page).fill(exercise.solution.replace("2.0)) /", "iResolution.y / 160.0)) /"))
+    page.get_by_text("not on a canvas of another size").wait_for()
+    until(lambda: lit() > 50)
+
+
 def test_the_pictures_share_the_pointer_and_the_sliders(lab):
     solution = shader("step(length(q), size)")
     picture = lab.show(f"w = nbsky.Exercise('Follow', {solution!r}, {solution!r}, width=600)\nw")
@@ -180,42 +203,6 @@ def test_the_pictures_share_the_pointer_and_the_sliders(lab):
     assert picture.at(0.25, 0.45)[0] == 0
     lab.run("w.uniforms.size = 0.2")
     until(lambda: picture.at(0.25, 0.45)[0] == picture.at(0.25 + 1 / 3, 0.45)[0] == 255)
-
-
-def test_edits_outlast_a_rerun_a_reload_and_a_restart_but_stay_in_their_notebook(open_lab, server):
-    lab = open_lab("edits.ipynb")
-    page, code = lab.page, f"import nbsky\n{cell('Keep')}"
-    lab.show(code)
-    editor(page).fill(ANSWER)
-    lab.wait("w.passed")
-    lab.show(f"{code}\nassert w.source == {ANSWER!r}\nw")
-    shows(page, ANSWER)
-
-    # Typed in the last moment before the page goes.
-    lab.set_cells(code)
-    lab.run_all()
-    shows(page, ANSWER)
-    lab.command("docmanager:save")
-    latest = f"{ANSWER} // latest"
-    editor(page).fill(latest)
-    lab.reload()
-    shows(page, latest)
-
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    lab.run("import base64, pickle")
-    lab.show(code)
-    shows(page, latest)
-    lab.wait(f"w.passed and w.source == {latest!r}")
-
-    # The same browser and page, as another notebook, another user and another exercise would find it.
-    for setting, prompt in (("JPY_SESSION_NAME", "Keep"), ("JUPYTERHUB_USER", "Keep"), ("UNRELATED", "Other")):
-        lab.run("import os; from unittest import mock; nbsky.Exercise._drafts.clear()")
-        lab.run(f"with mock.patch.dict(os.environ, {setting}='other'): {cell(prompt).splitlines()[0]}")
-        lab.wait("w.graded")
-        assert lab.value("w.source") == STARTER
-
-    button(page, "Start again").click()
-    until(lambda: not page.evaluate("Object.keys(localStorage).some((key) => key.startsWith('nbsky-draft'))"))
 
 
 def test_an_exported_exercise_marks_and_remembers_without_a_kernel(lab, exported, tmp_path):

@@ -40,7 +40,7 @@ def result(exercise):
 
 def test_a_result_never_describes_an_older_source():
     exercise = make()
-    assert (exercise.source, result(exercise)) == (STARTER, (False, False, 0))
+    assert (exercise.source, result(exercise)) == (STARTER, (False, False, None))
     typed(exercise, ANSWER)
     marked(exercise, ANSWER)
     assert result(exercise) == (True, True, 1)
@@ -49,7 +49,7 @@ def test_a_result_never_describes_an_older_source():
     exercise.observe(lambda change: seen.append(result(exercise)), "source")
     exercise.source = shader("0.1")
     marked(exercise, ANSWER)  # It was on its way already.
-    assert seen == [result(exercise)] == [(False, False, 0)]
+    assert seen == [result(exercise)] == [(False, False, None)]
 
 
 @pytest.mark.parametrize("name", ["score", "passed", "solution"])
@@ -69,13 +69,32 @@ def test_a_rerun_has_the_students_edits_and_another_exercise_does_not():
     assert make().source == STARTER
 
 
+def test_a_rerun_has_what_was_loaded_into_an_exercise_on_screen(tmp_path):
+    (tmp_path / "answer.glsl").write_text(ANSWER)
+    make().load(tmp_path / "answer.glsl")  # As when a teacher marks.
+    shown = make()
+    assert shown.source == STARTER
+    shown._repr_mimebundle_()
+    shown.load(tmp_path / "answer.glsl")
+    assert make().source == ANSWER
+
+
+def test_an_answer_is_recognised_after_its_exercise_is_reworded(tmp_path):
+    for name in ("", "Grey"):
+        path = make(name=name, source=ANSWER).save(tmp_path / f"answer{name}.glsl")
+        reworded = Exercise("Paint it grey", f"// Start here\n{STARTER}", SOLUTION, name=name.upper())
+        reworded.load(path)
+        assert reworded.source == ANSWER
+
+
 def test_saving_never_overwrites_unasked(tmp_path):
     exercise, path = make(name="Grey"), tmp_path / "answer.glsl"
     typed(exercise, ANSWER)
     marked(exercise, ANSWER)
     code, facts = exercise.save(path).read_text().split("\n// nbsky-answer ")
     assert code == ANSWER
-    assert json.loads(facts) == {"version": 1, "name": "Grey", "exercise": exercise._key, "score": 1, "passed": True}
+    identity = {"name": "Grey", "exercise": exercise._key, "code": exercise._origin["code"]}
+    assert json.loads(facts) == {"version": 1, **identity, "score": 1, "passed": True}
 
     exercise.source = shader("0.1")
     with pytest.raises(FileExistsError, match="overwrite=True"):

@@ -31,6 +31,7 @@ def test_eight_lessons_set_every_exercise_once_and_in_order():
 def test_a_lesson_has_an_aim_working_links_and_no_outputs(path):
     assert "**Aim:**" in "".join(cells(path)[0]["source"])
     assert all((path.parent / link).exists() for link in re.findall(r"\]\((.+?)\)", text(path)))
+    assert "nbsky" not in json.loads(path.read_text(encoding="utf-8"))["metadata"]  # Someone's answers.
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells(path))
 
 

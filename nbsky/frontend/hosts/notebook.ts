@@ -1,7 +1,8 @@
-// The host for any notebook that runs anywidget. It uses only what anywidget 0.9, 0.11 and marimo all offer.
+// The host for any notebook that runs anywidget. It needs only what anywidget 0.9, 0.11 and marimo all offer.
 
 import type { Host, Model } from "../runtime/host";
 import { openWidget } from "../widgets/open";
+import { type Context, notebookFile } from "./notebook-file";
 
 export interface NotebookModel {
   get(key: string): unknown;
@@ -12,7 +13,7 @@ export interface NotebookModel {
   send(content: object, callbacks: undefined, buffers: ArrayBuffer[]): void;
   /** False without a kernel. marimo's models lack it. */
   comm_live?: boolean;
-  widget_manager: { get_model(id: string): Promise<NotebookModel> };
+  widget_manager: { get_model(id: string): Promise<NotebookModel>; context?: Context };
 }
 
 type Manager = NotebookModel["widget_manager"];
@@ -57,6 +58,7 @@ function notebookHost(manager: Manager): Host {
     expectedWidth: () => [...document.querySelectorAll(OUTPUT)].find((output) => output.clientWidth)?.clientWidth ?? 0,
     // JupyterHub and Binder give each user a base URL.
     user: JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}").baseUrl ?? "",
+    notebook: notebookFile(manager.context),
   };
 }
 

@@ -228,7 +228,7 @@ export class FrameLoop<Traits extends PictureTraits> {
     if (state.values._halted && this.commands.waiting.some(({ name }) => name === "reset")) restart();
     const halted = Boolean(userCode) && state.values._halted === userCode;
     const text = "The GPU was reset while this shader ran, so it has been stopped. Look for a loop that never ends.";
-    messages.set("halted", halted && [{ text, action: { label: "Run it again", run: restart } }]);
+    messages.set("halted", halted && [{ text, actions: [{ label: "Run it again", run: restart }] }]);
     if (halted) {
       this.#stale = this.#moving = false;
       this.#refuseCommands(text);

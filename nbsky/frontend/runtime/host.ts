@@ -12,6 +12,15 @@ export interface Model {
   send(message: { type: string; [key: string]: unknown }, buffers?: ArrayBuffer[]): void;
 }
 
+/** The document that a widget is in. What is written to it is in the file at the next save. */
+export interface NotebookFile {
+  readonly path: string;
+  /** nbsky's part of the notebook's metadata. */
+  read(): Record<string, unknown>;
+  write(changes: Record<string, unknown>): void;
+  cell(id: string): { getSource(): string; setSource(text: string): void } | undefined;
+}
+
 export interface Host {
   /** The same object for the same id. */
   model(id: string): Promise<Model>;
@@ -20,6 +29,9 @@ export interface Host {
   expectedWidth(): number;
   /** Tells people apart where several share one site, and so one `localStorage`. */
   readonly user: string;
+  readonly notebook?: NotebookFile;
+  /** Names a site whose pages keep their edits together. */
+  readonly site?: string;
 }
 
 /** Colab drops larger messages to the kernel than 1 MB, and they grow by a third on the way. */

@@ -36,6 +36,13 @@ export function iconButton(label: string, path: string, onclick: () => void) {
   return made;
 }
 
+/** Offer a file to be saved. */
+export function download(file: Blob, name: string) {
+  const href = URL.createObjectURL(file);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** Set a property only if that changes it. Setting it to what it is would still repaint the element. */
 export function update<Target, Key extends keyof Target>(target: Target, key: Key, value: Target[Key]) {
   if (target[key] !== value) target[key] = value;

@@ -3,27 +3,36 @@
 import type { ShaderError } from "../glsl/errors";
 import { unpack } from "../hosts/unpack";
 import type { Host } from "../runtime/host";
-import type * as CodeMirror from "./codemirror";
 import { div, element } from "./dom";
+import type * as Workbench from "./workbench";
 
 /** Milliseconds after the last key before `onChange`, so that half-typed words do not flash errors. */
 const PAUSE = 300;
+/** The same while a number or a colour is dragged. */
+const DRAG_PAUSE = 40;
+/** The window's event for a notebook that is about to be saved. */
+export const SAVING = "nbsky-saving";
 
 export interface Bundle {
   id: string;
   digest: string;
 }
 
+export const loadWorkbench = (host: Host, bundle: Bundle) =>
+  unpack<typeof Workbench>(bundle.digest, () => host.bytes(bundle.id));
+
 /** Without `onChange` it is for reading only. */
 export interface EditorOptions {
   label: string;
   onChange?: (text: string) => void;
+  /** The number of the first line, in the gutter, in errors and for `goTo`. */
+  firstLine?: number;
 }
 
 export class Editor {
   /** Stands in until CodeMirror arrives, which waits for a busy kernel. */
   #plain = element("textarea", { spellcheck: false, wrap: "off" });
-  #rich?: ReturnType<typeof CodeMirror.createEditor>;
+  #rich?: ReturnType<typeof Workbench.createEditor>;
   #loading = false;
   #errors: ShaderError[] = [];
   #timer?: ReturnType<typeof setTimeout>;
@@ -36,8 +45,8 @@ export class Editor {
     Object.assign(this.#plain, { ariaLabel: options.label, readOnly: !options.onChange, oninput: () => this.#typed() });
     this.element.dataset.jpSuppressContextMenu = "true";
     this.element.addEventListener("focusout", () => this.flush());
-    // Typing that is held back must not be lost with the page or the output.
-    addEventListener("pagehide", () => this.flush(), { signal });
+    // Typing that is held back must not miss a save, or be lost with the page or the output.
+    for (const type of ["pagehide", "visibilitychange", SAVING]) addEventListener(type, () => this.flush(), { signal });
     signal.addEventListener("abort", () => {
       this.flush();
       this.#rich?.destroy();
@@ -48,11 +57,12 @@ export class Editor {
   async upgrade(host: Host, bundle: Bundle | null) {
     if (!bundle || this.#loading) return;
     this.#loading = true;
-    const { createEditor } = await unpack<typeof CodeMirror>(bundle.digest, () => host.bytes(bundle.id));
+    const { createEditor } = await loadWorkbench(host, bundle);
     if (this.signal.aborted) return;
     const { value: text, selectionStart: cursor, readOnly } = this.#plain;
-    const hooks = { onEdit: () => this.#typed(), onRun: () => this.flush() };
-    this.#rich = createEditor(this.element, { text, cursor, readOnly, label: this.options.label, ...hooks });
+    const { label, firstLine = 1 } = this.options;
+    const hooks = { onEdit: (dragged: boolean) => this.#typed(dragged), onRun: () => this.flush() };
+    this.#rich = createEditor(this.element, { text, cursor, readOnly, label, firstLine, ...hooks });
     if (this.#plain.matches(":focus")) this.#rich.focus();
     this.#plain.remove();
     this.#rich.mark(this.#errors);
@@ -70,9 +80,10 @@ export class Editor {
     else this.#plain.value = clean;
   }
 
-  #typed() {
+  #typed(dragged = false) {
+    if (dragged && this.#timer !== undefined) return;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.flush(), PAUSE);
+    this.#timer = setTimeout(() => this.flush(), dragged ? DRAG_PAUSE : PAUSE);
   }
 
   /** Call `onChange` now, if it is due. */
@@ -91,7 +102,10 @@ export class Editor {
 
   /** Put the cursor at the end of a line. */
   goTo(line: number) {
-    const end = this.text.split("\n").slice(0, line).join("\n").length;
+    const end = this.text
+      .split("\n")
+      .slice(0, line + 1 - (this.options.firstLine ?? 1))
+      .join("\n").length;
     this.#plain.setSelectionRange(end, end);
     (this.#rich ?? this.#plain).focus();
     this.#rich?.select(end);

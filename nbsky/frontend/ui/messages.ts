@@ -10,17 +10,17 @@ export interface Message {
   /** Where the fault is, and a way to go there. */
   place?: { label: string; go?: () => void };
   code?: string;
-  action?: { label: string; run: () => void };
+  actions?: { label: string; run: () => void }[];
 }
 
 /** One slip often sets off dozens of errors, and only the first few help. */
 const MAX_ERRORS = 3;
 
-function row({ text, warning, place, code, action }: Message) {
+function row({ text, warning, place, code, actions = [] }: Message) {
   const made = div(warning ? "nbsky-message nbsky-warning" : "nbsky-message");
   if (place) made.append(element("b", {}, place.go ? button(place.label, place.go) : place.label), " ");
   made.append(text);
-  if (action) made.append(" ", button(action.label, action.run));
+  for (const { label, run } of actions) made.append(" ", button(label, run));
   if (code) made.append(element("code", {}, code));
   return made;
 }

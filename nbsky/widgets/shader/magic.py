@@ -9,6 +9,7 @@ from IPython.core.magic import no_var_expand
 from IPython.display import display
 
 _NAME = re.compile(r"([A-Za-z_]\w*)(?:\s*,\s*|\s+|$)(?!\s*=)")
+_ABOVE = re.compile(r"\s*%%shader")
 
 
 def _keywords(text: str) -> ast.Expression:
@@ -32,12 +33,16 @@ def register(shell: Any) -> None:
 
         The options are `nbsky.Shader`'s, written in Python. With a name, the widget is kept in that variable.
         """
+        from nbsky.widgets.base.origin import request
         from nbsky.widgets.shader.shader import Shader
 
         line = line.strip()
         name = _NAME.match(line)
         options = eval(compile(_keywords(line[name.end() if name else 0 :]), "%%shader", "eval"), shell.user_ns)
         widget = Shader(cell, **options)
+        # IPython has dropped any blank lines above the magic's own.
+        above = _ABOVE.match(request().get("content", {}).get("code", ""))
+        widget._origin = widget._origin | {"body": cell, "first_line": above[0].count("\n") + 2 if above else 2}
         if name:
             shell.user_ns[name[1]] = widget
         display(widget)

@@ -15,6 +15,7 @@ from nbsky.glsl import Program, ShaderError, is_source
 from nbsky.glsl.builtins import CHANNELS, buffer_sampler
 from nbsky.widgets.base.capture import Capture
 from nbsky.widgets.base.commands import Command
+from nbsky.widgets.base.origin import digest, origin
 from nbsky.widgets.base.picture import PictureWidget
 from nbsky.widgets.base.sharing import bundle
 from nbsky.widgets.base.traits import Data, Source, drawn, finite
@@ -71,6 +72,7 @@ class Shader(PictureWidget):
     _fallback = Data(help="While the code has errors, the last that had none.")
     _lacking = Unicode(help="What the file needs and nbsky cannot supply.").tag(sync=True)
     _uniforms = Unicode(help="The id of the model of `uniforms`.").tag(sync=True)
+    _origin = Dict(help="By which a page finds its edits.").tag(sync=True)
     _editor = Data(help="The editor's bundle, once it is needed.")
 
     def __init__(
@@ -233,6 +235,7 @@ class Shader(PictureWidget):
         self.uniforms = self.__dict__.pop("_starting_values")
         self._send_channels()
         self._send_editor()
+        self._origin = origin("shader", digest(self._texts))
         self._last_good = self._texts  # As far as anyone knows.
         self.observe(self._code_changed, ["source", "common", "buffers", "channels"])
         self.observe(self._buffer_typed, "_buffer_sources")
@@ -303,7 +306,8 @@ class Shader(PictureWidget):
 
     def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
         _, commands = super()._fresh_copy()
-        return {"_editor": bundle("editor")[1] if self.editor or self.controls else None}, commands
+        editor = bundle("editor")[1] if self.editor or self.controls else None
+        return {"_editor": editor, "_origin": self._origin | {"code": digest(self._texts)}}, commands
 
     def _models(self) -> Iterable[Widget]:
         editor = [bundle("editor")[0]] if self.editor or self.controls else []

@@ -7,9 +7,9 @@
 precision highp float;
 uniform highp sampler2D answer;
 uniform highp sampler2D target;
-out vec4 color; // the target's colour, and the mark in alpha
+out vec4 color; // how far apart the colours are, whether the answer and the target vary, and the mark
 
-const float SAME = 0.0, FORGIVEN = 1.0, WRONG = 2.0, NOT_A_NUMBER = 3.0;
+const float SAME = 0.0, FORGIVEN = 1.0, NEAR = 2.0, WRONG = 3.0, NOT_A_NUMBER = 4.0;
 
 const float TOLERANCE = 3.5 / 255.0; // a difference that no eye notices
 const int REACH = 6;                 // steps each way
@@ -22,6 +22,8 @@ const float MOST_SMOOTHING = 3.5;
 // On a shape at least ROOM pixels across, this much is under 4% of its radius: as likely smoothing as a mistake.
 const float ROOMY_SLACK = 1.8;
 const float ROOM = 90.0;
+// An edge that has moved this far is wrong, but probably only by a rounded number.
+const float NEAR_SLACK = 3.5;
 
 // As the screen shows it.
 vec3 shown(highp sampler2D picture, ivec2 at) {
@@ -40,7 +42,7 @@ bool isRoomy(ivec2 centre, ivec2 stride, float contrast) {
     return distance(before, after) > 0.75 * contrast && stray < 0.25 * contrast;
 }
 
-bool isSameEdge(ivec2 centre, ivec2 stride) {
+float markEdge(ivec2 centre, ivec2 stride) {
     vec3 low = vec3(1.0), high = vec3(0.0), sum = vec3(0.0), least = vec3(0.0), most = vec3(0.0), squares = vec3(0.0);
     for (int i = -REACH; i <= REACH; i++) {
         vec3 a = shown(answer, centre + i * stride), b = shown(target, centre + i * stride);
@@ -56,7 +58,8 @@ bool isSameEdge(ivec2 centre, ivec2 stride) {
     vec3 softer = abs((low + high) * sum - squares) * length(vec2(stride)) / (contrast * contrast);
     vec3 moved = ((most - least) * length(vec2(stride)) - 2.0 * TOLERANCE) / contrast - min(HALF_WIDTH * softer, MOST_SMOOTHING);
     float worst = max(max(moved.r, moved.g), moved.b);
-    return worst <= SLACK || (worst <= ROOMY_SLACK && isRoomy(centre, stride, length(contrast)));
+    if (worst <= SLACK || (worst <= ROOMY_SLACK && isRoomy(centre, stride, length(contrast)))) return FORGIVEN;
+    return worst <= NEAR_SLACK ? NEAR : WRONG;
 }
 
 // Whether the pictures differ as much all around. That is no edge, and it takes far fewer reads to find out.
@@ -74,13 +77,17 @@ float mark(ivec2 at) {
     if (all(lessThanEqual(abs(gap), vec3(TOLERANCE)))) return SAME;
     if (isDeepInside(at, gap)) return WRONG;
     // Whichever way the edge runs, one of these crosses it nearly square on.
-    for (int way = 0; way < 4; way++) {
-        if (isSameEdge(at, ivec2(min(way, 1), way == 0 ? 1 : way - 2))) return FORGIVEN;
+    float best = WRONG;
+    for (int way = 0; way < 4 && best > FORGIVEN; way++) {
+        best = min(best, markEdge(at, ivec2(min(way, 1), way == 0 ? 1 : way - 2)));
     }
-    return WRONG;
+    return best;
 }
 
 void main() {
     ivec2 at = ivec2(gl_FragCoord.xy);
-    color = vec4(shown(target, at), mark(at) / 255.0);
+    vec3 a = shown(answer, at), b = shown(target, at), gap = abs(a - b);
+    float kind = mark(at);
+    vec2 varies = vec2(a != shown(answer, ivec2(0)), b != shown(target, ivec2(0)));
+    color = vec4(kind == NOT_A_NUMBER ? 1.0 : max(max(gap.r, gap.g), gap.b), varies, kind / 255.0);
 }

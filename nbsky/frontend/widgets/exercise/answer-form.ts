@@ -1,15 +1,23 @@
-// What is under an exercise's pictures: the result, the editor, and help on request.
+// What is around an exercise's pictures: the prompt, the result, the editor, and help. It is in the editor's bundle.
 
-import { button, div, element } from "../../ui/dom";
+import type { View } from "../../runtime/view";
+import { button, div, element, span } from "../../ui/dom";
 import { Editor } from "../../ui/editor";
 import type { Exercise } from "./exercise";
-import { download } from "./handin";
+import { exerciseBar } from "./files";
+import type { Miss } from "./score";
 
 /** A teacher's words stay text. Only `backticks` mean anything: they mark code. */
-export function prose(text: string, title?: string) {
+function prose(text: string, title?: string) {
   const parts = text.trim().split(/`([^`\n]+)`/);
   const pieces = parts.map((piece, at) => (at % 2 ? element("code", {}, piece) : piece));
   return div("nbsky-prose", ...(title ? [element("strong", {}, title), " "] : []), ...pieces);
+}
+
+function caption({ trial: { size, time, delta, uniforms }, frames }: Miss) {
+  const moment = frames > 1 ? `frame ${frames} at ${Math.round(1 / delta)} fps` : `${time} s`;
+  const settings = Object.entries(uniforms).map(([name, value]) => `${name} ${value}`.replace(/(\.\d\d)\d+/g, "$1"));
+  return `The check that failed: ${[`${size.width} × ${size.height}`, moment, ...settings].join(", ")}`;
 }
 
 export class AnswerForm {
@@ -19,46 +27,52 @@ export class AnswerForm {
   #buttons = {
     hint: button("", () => this.#openHint()),
     solution: button("", () => this.#toggleSolution()),
-    restart: button("", () => this.#restart()),
-    save: button("Save to a file", () => this.#save()),
+    miss: button("", () => this.exercise.showMiss(!this.exercise.showsMiss)),
   };
+  #caption = span("nbsky-miss");
   #editor: Editor;
-  /** The code that "Start again" put aside, until there are new edits. */
-  #discarded?: string;
+  readonly signal: AbortSignal;
 
   constructor(
     readonly exercise: Exercise,
-    readonly signal: AbortSignal,
+    view: View,
   ) {
-    this.#editor = new Editor({ label: "Your code", onChange: (text) => exercise.edit(text) }, signal);
+    const signal = (this.signal = view.signal);
+    view.element.append(this.#caption);
+    this.#editor = new Editor({ label: "Your code", onChange: (text) => exercise.edits.work.edit(text) }, signal);
     exercise.errorPicked.add(({ line }) => this.#editor.goTo(line), signal);
-    exercise.state.follow(["source", "_verdict", "_editor"], () => this.#refresh(), signal);
+    exercise.switched.add(() => this.#refresh(), signal);
   }
 
   /** Errors come and go as the editor loses focus. Above the buttons, they would move one from under a click. */
-  elements(messages: HTMLElement) {
+  fill(brief: HTMLElement, rest: HTMLElement, messages: HTMLElement) {
+    const { exercise, signal } = this;
+    const { name, prompt } = exercise.state.values;
+    const [bar, handIn] = exerciseBar(exercise, this.#editor, signal);
     const actions = div("nbsky-actions", ...Object.values(this.#buttons));
-    return [this.#result, this.#editor.element, actions, messages, this.#hints, this.#solution];
+    brief.append(element("h4", {}, name), prose(prompt));
+    rest.append(this.#result, this.#editor.element, bar, handIn, actions, messages, this.#hints, this.#solution);
+    exercise.state.follow(["source", "_verdict"], () => this.#refresh(), signal);
   }
 
   #refresh() {
-    const { verdict, state, host } = this.exercise;
-    const { source, starter, hints, _editor: bundle } = state.values;
-    const { hint, solution, restart } = this.#buttons;
+    const { verdict, state, host, showsMiss } = this.exercise;
+    const { source, hints, _editor: bundle } = state.values;
+    const { hint, solution, miss } = this.#buttons;
     const opened = this.#hints.childElementCount;
     this.#editor.text = source;
     void this.#editor.upgrade(host, bundle);
     if (verdict) this.#editor.mark(verdict.errors.filter((error) => error.source !== "common"));
-    if (source !== starter) this.#discarded = undefined;
     Object.assign(hint, { hidden: !hints.length, disabled: opened === hints.length });
     hint.textContent = hint.disabled ? "No more hints" : `Hint ${opened + 1} of ${hints.length}`;
     solution.textContent = this.#solution.firstChild ? "Hide the solution" : "Show the solution";
-    restart.textContent = this.#discarded === undefined ? "Start again" : "Bring my code back";
-    restart.disabled = source === starter && this.#discarded === undefined;
+    miss.hidden = !verdict?.miss;
+    miss.textContent = showsMiss ? "Show the live pictures" : "Show the check that failed";
+    this.#caption.textContent = showsMiss && verdict?.miss ? caption(verdict.miss) : "";
 
     const outcome = verdict ? (verdict.passed ? "passed" : "failed") : "waiting";
     const word = { passed: "\u2713 Passed", failed: "Not yet", waiting: "Checking\u2026" }[outcome];
-    const score = outcome === "failed" && verdict?.score ? `${Math.round(100 * verdict.score)}% right. ` : "";
+    const score = outcome === "failed" && verdict?.score ? `${Math.round(100 * verdict.score)}% of the way. ` : "";
     this.#result.dataset.state = outcome;
     this.#result.replaceChildren(element("strong", {}, word), element("span", {}, score + (verdict?.feedback ?? "")));
   }
@@ -80,20 +94,5 @@ export class AnswerForm {
       this.#solution.append(prose("Any code that draws the same picture passes.", "One solution."), shown.element);
     }
     this.#refresh();
-  }
-
-  #restart() {
-    this.#editor.flush();
-    const { source, starter } = this.exercise.state.values;
-    const discarded = this.#discarded;
-    this.#discarded = discarded === undefined ? source : undefined;
-    this.exercise.edit(discarded ?? starter);
-  }
-
-  #save() {
-    this.#editor.flush();
-    const { source, name, _key: key } = this.exercise.state.values;
-    const { score = null, passed = null } = this.exercise.verdict ?? {};
-    download(source, { name, exercise: key, score, passed });
   }
 }

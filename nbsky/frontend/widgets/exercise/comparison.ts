@@ -1,9 +1,14 @@
 import type { WebGLRenderTarget } from "three";
 import type { Assets } from "../../assets/assets";
-import type { Gpu, Size } from "../../gpu/gpu";
+import type { Gpu, Rect, Size, Surface } from "../../gpu/gpu";
+import { copyOf, Pass } from "../../gpu/pass";
 import { createTarget, resized } from "../../gpu/targets";
 import type { Inputs } from "../../pipeline/inputs";
 import { Pipeline } from "../../pipeline/pipeline";
+import compare from "../../shaders/teaching/compare.frag.glsl";
+import difference from "../../shaders/teaching/difference.frag.glsl";
+import { countMarks } from "./score";
+import { inputsOf, type Trial } from "./trials";
 
 /** An answer and its target, run side by side on the same inputs. */
 export class Comparison {
@@ -11,9 +16,11 @@ export class Comparison {
   readonly target: Pipeline;
   /** The answer's picture, then the target's. */
   pictures: WebGLRenderTarget[] = [];
+  /** The verdict and the Difference picture both come from these, so they cannot disagree. */
+  #marks?: WebGLRenderTarget;
 
   constructor(
-    gpu: Gpu,
+    readonly gpu: Gpu,
     readonly format: "rgba8" | "rgba32f",
   ) {
     this.answer = new Pipeline(gpu);
@@ -28,9 +35,29 @@ export class Comparison {
     return this.both.some((pipeline) => pipeline.uses("iMouse", "u_mouse"));
   }
 
-  /** The pictures, as the uniforms of a pass that compares them. */
-  get uniforms() {
-    return { answer: this.pictures[0].texture, target: this.pictures[1].texture };
+  /** Run a trial's frames from one count to another. */
+  async run(trial: Trial, from: number, to: number, signal: AbortSignal, feedback = this.hasFeedback) {
+    if (!from) this.restart(trial.size);
+    const frames = Array.from({ length: to - from }, (_, at) => inputsOf(trial, from + at, feedback));
+    await this.play(frames, signal);
+  }
+
+  get hasFeedback() {
+    return this.both.some((pipeline) => pipeline.hasFeedback);
+  }
+
+  async count() {
+    await this.gpu.guard.finish();
+    return countMarks(await this.gpu.read(this.#marks!));
+  }
+
+  /** Draw the answer, the target and their difference. */
+  draw(surface: Surface, panes: Rect[]) {
+    const { gpu } = this;
+    const smooth = this.format === "rgba32f";
+    this.pictures.forEach(({ texture }, at) => copyOf(gpu, texture, { smooth }).draw(surface, { viewport: panes[at] }));
+    const marks = this.#marks!.texture;
+    Pass.shared(gpu, { fragment: difference }).set({ marks }).draw(surface, { viewport: panes[2] });
   }
 
   /** Returns whether the channels' pictures and skies have loaded. */
@@ -45,17 +72,20 @@ export class Comparison {
       pipeline.reset();
       return resized(this.pictures[at], size, () => createTarget(size, { format: this.format }));
     });
+    this.#marks = resized(this.#marks, size, () => createTarget(size));
   }
 
-  /** Run some frames, then draw both pictures. */
+  /** Run some frames, then draw both pictures and mark them. */
   async play(frames: Inputs[], signal: AbortSignal) {
     for (const [at, pipeline] of this.both.entries()) {
       for (const inputs of frames) await pipeline.step(inputs, signal);
       await pipeline.render(this.pictures[at], signal);
     }
+    const [answer, target] = this.pictures.map(({ texture }) => texture);
+    Pass.shared(this.gpu, { fragment: compare }).set({ answer, target }).draw(this.#marks!);
   }
 
   dispose() {
-    for (const each of [...this.both, ...this.pictures]) each.dispose();
+    for (const each of [...this.both, ...this.pictures, this.#marks]) each?.dispose();
   }
 }

@@ -8,26 +8,29 @@ import type { PainterContext } from "../../runtime/painter";
 import type { PictureTraits } from "../../runtime/picture-widget";
 import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
-import { div, element } from "../../ui/dom";
-import type { Bundle } from "../../ui/editor";
+import { div } from "../../ui/dom";
+import { type Bundle, loadWorkbench } from "../../ui/editor";
+import { addStyles } from "../../ui/styles";
+import type { Origin } from "../../work/work";
 import { Panes } from "../panes";
 import { Uniforms } from "../shader/uniforms";
-import { AnswerForm, prose } from "./answer-form";
-import { Draft } from "./drafts";
+import { Edits } from "./edits";
 import { grade, HANGS, type Task } from "./grader";
 import { Preview } from "./preview";
 import { failed, type Verdict } from "./score";
 
-type Words = "name" | "prompt" | "starter" | "solution" | "source" | "_key" | "_notebook" | "_uniforms";
+type Words = "name" | "prompt" | "starter" | "solution" | "source" | "_uniforms";
 
 /** See teaching/exercise.py. */
 export interface ExerciseTraits extends PictureTraits, Record<Words, string> {
   hints: string[];
+  _origin: Origin;
   _edited: number | null;
+  _given: "" | "load" | "reset";
   /** All but the student's own code, and the name of the text that holds that. */
   _task: Code & { stage: string; settings: Task["settings"] };
   _verdict: (Verdict & { source: string }) | null;
-  _editor: Bundle | null;
+  _editor: Bundle;
 }
 
 export class Exercise extends Panes<ExerciseTraits> {
@@ -37,22 +40,20 @@ export class Exercise extends Panes<ExerciseTraits> {
   uniforms!: Uniforms;
   /** From 0 to 1, while it is over a picture. */
   pointer?: { at: number[]; press: number[]; held: boolean };
-  #draft!: Draft;
+  edits!: Edits;
+  /** Whether the pictures are those of the trial that failed, and not the live ones. */
+  showsMiss = false;
+  readonly switched = new Listeners();
   #marking?: AbortController;
 
   async start() {
-    const { state, model, host } = this;
-    const { _key: key, _notebook: notebook, _uniforms: uniforms, solution } = state.values;
+    const { state, host } = this;
+    const { _uniforms: uniforms, solution } = state.values;
     this.uniforms = new Uniforms(await host.model(uniforms), this.signal);
     this.uniforms.declare(new Program(this.codeOf(solution).texts).uniforms);
-    this.uniforms.state.changed.add(() => this.frames.redraw());
+    this.uniforms.state.changed.add(() => this.showMiss(false));
 
-    this.#draft = new Draft(key, model.live && notebook ? host.user + notebook : "");
-    const stored = this.#draft.read();
-    // What Python has set stays, and so do newer edits that the kernel has from another browser.
-    const edited = model.live ? state.values._edited : 0;
-    if (stored && edited !== null && stored.time > edited) state.set({ source: stored.source, _edited: stored.time });
-    state.changed.add(({ source }) => source === state.values.starter && this.#draft.write());
+    this.edits = new Edits(this);
     state.follow(["source"], () => void this.#mark());
     state.follow(["source", "_verdict"], () => this.#showErrors());
   }
@@ -77,29 +78,32 @@ export class Exercise extends Panes<ExerciseTraits> {
     return this.verdict?.feedback === HANGS.feedback;
   }
 
-  /** What the student has typed. */
-  edit(source: string) {
-    const time = Date.now();
-    const stored = this.#draft.write(source === this.state.values.starter ? undefined : { source, time });
-    const text = "This browser will not keep your edits. Save them to a file before you leave.";
-    this.messages.set("draft", !stored && !this.model.live && [{ text, warning: true }]);
-    this.state.set({ source, _edited: time });
+  showMiss(shown: boolean) {
+    this.showsMiss = shown;
+    this.switched.call();
+    this.frames.redraw();
+  }
+
+  taskOf(source: string): Task {
+    const { starter, solution, _task: task } = this.state.values;
+    const [answer, start, target] = [source, starter, solution].map((text) => this.codeOf(text));
+    return { answer, starter: start, solution: target, settings: task.settings };
   }
 
   async #mark() {
-    const { source, solution, _task: task } = this.state.values;
+    const { source } = this.state.values;
     this.#marking?.abort();
     this.frames.interrupt();
+    this.showMiss(false);
     if (this.verdict) return;
     this.#marking = new AbortController();
     const signal = AbortSignal.any([this.#marking.signal, this.signal]);
-    const stored = this.#draft.read();
-    const work = { answer: this.codeOf(source), solution: this.codeOf(solution), settings: task.settings };
     const cannot = (error: Error) => failed(`nbsky cannot mark this: ${error.message}`);
-    const verdict =
-      stored?.hangs && stored.source === source ? HANGS : await grade(this.host, work, signal).catch(cannot);
+    const verdict = this.edits.hangs(source)
+      ? HANGS
+      : await grade(this.host, this.taskOf(source), signal).catch(cannot);
     if (signal.aborted) return;
-    if (verdict === HANGS && stored?.source === source) this.#draft.write({ ...stored, hangs: true });
+    this.edits.note(source, { score: verdict.score, ...(verdict === HANGS && { hangs: true }) });
     this.state.set({ _verdict: { ...verdict, source } });
   }
 
@@ -131,9 +135,15 @@ export class Exercise extends Panes<ExerciseTraits> {
     for (const type of ["pointerleave", "pointercancel"] as const) view.on(type, () => point());
     this.uniforms.state.changed.add(() => panel.refresh(), view.signal);
 
-    const { name, prompt } = this.state.values;
+    view.on("pointerdown", () => this.showMiss(false));
+    this.edits.catchUp();
+
+    const [brief, rest] = [div(""), div("nbsky-answer", messages)];
     view.root.classList.add("nbsky-exercise");
-    const brief = div("", element("h4", {}, name), prose(prompt));
-    return [brief, view.element, panel.element, ...new AnswerForm(this, view.signal).elements(messages)];
+    void loadWorkbench(this.host, this.state.values._editor).then(({ AnswerForm, styles }) => {
+      addStyles(view.root, styles);
+      if (!view.signal.aborted) new AnswerForm(this, view).fill(brief, rest, messages);
+    });
+    return [brief, view.element, panel.element, rest];
   }
 }

@@ -1,20 +1,19 @@
 // Marks an answer on the GPU. It needs no view and no frames, so it works out of sight and in a hidden tab.
 
 import { Assets } from "../../assets/assets";
-import { currentGpu, type Gpu } from "../../gpu/gpu";
-import { Pass } from "../../gpu/pass";
-import { createTarget } from "../../gpu/targets";
+import { currentGpu } from "../../gpu/gpu";
 import type { Code } from "../../pipeline/pipeline";
 import { hasLoop } from "../../pipeline/user-pass";
 import type { Host } from "../../runtime/host";
 import { Listeners } from "../../runtime/listeners";
-import compare from "../../shaders/teaching/compare.frag.glsl";
+import { same } from "../../work/work";
 import { Comparison } from "./comparison";
-import { countMarks, failed, verdictOf } from "./score";
-import { inputsOf, type Trial, trials } from "./trials";
+import { distanceOf, failed, type Result, verdictOf } from "./score";
+import { type Trial, trials } from "./trials";
 
 export interface Task {
   answer: Code;
+  starter: Code;
   solution: Code;
   settings: Trial["uniforms"][];
 }
@@ -24,49 +23,63 @@ export const HANGS = failed(
   "The GPU stopped while running this code. Look for a loop that never ends, then edit to try again.",
 );
 
+const BLACK = { texts: { image: "void mainImage(out vec4 color, in vec2 pixel) { color = vec4(0); }" } };
+
 /** Exercises are marked one at a time, so that a whole lesson does not hold its float targets at once. */
 let queue: Promise<unknown> = Promise.resolve();
 
-async function marksOf(gpu: Gpu, comparison: Comparison) {
-  const marks = createTarget(comparison.pictures[0]);
-  Pass.shared(gpu, { fragment: compare }).set(comparison.uniforms).draw(marks);
-  return countMarks(await gpu.read(marks).finally(() => marks.dispose()));
-}
+/** How far each exercise's starter is from its target, under the trials that some answer got. */
+const starters = new Map<string, number>();
 
-async function runTrials(gpu: Gpu, comparison: Comparison, settings: Task["settings"], signal: AbortSignal) {
-  const feedback = comparison.both.some((pipeline) => pipeline.hasFeedback);
-  const clock = comparison.both.some((pipeline) => pipeline.readsClock);
-  const rate = comparison.target.uses("iTimeDelta", "iFrameRate", "u_delta");
-  const results = [];
-  for (const trial of trials({ clock, pointer: comparison.usesPointer, feedback, rate }, settings)) {
-    comparison.restart(trial.size);
-    for (const [index, count] of trial.checks.entries()) {
-      const done = trial.checks[index - 1] ?? 0;
-      const frames = Array.from({ length: count - done }, (_, at) => inputsOf(trial, done + at, feedback));
-      await comparison.play(frames, signal);
-      await gpu.guard.finish();
-      results.push({ ...(await marksOf(gpu, comparison)), unless: index ? "after more frames" : trial.unless });
+async function runTrials(comparison: Comparison, all: Trial[], feedback: boolean, signal: AbortSignal) {
+  const results: Result[] = [];
+  for (const trial of all) {
+    for (const [index, frames] of trial.checks.entries()) {
+      await comparison.run(trial, trial.checks[index - 1] ?? 0, frames, signal, feedback);
+      results.push({ ...(await comparison.count()), trial, frames });
     }
   }
-  return verdictOf(results);
+  return results;
+}
+
+async function judge(comparison: Comparison, task: Task, prepare: () => Promise<void>, signal: AbortSignal) {
+  const feedback = comparison.hasFeedback;
+  const clock = comparison.both.some((pipeline) => pipeline.readsClock);
+  const rate = comparison.target.uses("iTimeDelta", "iFrameRate", "u_delta");
+  const all = trials({ clock, pointer: comparison.usesPointer, feedback, rate }, task.settings);
+  const results = await runTrials(comparison, all, feedback, signal);
+  const key = JSON.stringify([task.starter, task.solution, all]);
+  if (same(task.answer, task.starter)) starters.set(key, distanceOf(results));
+  if (!starters.has(key) && results.some(({ passed }) => !passed)) {
+    // A starter with blanks to fill in does not compile, and counts as a black picture.
+    await comparison.answer.load(task.starter);
+    if (comparison.answer.errors.length) await comparison.answer.load(BLACK);
+    await prepare();
+    starters.set(key, distanceOf(await runTrials(comparison, all, feedback, signal)));
+  }
+  return verdictOf(results, starters.get(key) ?? 0);
 }
 
 /** Undefined if something else lost the context. */
-async function attempt(host: Host, { answer, solution, settings }: Task, signal: AbortSignal) {
+async function attempt(host: Host, task: Task, signal: AbortSignal) {
+  const { answer, solution } = task;
   signal.throwIfAborted();
   const gpu = currentGpu();
   const loaded = new Listeners();
   const assets = new Assets(gpu, host, () => loaded.call());
   const comparison = new Comparison(gpu, "rgba32f"); // Floats, to tell NaN from black.
+  const prepare = async () => {
+    while (!comparison.prepare(assets)) await loaded.next(AbortSignal.any([signal, gpu.lost]));
+    if (assets.error) throw new Error(assets.error);
+  };
   try {
     await comparison.target.load(solution);
     const [broken] = comparison.target.errors;
     if (broken) return failed(`This exercise's solution does not compile. Line ${broken.line}: ${broken.message}`);
     await comparison.answer.load(answer);
     if (!comparison.answer.ready) return failed("Your code does not compile yet.", comparison.answer.errors);
-    while (!comparison.prepare(assets)) await loaded.next(AbortSignal.any([signal, gpu.lost]));
-    if (assets.error) throw new Error(assets.error);
-    return await runTrials(gpu, comparison, settings, signal);
+    await prepare();
+    return await judge(comparison, task, prepare, signal);
   } catch (error) {
     if (!gpu.gl.isContextLost()) throw error;
     return hasLoop(Object.values(answer.texts).join("\n")) ? HANGS : undefined;

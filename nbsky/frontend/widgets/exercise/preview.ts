@@ -1,20 +1,29 @@
 // The live pictures: the student's, the target and their difference, on one clock and one pointer.
+// Where they look right though the answer is not, the trial that failed takes their place.
 
 import type { WebGLRenderTarget } from "three";
-import { sameSize, type Surface } from "../../gpu/gpu";
-import { copyOf, Pass } from "../../gpu/pass";
+import { type Rect, sameSize, type Size, type Surface } from "../../gpu/gpu";
 import { clockAt, STEP } from "../../pipeline/inputs";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import type { View } from "../../runtime/view";
-import difference from "../../shaders/teaching/difference.frag.glsl";
 import { Comparison } from "./comparison";
 import type { Exercise, ExerciseTraits } from "./exercise";
+import type { Miss } from "./score";
 import { wander } from "./trials";
 
 /** Frames before the pointer that moves by itself starts on a clean sheet. */
 const LONGEST_SCRIBBLE = 480;
+/** Frames that moving pictures get to show a difference, before the trial that failed is shown. */
+const GRACE = 20;
 
 type ExerciseFrame = Frame<ExerciseTraits>;
+
+/** The largest rectangle of a shape in the middle of a pane. */
+function within(pane: Rect, shape: Size): Rect {
+  const scale = Math.min(pane.width / shape.width, pane.height / shape.height);
+  const [width, height] = [shape.width, shape.height].map((side) => Math.round(side * scale));
+  return { x: pane.x + ((pane.width - width) >> 1), y: pane.y + ((pane.height - height) >> 1), width, height };
+}
 
 export class Preview implements Painter<ExerciseTraits> {
   #comparison: Comparison;
@@ -23,6 +32,12 @@ export class Preview implements Painter<ExerciseTraits> {
   #frame = 0;
   /** The inputs of the latest pictures, other than the clock. Undefined if they must start again. */
   #drawnWith?: string;
+  /** The trial that failed, as it was run, and which that is. */
+  #failed?: Comparison;
+  #drawnMiss?: Miss;
+  /** The miss that the live pictures have been checked against, and the frames since it came. */
+  #checkedMiss?: Miss;
+  #sinceMiss = 0;
 
   constructor(
     readonly context: PainterContext,
@@ -41,7 +56,30 @@ export class Preview implements Painter<ExerciseTraits> {
     return this.#comparison.prepare(this.context.assets);
   }
 
-  async advance({ size: whole, signal }: ExerciseFrame, seconds: number) {
+  async advance(frame: ExerciseFrame, seconds: number) {
+    const { exercise } = this;
+    const miss = exercise.views.size ? exercise.verdict?.miss : undefined;
+    const moving = (!exercise.showsMiss || !this.#drawnWith) && (await this.#play(frame, seconds));
+    if (miss && miss !== this.#checkedMiss && (!moving || ++this.#sinceMiss > GRACE)) {
+      const { passed } = await this.#comparison.count();
+      [this.#checkedMiss, this.#sinceMiss] = [miss, 0];
+      if (passed && miss === exercise.verdict?.miss) exercise.showMiss(true);
+    }
+    if (miss && exercise.showsMiss && miss !== this.#drawnMiss) await this.#repeat(miss, frame);
+    return moving;
+  }
+
+  async #repeat(miss: Miss, { traits, signal }: ExerciseFrame) {
+    const failed = (this.#failed ??= new Comparison(this.context.gpu, "rgba32f"));
+    this.#drawnMiss = undefined;
+    await failed.target.load(this.exercise.codeOf(traits.solution));
+    await failed.answer.load(this.exercise.codeOf(traits.source));
+    failed.prepare(this.context.assets); // The live pictures have loaded them.
+    await failed.run(miss.trial, 0, miss.frames, signal);
+    this.#drawnMiss = miss;
+  }
+
+  async #play({ size: whole, signal }: ExerciseFrame, seconds: number) {
     const comparison = this.#comparison;
     const { pointer, uniforms, verdict } = this.exercise;
     const size = { width: Math.max(1, Math.round(whole.width / 3)), height: whole.height };
@@ -70,18 +108,26 @@ export class Preview implements Painter<ExerciseTraits> {
   }
 
   draw(_: ExerciseFrame, surface: Surface, view?: View) {
-    const { gpu } = this.context;
-    const panes = this.exercise.panes(surface, view);
-    this.#comparison.pictures.forEach(({ texture }, at) => copyOf(gpu, texture).draw(surface, { viewport: panes[at] }));
-    Pass.shared(gpu, { fragment: difference }).set(this.#comparison.uniforms).draw(surface, { viewport: panes[2] });
+    const { exercise } = this;
+    const panes = exercise.panes(surface, view);
+    const miss = this.#drawnMiss;
+    if (!view || !exercise.showsMiss || !miss || miss !== exercise.verdict?.miss) {
+      return this.#comparison.draw(surface, panes);
+    }
+    this.context.gpu.clear(surface, [0.16, 0.17, 0.2, 1]);
+    this.#failed!.draw(
+      surface,
+      panes.map((pane) => within(pane, miss.trial.size)),
+    );
   }
 
   async capture(frame: ExerciseFrame, target: WebGLRenderTarget) {
-    if (!this.#drawnWith) await this.advance(frame, 0);
+    if (!this.#drawnWith) await this.#play(frame, 0);
     this.draw(frame, target);
   }
 
   dispose() {
     this.#comparison.dispose();
+    this.#failed?.dispose();
   }
 }

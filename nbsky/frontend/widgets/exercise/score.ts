@@ -1,45 +1,75 @@
 // From the marks of shaders/teaching/compare.frag.glsl to a verdict. No GPU here.
 
 import type { ShaderError } from "../../glsl/errors";
+import type { Trial } from "./trials";
+
+/** A trial, after some frames. */
+export interface Miss {
+  trial: Trial;
+  frames: number;
+}
 
 export interface Verdict {
   score: number;
   passed: boolean;
   feedback: string;
   errors: ShaderError[];
+  /** The first comparison that failed. */
+  miss?: Miss;
 }
 
-const [FORGIVEN, WRONG, NOT_A_NUMBER] = [1, 2, 3];
+export type Result = ReturnType<typeof countMarks> & Miss;
+
+const [FORGIVEN, NEAR, WRONG, NOT_A_NUMBER] = [1, 2, 3, 4];
 /** Corners are not edges, so other smoothing leaves a few of their pixels wrong: this many, and a share of the rest. */
 const [STRAYS, STRAY_SHARE] = [4, 0.02];
+/** Levels in 255 by which a colour is wrong, though it looks right. */
+const FAINT = 12;
 
-export const failed = (feedback: string, errors: ShaderError[] = []) => ({ score: 0, passed: false, feedback, errors });
-const NAN_ADVICE = "Some pixels are not a number. Look for 0.0 / 0.0, or sqrt, pow or log of a negative number.";
+const ADVICE = {
+  nan: "Some pixels are not a number. Look for 0.0 / 0.0, or sqrt, pow or log of a negative number.",
+  near: "An edge is a pixel or two out of place. Is a number rounded? 0.33 is not quite 1.0 / 3.0.",
+  faint: "The colour differs slightly. Check the digits of your numbers.",
+  differs: "The third picture lights up where yours differs.",
+};
 
-/**
- * Each pixel is the target's colour and a mark. `share` is how much of the picture is right. Plain background earns
- * nothing, or a blank answer would do well against a small shape.
- */
-export function countMarks(pixels: ArrayLike<number>) {
-  const marks = [0, 0, 0, 0];
-  const [colors, rightColors] = [new Uint32Array(4096), new Uint32Array(4096)];
-  for (let at = 0; at < pixels.length; at += 4) {
-    const color = ((pixels[at] >> 4) << 8) | (pixels[at + 1] & 0xf0) | (pixels[at + 2] >> 4);
-    marks[pixels[at + 3]]++;
-    colors[color]++;
-    if (pixels[at + 3] < WRONG) rightColors[color]++;
-  }
-  const wrong = marks[WRONG] + marks[NOT_A_NUMBER];
-  const passed = wrong <= STRAYS + STRAY_SHARE * marks[FORGIVEN];
-  const right = pixels.length / 4 - wrong - rightColors[colors.indexOf(Math.max(...colors))];
-  return { passed, share: passed ? 1 : right / (right + wrong), nan: marks[NOT_A_NUMBER] > STRAYS };
+export function failed(feedback: string, errors: ShaderError[] = []): Verdict {
+  return { score: 0, passed: false, feedback, errors };
 }
 
-export function verdictOf(results: (ReturnType<typeof countMarks> & { unless?: string })[]): Verdict {
+/** `distance` is the mean difference in colour, less that of edges which are only smoothed otherwise. */
+export function countMarks(pixels: ArrayLike<number>) {
+  const marks = [0, 0, 0, 0, 0];
+  let [sum, widest, answerVaries, targetVaries] = [0, 0, 0, 0];
+  for (let at = 0; at < pixels.length; at += 4) {
+    const mark = pixels[at + 3];
+    marks[mark]++;
+    answerVaries |= pixels[at + 1];
+    targetVaries |= pixels[at + 2];
+    if (mark !== FORGIVEN) sum += pixels[at];
+    if (mark >= NEAR) widest = Math.max(widest, pixels[at]);
+  }
+  const wrong = marks[NEAR] + marks[WRONG] + marks[NOT_A_NUMBER];
+  const passed = wrong <= STRAYS + STRAY_SHARE * marks[FORGIVEN];
+  const causes = { nan: marks[NOT_A_NUMBER] > STRAYS, faint: widest <= FAINT, near: marks[NEAR] > 0.9 * wrong };
+  const fault = (["nan", "faint", "near"] as const).find((cause) => causes[cause]) ?? "differs";
+  const distance = passed ? 0 : (4 * sum) / pixels.length;
+  return { passed, distance, fault: fault as keyof typeof ADVICE, blank: !answerVaries, plain: !targetVaries };
+}
+
+export const distanceOf = (results: Result[]) => results.reduce((sum, { distance }) => sum + distance, 0);
+
+/** The score is the share of the way to the target from the starter, which is at the distance `start`. */
+export function verdictOf(results: Result[], start: number): Verdict {
   const miss = results.find(({ passed }) => !passed);
   if (!miss) return { score: 1, passed: true, feedback: "Your picture matches the target.", errors: [] };
-  const mean = results.reduce((sum, { share }) => sum + share, 0) / results.length;
-  const later = miss.unless && `It matches at first, but not ${miss.unless}.`;
-  const feedback = miss.nan ? NAN_ADVICE : (later ?? "The third picture lights up where yours differs.");
-  return { ...failed(feedback), score: Math.min(0.99, Math.floor(100 * mean) / 100) };
+  const { trial, frames, fault } = miss;
+  const unless = frames > trial.checks[0] ? "after more frames" : trial.unless;
+  const later = unless ? `It matches at first, but not ${unless}.` : "";
+  const feedback = later && fault === "differs" ? later : `${later} ${ADVICE[fault]}`.trim();
+  // One flat colour can be nearer than a shape in the wrong place, and is no work at all.
+  const isBlank = results.every(({ blank }) => blank) && !results.every(({ plain }) => plain);
+  const share = isBlank || !start ? 0 : 1 - distanceOf(results) / start;
+  const score = Math.min(0.99, Math.max(0, Math.round(100 * share) / 100));
+  return { ...failed(feedback), score, miss: { trial, frames } };
 }

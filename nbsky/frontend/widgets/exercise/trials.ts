@@ -39,6 +39,7 @@ export function trials(
   const phases = feedback ? [2.9] : [1.7, 2.9];
   const changes = [
     feedback ? { checks: [1, 3, 24] } : {},
+    { size: { width: 400, height: 250 }, unless: "on a canvas of another size", ...(feedback && { checks: [8, 90] }) },
     { size: { width: 352, height: 320 }, unless: "on a canvas of another shape" },
     ...(clock ? times.map((time) => ({ time, unless: `at other times, such as ${time} s` })) : []),
     ...(pointer ? phases.map((phase) => ({ phase, unless: "with the pointer somewhere else" })) : []),

@@ -1,7 +1,8 @@
 import { stageLabel } from "../../glsl/errors";
 import { Choices } from "../../ui/controls";
 import { div } from "../../ui/dom";
-import { Editor } from "../../ui/editor";
+import { Editor, loadWorkbench } from "../../ui/editor";
+import { addStyles } from "../../ui/styles";
 import { codeOf, type Shader } from "./shader";
 
 /** The editor beside the picture, with a tab for each text. */
@@ -11,6 +12,7 @@ export class CodePane {
   #current = "image";
   /** One for each text, made on first sight, so that each keeps its own undo history. */
   #editors = new Map<string, Editor>();
+  #hasBar = false;
 
   constructor(
     readonly shader: Shader,
@@ -38,13 +40,24 @@ export class CodePane {
     this.#tabs.show(names.map(tab), name);
     this.#tabs.element.hidden = names.length === 1;
 
-    const options = { label: `${stageLabel(name)} code`, onChange: (text: string) => shader.edit(name, text) };
+    const onChange = (text: string) => shader.work.edit({ ...codeOf(shader.state.values).texts, [name]: text });
+    const options = { label: `${stageLabel(name)} code`, onChange, firstLine: shader.firstLine(name) };
     const editor = this.#editors.get(name) ?? new Editor(options, this.signal);
-    if (!this.#editors.has(name)) this.element.append(editor.element);
+    if (!this.#editors.has(name)) this.#tabs.element.after(editor.element);
     for (const [text, each] of this.#editors.set(name, editor)) each.element.hidden = text !== name;
     editor.text = texts[name];
     editor.mark(errorsIn(name));
     void editor.upgrade(shader.host, traits._editor);
+    void this.#addBar();
     return editor;
+  }
+
+  async #addBar() {
+    const { host, state, work } = this.shader;
+    if (this.#hasBar || !state.values._editor) return;
+    this.#hasBar = true;
+    const { shaderBar, styles } = await loadWorkbench(host, state.values._editor);
+    addStyles(this.element, styles);
+    this.element.append(shaderBar(work, () => [this.#current, this.#editors.get(this.#current)!], this.signal));
   }
 }

@@ -10,9 +10,11 @@ import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
 import { div } from "../../ui/dom";
 import type { Bundle } from "../../ui/editor";
+import type { Work } from "../../work/work";
 import { Bar } from "./bar";
 import { CodePane } from "./code-pane";
 import { Devices } from "./devices";
+import { type ShaderOrigin, shaderWork } from "./edits";
 import { labelPair } from "./pair";
 import { Player } from "./player";
 import { Probe } from "./probe";
@@ -33,6 +35,7 @@ export interface ShaderTraits extends PictureTraits {
   _fallback: Texts | null;
   _lacking: string;
   _uniforms: string;
+  _origin: ShaderOrigin;
   _editor: Bundle | null;
 }
 
@@ -51,6 +54,7 @@ export class Shader extends PictureWidget<ShaderTraits> {
   readonly errorPicked = new Listeners<[ShaderError]>();
   uniforms!: Uniforms;
   program!: Program;
+  work!: Work<Texts>;
   errors: ShaderError[] = [];
   /** While it has GPU memory. */
   player?: Player;
@@ -72,6 +76,7 @@ export class Shader extends PictureWidget<ShaderTraits> {
       // Errors reach Python even while the picture is out of sight.
       if (this.player) frames.enqueue({ name: "compile", urgent: true });
     });
+    this.work = shaderWork(this);
   }
 
   #read(typed: boolean) {
@@ -93,14 +98,14 @@ export class Shader extends PictureWidget<ShaderTraits> {
     return this.uniforms.controls;
   }
 
-  /** What the user has typed for "image", "common" or a buffer. */
-  edit(name: string, text: string) {
-    const changes = { image: { source: text }, common: { common: text } }[name];
-    this.state.set(changes ?? { _buffer_sources: { ...this.state.values._buffer_sources, [name]: text } });
+  /** The number of a text's first line. A %%shader counts as its cell does. */
+  firstLine(name: string) {
+    return (name === "image" && this.state.values._origin.first_line) || 1;
   }
 
   /** Some code has been compiled. */
-  report(texts: Texts, errors: ShaderError[]) {
+  report(texts: Texts, found: ShaderError[]) {
+    const errors = found.map((error) => ({ ...error, line: error.line + this.firstLine(error.source) - 1 }));
     this.errors = errors;
     this.messages.setErrors("code", errors, (error) => {
       this.state.set({ editor: true });

@@ -1,0 +1,44 @@
+// The notebook's own file. Only JupyterLab and Notebook 7 let a widget write to it, through their widget manager.
+
+import type { NotebookFile } from "../runtime/host";
+import { SAVING } from "../ui/editor";
+
+const VERSION = 1;
+
+interface Cell {
+  id: string;
+  getSource(): string;
+  setSource(text: string): void;
+}
+
+/** The parts of JupyterLab's DocumentRegistry.Context that are used. */
+export interface Context {
+  path: string;
+  saveState: { connect(listener: (sender: unknown, state: string) => void): void };
+  model?: {
+    sharedModel?: { cells: Cell[] };
+    getMetadata(key: string): Record<string, unknown> | undefined;
+    setMetadata(key: string, value: unknown): void;
+  };
+}
+
+/** The state is "started" before the document is read. */
+const announce = (_: unknown, state: string) => state === "started" && dispatchEvent(new Event(SAVING));
+
+/** Undefined in other hosts, and for a notebook whose work a later nbsky has written. */
+export function notebookFile(context?: Context): NotebookFile | undefined {
+  const model = context?.model;
+  if (!model?.sharedModel || Number(model.getMetadata("nbsky")?.version) > VERSION) return undefined;
+  context!.saveState.connect(announce); // Connecting twice does nothing.
+  const read = () => model.getMetadata("nbsky") ?? {};
+  return {
+    get path() {
+      return context!.path;
+    },
+    read,
+    write(changes) {
+      model.setMetadata("nbsky", JSON.parse(JSON.stringify({ ...read(), ...changes, version: VERSION })));
+    },
+    cell: (id) => model.sharedModel!.cells.find((cell) => cell.id === id),
+  };
+}

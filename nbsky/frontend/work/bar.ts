@@ -1,0 +1,68 @@
+// The row under an editor: where edits are kept, starting again, and files. It is in the editor's bundle.
+
+import { button, div, element, span } from "../ui/dom";
+import { same, type Work } from "./work";
+
+const WHERE = {
+  cell: "Edits go into the cell.",
+  notebook: "Edits are saved with this notebook.",
+  browser: "Edits are kept in this browser only.",
+  nowhere: "This browser will not keep your edits. Save them to a file before you leave.",
+};
+/** As nbsky/glsl takes. */
+const MAX_BYTES = 1_000_000;
+
+/** A file's text, in UTF-8, or in UTF-16 or a Windows code page as Notepad may save it. */
+export async function textOf(file: File, limit = MAX_BYTES) {
+  if (file.size > limit) throw new Error(`${file.name} is over ${limit / 1e6} MB, too large to be code.`);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const wide = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]];
+  const decoded = new TextDecoder(wide).decode(bytes);
+  const text = wide || !decoded.includes("\ufffd") ? decoded : new TextDecoder("windows-1252").decode(bytes);
+  if (text.includes("\0")) throw new Error(`${file.name} is not a text file.`);
+  return text.replace(/\r\n?/g, "\n");
+}
+
+/** A button that asks for a file. What `open` throws is said. */
+export function openButton(label: string, open: (file: File) => Promise<void>, say: (fault?: string) => void) {
+  const input = element("input", { type: "file", hidden: true });
+  input.onchange = async () => {
+    const [file] = input.files!;
+    say();
+    if (file) await open(file).catch((error: Error) => say(error.message));
+    input.value = ""; // The same file may be chosen again.
+  };
+  return [button(label, () => input.click()), input];
+}
+
+export interface Files {
+  /** Takes typing that is held back. */
+  flush(): void;
+  open(file: File): Promise<void>;
+  save(): void;
+}
+
+export function workBar<Code>(work: Work<Code>, files: Files, signal: AbortSignal, ...more: HTMLElement[]) {
+  const { starter, read, messages } = work.owner;
+  const flushed = (label: string, action: () => void) =>
+    button(label, () => {
+      files.flush();
+      action();
+    });
+  const where = span("nbsky-where");
+  const restart = flushed("Start again", () => work.replace(starter!));
+  const back = flushed("Bring my code back", () => work.spare.all.length && work.bringBack());
+  const forget = flushed("Forget it", () => confirm("Forget the code that was put aside?") && work.discard());
+  const open = openButton("Open", files.open, (text) => messages.set("file", text && [{ text, warning: true }]));
+  const refresh = () => {
+    const { all, waiting } = work.spare;
+    where.textContent = WHERE[work.where];
+    where.dataset.where = work.where;
+    restart.hidden = starter === undefined;
+    restart.disabled = same(read(), starter);
+    back.hidden = forget.hidden = all.length === waiting.length;
+  };
+  work.changed.add(refresh, signal);
+  refresh();
+  return div("nbsky-work", where, back, forget, restart, ...open, flushed("Save to a file", files.save), ...more);
+}

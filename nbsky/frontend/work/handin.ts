@@ -1,0 +1,83 @@
+// The files that students hand in. teaching/handin.py reads and writes the same, and docs/teaching.md describes them.
+
+import { download, element, span } from "../ui/dom";
+import { attempt, type Kept } from "./shelves";
+
+const VERSION = 1;
+const MARK = "\n// nbsky-answer ";
+/** A notebook may be large, with its pictures. */
+export const MAX_FILE = 100_000_000;
+
+export type Answer = Pick<Kept, "source" | "name" | "code"> & { time?: number };
+
+const stemOf = (words: string) => (words.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-").slice(0, 80);
+
+/** The browser numbers the file or asks, rather than overwrite one. */
+export function saveText(text: string, words: string, suffix: string) {
+  download(new Blob([text], { type: "application/octet-stream" }), `${stemOf(words) || "answer"}${suffix}`);
+}
+
+/** One answer: its GLSL, then a comment line of JSON. */
+export function saveAnswer(source: string, facts: { name?: string; exercise: string; [fact: string]: unknown }) {
+  const words = stemOf(facts.name ?? "") || `exercise-${facts.exercise.slice(0, 6)}`;
+  saveText(`${source}${MARK}${JSON.stringify({ version: VERSION, ...facts })}\n`, words, ".glsl");
+}
+
+function checkVersion(facts: { version?: unknown } | undefined, file: string) {
+  if (typeof facts?.version !== "number") throw new Error(`${file} is damaged, or holds no answers.`);
+  if (facts.version > VERSION) throw new Error(`${file} is from a later nbsky.`);
+}
+
+/** The answers in a hand-in, a notebook or an answer file, by exercise. Plain GLSL has the key "". */
+export function readAnswers(text: string, file: string): { student?: string; answers: [string, Answer][] } {
+  if (text.trimStart().startsWith("{")) {
+    const whole = attempt(() => JSON.parse(text));
+    const part = (whole?.metadata ?? whole)?.nbsky;
+    checkVersion(part, file);
+    const answers = Object.entries<Answer>(part.answers ?? {}).filter(([, each]) => typeof each?.source === "string");
+    return { student: typeof part.student === "string" ? part.student : undefined, answers };
+  }
+  const at = text.lastIndexOf(MARK);
+  if (at < 0) return { answers: [["", { source: text }]] };
+  const [line, ...rest] = text.slice(at + MARK.length).split("\n");
+  const facts = attempt(() => JSON.parse(line));
+  checkVersion(facts, file);
+  const below = rest.join("\n");
+  const source = text.slice(0, at) + (below.trim() ? `\n${below}` : "");
+  return { answers: [[facts.exercise ?? "", { source, name: facts.name, code: facts.code }]] };
+}
+
+export interface HandIn {
+  /** What is handed in, for the file's name. */
+  title: string;
+  student: string;
+  remember(student: string): void;
+  answers(): [string, Answer][];
+}
+
+/** Asks for the student's name, and downloads their answers as one file. */
+export function handInForm(what: HandIn, label = "Download my answers") {
+  const name = element("input", { required: true, pattern: ".*\\S.*", autocomplete: "name", value: what.student });
+  const said = span("nbsky-where");
+  said.role = "status";
+  const parts = [element("label", {}, "Your name", name), element("button", {}, label), said];
+  const form = element("form", { className: "nbsky-hand-in" }, ...parts);
+  name.onchange = () => what.remember(name.value.trim());
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const student = name.value.trim();
+    what.remember(student);
+    const answers = what.answers().map(([key, { source, name, code, time }]) => [key, { source, name, code, time }]);
+    said.textContent = "There are no answers yet.";
+    if (!answers.length) return;
+    const file = { nbsky: { version: VERSION, student, answers: Object.fromEntries(answers) } };
+    saveText(`${JSON.stringify(file, null, 1)}\n`, `${student} ${what.title}`, ".nbsky.json");
+    said.textContent = `${answers.length} ${answers.length > 1 ? "answers" : "answer"}. Give the file to your teacher.`;
+  };
+  return form;
+}
+
+/** The student's name, as this browser remembers it for a place. */
+export const studentAt = (place: string) => attempt(() => localStorage.getItem(`nbsky-student ${place}`)) ?? "";
+export const rememberStudent = (place: string, student: string) =>
+  attempt(() => localStorage.setItem(`nbsky-student ${place}`, student));
