@@ -13,6 +13,7 @@ const output = join(root, "nbsky/static");
 const BUNDLES = {
   "engine.js.gz": "engine.ts",
   "editor.js.gz": "ui/workbench.ts",
+  "inspector.js.gz": "inspector/inspector.ts",
   "notebook-loader.js": "hosts/notebook-loader.ts",
   "page-loader.js": "hosts/page-loader.ts",
 };
@@ -57,6 +58,8 @@ for (const name of MATERIALS) writeFileSync(join(output, name), shader(join(fron
 
 const licences = [...packages].filter(Boolean).map((folder) => {
   const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
-  return `${folder.split("node_modules/").at(-1)}\n\n${read(join(root, folder, file))}`;
+  // The GLSL parser's package has no such file, and names its licence in package.json.
+  const { name, license, author } = JSON.parse(read(join(root, folder, "package.json")));
+  return `${name}\n\n${file ? read(join(root, folder, file)) : `Copyright ${author}. ${license} licence.\n`}`;
 });
 writeFileSync(join(output, "LICENSES.txt"), licences.sort().join(`\n${"-".repeat(80)}\n`));

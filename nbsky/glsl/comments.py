@@ -60,11 +60,12 @@ def read_comment(comment: str, size: int) -> Comment:
         or named("default(?: value)?|value|initial|init|starts?", value)
         or take(rf"{_START}({value}){before_range}")
     )
-    low, high = take(_RANGE) or [[*named(name), None][0] for name in ("min(?:imum)?", "max(?:imum)?")]
+    ends = [[end] for end in take(_RANGE)] or [named("min(?:imum)?"), named("max(?:imum)?")]
     step = named("step(?: ?size)?")
     is_color |= bool(default and take(r"^[\s,]*(colou?r)\b"))
     words = re.sub(r"^[\s,:;/{}-]+|[\s,:;{}-]+$|\([\s,]*\)", "", rest).strip()
-    return Comment([*default, None][0], low, high, [*step, None][0], is_color, " ".join(words.split()))
+    value_text, low, high, step_text = (found[0] if found else None for found in (default, *ends, step))
+    return Comment(value_text, low, high, step_text, is_color, " ".join(words.split()))
 
 
 def has_numbers(words: str, anywhere: bool) -> bool:

@@ -5,9 +5,12 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from .builtins import CUBE
+
 BUFFERS = "ABCD"
 #: Each buffer's fixed id, in the API and in the site's exports.
 _IDS = dict(zip(("257", "258", "259", "260", "4dXGR8", "XsXGR8", "4sXGR8", "XdfGR8"), BUFFERS * 2, strict=True))
+_CUBE_IDS = ("41", "4dX3Rr")
 _MEDIA = {
     "texture": "picture",
     "cubemap": "cube map",
@@ -30,13 +33,13 @@ class Input:
 
     def __str__(self) -> str:
         if self.kind == "buffer":
-            return f"Buffer {self.ref}, which the file lacks"
+            return f"{'Buffer ' * (self.ref != CUBE)}{self.ref}, which the file lacks"
         return f"{_MEDIA.get(self.kind, self.kind)} {self.ref}".strip()
 
 
 @dataclass
 class Export:
-    """One shader. Stages are "image", "common" and "A" to "D"."""
+    """One shader. Stages are "image", "common", "A" to "D" and "Cube A"."""
 
     name: str = ""
     sources: dict[str, str] = field(default_factory=dict)
@@ -72,6 +75,8 @@ def _input(entry: dict[str, Any], ids: dict[str, str]) -> Input:
     if kind == "buffer":
         preview = re.search(r"buffer0([0-3])", ref)
         ref = ids.get(str(entry.get("id")), BUFFERS[int(preview[1])] if preview else "?")
+    if kind == "cubemap" and (ref.endswith("cubemap00.png") or str(entry.get("id")) in _CUBE_IDS):
+        kind, ref = "buffer", CUBE
     if kind in ("buffer", "keyboard"):
         flip = None  # Files say "true" for these, and the site takes no notice.
     return Input(kind, ref, sampler.get("filter"), sampler.get("wrap"), flip)
@@ -83,10 +88,10 @@ def _export(shader: dict[str, Any]) -> Export:
     letters, ids = _buffer_names([each for each in passes if _kind(each) == "buffer"])
     for each in passes:
         kind = _kind(each) or "image"
-        if kind not in ("image", "common", "buffer"):
+        if kind not in ("image", "common", "buffer", "cubemap"):
             export.skipped.append(f"the {_MEDIA.get(kind, kind)} pass")
             continue
-        stage = letters.pop(0) if kind == "buffer" else kind
+        stage = letters.pop(0) if kind == "buffer" else CUBE if kind == "cubemap" else kind
         if not isinstance(each["code"], str):
             raise ValueError(f"its {stage} code is not text")
         export.sources[stage] = each["code"]

@@ -9,7 +9,7 @@ _ODD_SPACE = re.compile(r"[^\S\n\t ]")
 
 
 def decode(data: bytes) -> str:
-    """A file's text: UTF-8, or UTF-16 with a BOM, as Notepad and PowerShell save it. Other bytes are only in comments."""
+    """UTF-8, or UTF-16 with a BOM, as PowerShell saves it. Bytes of other encodings can only be in comments."""
     return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
 
 

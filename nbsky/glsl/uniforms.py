@@ -60,7 +60,9 @@ def _range(numbers: list[float], kind: str, said: Comment | None = None) -> tupl
     top = (1 if reach < 1 else 2 * reach) if kind == "float" else max(10, 2 * reach)
     bottom = -top if min(numbers) < 0 else 0
     written = (said.low, said.high) if said else (None, None)
-    low, high = sorted(float(text.rstrip("fF")) if text else end for text, end in zip(written, (bottom, top), strict=True))
+    low, high = sorted(
+        float(text.rstrip("fF")) if text else end for text, end in zip(written, (bottom, top), strict=True)
+    )
     return (low, high) if 1 / _MAX_FLOAT < high - low < _MAX_FLOAT else (bottom, top)
 
 

@@ -1,6 +1,7 @@
 """Fresh copies of widgets in the headless browser, and their frames."""
 
 import json
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -49,6 +50,8 @@ def _check(reply: dict[str, Any]) -> None:
         raise ShaderError(map(glsl.ShaderError.from_page, reply["errors"]))
     if reply["faults"]:
         raise RenderError("\n".join(reply["faults"]))
+    if reply.get("warning"):
+        warnings.warn(reply["warning"], stacklevel=5)
 
 
 @contextmanager

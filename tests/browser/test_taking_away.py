@@ -34,7 +34,9 @@ def test_render_equals_capture_and_only_render_starts_a_browser(lab):
     try:
         for name, buffer in [("shader", None), ("shader", "A"), ("reveal", None), ("reveal", "trail"), ("box", None)]:
             captured = lab.captured(f"{name}.capture({buffer!r})")
-            assert captured.std() > 0 and difference(lab.value(f"{name}.render(10 / 60, None, {buffer!r})"), captured) == 0
+            assert (
+                captured.std() > 0 and difference(lab.value(f"{name}.render(10 / 60, None, {buffer!r})"), captured) == 0
+            )
     finally:
         lab.run("from nbsky.output.browser import shared; shared.close()")
 

@@ -13,6 +13,8 @@ export interface ShaderError {
   message: string;
   /** The line itself. */
   text: string;
+  /** What to call the stage, if not its usual label. */
+  label?: string;
 }
 
 /** One text of a program, under its names in a ShaderError. */
@@ -56,5 +58,7 @@ export function distinct(errors: ShaderError[]) {
 
 /** A stage's name for people. */
 export function stageLabel(stage: string) {
-  return { image: "Image", common: "Common" }[stage] ?? (stage.length === 1 ? `Buffer ${stage}` : stage);
+  return (
+    { image: "Image", common: "Common", vertex: "Vertex" }[stage] ?? (stage.length === 1 ? `Buffer ${stage}` : stage)
+  );
 }

@@ -1,6 +1,7 @@
 // The host for a browser that Python drives, with no page to look at. output/copies.py calls these methods.
 
 import { currentGpu, type Size, waits } from "../gpu/gpu";
+import type { Watch } from "../inspector/subject";
 import { packed, type Pixels } from "../runtime/capture";
 import type { Host } from "../runtime/host";
 import type { PictureWidget } from "../runtime/picture-widget";
@@ -8,6 +9,7 @@ import { Replay } from "../runtime/replay";
 import { element } from "../ui/dom";
 import { paintLettering } from "../ui/lettering";
 import { openWidget } from "../widgets/open";
+import type { Shader } from "../widgets/shader/shader";
 import { type Description, fixedModel } from "./page";
 import { fromBase64 } from "./unpack";
 
@@ -86,7 +88,17 @@ export class Headless {
       oldWidget?.scene.release();
       oldWidget?.state.setLocally({ _closed: true });
     }
-    return this.#faults();
+    return { ...this.#faults(), warning: (this.widget as unknown as Partial<Shader>).emptyChannels };
+  }
+
+  /** Hand over an expression's values at a time. The inspector's bundle is the bytes called "inspector". */
+  async inspect(watch: Watch, time: number) {
+    const shader = this.widget as unknown as Shader;
+    await this.#replay!.goTo(time);
+    const inspector = await shader.inspection.load({ id: "inspector", digest: "inspector" });
+    const { bytes, ...format } = await inspector.read(shader.player!.pipeline, watch);
+    handOver([bytes]);
+    return format;
   }
 
   /** Hand over the pixels at as many of these times as make a batch. Time runs only forwards. */

@@ -10,7 +10,7 @@ const [FOV, DISTANCE] = [35, 4.2];
 
 /** Angles are in degrees. See widgets/shader/mesh.py. */
 export interface MeshView {
-  geometry?: THREE.BufferGeometry;
+  geometry(): THREE.BufferGeometry | undefined;
   primitive: "triangles" | "lines" | "points";
   yaw: number;
   pitch: number;
@@ -38,7 +38,7 @@ export class MeshDrawer {
 
   draw({ material }: Pass, view: MeshView, surface: Surface, scissor: Rect, background = [0, 0, 0, 1]) {
     const { gpu } = this;
-    const { geometry, wireframe } = view;
+    const [geometry, { wireframe }] = [view.geometry(), view];
     const kind = Number((surface as THREE.WebGLRenderTarget).texture?.type === THREE.FloatType);
     const create = kind ? () => createTarget(surface, { format: "rgba32f", depth: true }) : createMultisampled;
     const target = (this.#targets[kind] = resized(this.#targets[kind], surface, create));

@@ -14,7 +14,7 @@ const clock = (time: number, frame: number) => clockAt(time, STEP, frame, new Da
 export async function replayTo(
   pipeline: Pipeline,
   time: number,
-  others: Pick<Inputs, "mouse" | "uniforms">,
+  others: Pick<Inputs, "mouse" | "uniforms" | "mesh">,
   signal: AbortSignal,
 ) {
   const last = Math.round(time / STEP);

@@ -10,6 +10,7 @@ import { EditorView, keymap, lineNumbers, tooltips } from "@codemirror/view";
 import { byHandle, handles } from "./codemirror/handles";
 import { help } from "./codemirror/help";
 import { glsl } from "./codemirror/language";
+import { annotate, type Marks, marks } from "./codemirror/marks";
 import { theme } from "./codemirror/theme";
 import { clamp } from "./numbers";
 
@@ -27,10 +28,11 @@ interface Options {
   onEdit(dragged: boolean): void;
   /** The user wants the code run now. */
   onRun(): void;
+  onSelect(from: number, to: number): void;
 }
 
 export function createEditor(parent: HTMLElement, options: Options) {
-  const { text, cursor, label, readOnly, firstLine, onEdit, onRun } = options;
+  const { text, cursor, label, readOnly, firstLine, onEdit, onRun, onSelect } = options;
   const run = () => {
     onRun();
     return true;
@@ -59,7 +61,7 @@ export function createEditor(parent: HTMLElement, options: Options) {
     extensions: [
       [glsl, theme, indentUnit.of("    "), indentOnInput(), bracketMatching(), help, tooltips({ parent: outside })],
       [lintGutter(), lineNumbers({ formatNumber: (line) => String(line + firstLine - 1) })],
-      [history(), keymap.of(keys), readOnly ? EditorState.readOnly.of(true) : handles],
+      [marks(onSelect), history(), keymap.of(keys), readOnly ? EditorState.readOnly.of(true) : handles],
       EditorView.contentAttributes.of({ "aria-label": label }),
       EditorView.updateListener.of(({ transactions }) => {
         const edit = transactions.find((each) => each.docChanged && !each.annotation(fromOutside));
@@ -74,6 +76,7 @@ export function createEditor(parent: HTMLElement, options: Options) {
       view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, annotations });
     },
     select: (anchor: number) => view.dispatch({ selection: { anchor }, scrollIntoView: true }),
+    annotate: (given: Marks) => annotate(view, given),
     focus: () => view.focus(),
     destroy: () => view.destroy(),
     mark(errors: { line: number; message: string }[]) {

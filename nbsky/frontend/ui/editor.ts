@@ -3,6 +3,8 @@
 import type { ShaderError } from "../glsl/errors";
 import { unpack } from "../hosts/unpack";
 import type { Host } from "../runtime/host";
+import { Listeners } from "../runtime/listeners";
+import type { Marks } from "./codemirror/marks";
 import { div, element } from "./dom";
 import type * as Workbench from "./workbench";
 
@@ -35,8 +37,12 @@ export class Editor {
   #rich?: ReturnType<typeof Workbench.createEditor>;
   #loading = false;
   #errors: ShaderError[] = [];
+  #marks?: Marks;
   #timer?: ReturnType<typeof setTimeout>;
   readonly element = div("nbsky-code", this.#plain);
+  /** Called with the offsets of a click or a selection, and when its tab is opened. */
+  readonly selected = new Listeners<[from: number, to: number]>();
+  readonly shown = new Listeners();
 
   constructor(
     readonly options: EditorOptions,
@@ -61,11 +67,16 @@ export class Editor {
     if (this.signal.aborted) return;
     const { value: text, selectionStart: cursor, readOnly } = this.#plain;
     const { label, firstLine = 1 } = this.options;
-    const hooks = { onEdit: (dragged: boolean) => this.#typed(dragged), onRun: () => this.flush() };
+    const hooks = {
+      onEdit: (dragged: boolean) => this.#typed(dragged),
+      onRun: () => this.flush(),
+      onSelect: (from: number, to: number) => this.selected.call(from, to),
+    };
     this.#rich = createEditor(this.element, { text, cursor, readOnly, label, firstLine, ...hooks });
     if (this.#plain.matches(":focus")) this.#rich.focus();
     this.#plain.remove();
     this.#rich.mark(this.#errors);
+    if (this.#marks) this.annotate(this.#marks);
   }
 
   get text() {
@@ -98,6 +109,12 @@ export class Editor {
     if (JSON.stringify(errors) === JSON.stringify(this.#errors)) return;
     this.#errors = errors;
     this.#rich?.mark(errors);
+  }
+
+  /** Show what the inspector has to say. */
+  annotate(marks: Marks) {
+    this.#marks = marks;
+    this.#rich?.annotate(marks);
   }
 
   /** Put the cursor at the end of a line. */

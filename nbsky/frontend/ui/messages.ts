@@ -55,7 +55,7 @@ export class Messages {
     const placeOf = (error?: ShaderError) => `${error?.source} ${error?.line}`;
     const firsts = errors.filter((error, at) => placeOf(error) !== placeOf(errors[at - 1]));
     const messages: Message[] = firsts.slice(0, MAX_ERRORS).map((error) => ({
-      place: { label: `${stageLabel(error.stage)}, line ${error.line}`, go: go && (() => go(error)) },
+      place: { label: `${error.label ?? stageLabel(error.stage)}, line ${error.line}`, go: go && (() => go(error)) },
       text: error.message,
       code: error.text.trim(),
     }));

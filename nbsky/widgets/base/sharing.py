@@ -82,7 +82,7 @@ def static_file(name: str) -> bytes:
 
 
 def bundle(name: str) -> tuple[Blob, dict[str, str]]:
-    """The "engine" or the "editor", and how a page finds it. It is never released, so it is sent once a kernel."""
+    """The "engine", "editor" or "inspector", and how a page finds it. Never released, it is sent once a kernel."""
     code = static_file(f"{name}.js.gz")
     blob = Blob.acquire(name, code)
     return blob, {"id": blob.id, "digest": _digest(code)}

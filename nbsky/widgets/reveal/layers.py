@@ -34,6 +34,8 @@ def open_hidden(source: Any) -> Hidden:
         return str(source)
     if isinstance(source, Shader) and source.comm is None:
         raise TraitError("hidden is a Shader that has been closed.")
+    if isinstance(source, Shader) and source.geometry is not None:
+        raise TraitError("hidden cannot be a Shader on a mesh. Hide a picture of it: hidden=shader.render().")
     return source if source is None or isinstance(source, Sky | Shader) else open_picture(source, as_data=False)
 
 

@@ -211,7 +211,7 @@ class Reveal(PictureWidget):
         self._send_hidden()
         if isinstance(shader := self.hidden, Shader):
             self._followed = [
-                (shader, self._send_hidden, ["source", "common", "_buffer_sources", "_channels"]),
+                (shader, self._send_hidden, ["source", "common", "_buffer_sources", "_channels", "_includes"]),
                 (shader.uniforms, self._values._mirror, All),
                 (self._values, shader.uniforms._mirror, All),
             ]
@@ -234,7 +234,9 @@ class Reveal(PictureWidget):
         if isinstance(hidden, Shader):
             for asset in hidden._holdings.values():
                 hold(asset.source)
-            self._hidden = {"shader": {"texts": hidden._texts, "channels": hidden._channels}}
+            self._hidden = {
+                "shader": {"texts": hidden._texts, "channels": hidden._channels, "includes": hidden._includes}
+            }
         elif isinstance(hidden, str):
             self._hidden = {"shader": {"texts": {"image": hidden, "common": ""}}}
         else:

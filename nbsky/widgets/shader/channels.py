@@ -8,7 +8,7 @@ from typing import Any
 
 from traitlets import TraitError
 
-from nbsky.glsl.builtins import CHANNELS
+from nbsky.glsl.builtins import CHANNELS, CUBE
 from nbsky.glsl.shadertoy import BUFFERS
 from nbsky.sky import Sky
 from nbsky.sky.flat_picture import FlatPicture, open_picture
@@ -18,6 +18,7 @@ WRAPS = ("clamp", "repeat")
 #: Each kind's filter, wrap and flip on Shadertoy.
 _DEFAULTS = {
     "buffer": ("linear", "clamp", False),
+    "cube": ("linear", "clamp", False),
     "picture": ("mipmap", "repeat", True),
     "sky": ("mipmap", "clamp", False),
     "keyboard": ("nearest", "clamp", False),
@@ -33,7 +34,9 @@ class Unavailable:
 
 
 def buffer_letter(name: object) -> str | None:
-    """ "A" for "A", "a" or "Buffer A"; None for what names no buffer."""
+    """ "A" for "A", "a" or "Buffer A", and "Cube A" for "cube a"; None for what names no buffer."""
+    if isinstance(name, str) and re.fullmatch(r"\s*CUBE(?:MAP)?[ _]?A\s*", name.upper()):
+        return CUBE
     match = isinstance(name, str) and re.fullmatch(rf"\s*(?:BUF(?:FER)?[ _]?)?([{BUFFERS}])\s*", name.upper())
     return match[1] if match else None
 
@@ -52,7 +55,9 @@ def _opened(source: Any) -> str | Sky | FlatPicture | Unavailable:
     if isinstance(source, str) and source.strip().lower() == "keyboard":
         return "keyboard"
     if source is None or isinstance(source, int | float) or (isinstance(source, str) and len(source) < 2):
-        raise TraitError(f"A channel is a buffer, 'A' to 'D', a picture, a Sky or 'keyboard', not {source!r}.")
+        raise TraitError(
+            f"A channel is a buffer, 'A' to 'D' or 'Cube A', a picture, a Sky or 'keyboard', not {source!r}."
+        )
     return open_picture(source)
 
 
@@ -79,7 +84,7 @@ class Channel:
     @property
     def kind(self) -> str:
         if isinstance(self.source, str):
-            return "keyboard" if self.source == "keyboard" else "buffer"
+            return {"keyboard": "keyboard", CUBE: "cube"}.get(self.source, "buffer")
         if isinstance(self.source, Unavailable):
             return self.source.kind
         return "sky" if isinstance(self.source, Sky) else "picture"
@@ -95,7 +100,7 @@ class Channel:
         filter, wrap, flip = _DEFAULTS[self.kind]
         return {
             "kind": self.kind,
-            "ref": self.source if self.kind == "buffer" else ref,
+            "ref": self.source if self.kind in ("buffer", "cube") else ref,
             "filter": self.filter or filter,
             # glslCanvas, whose shaders name their own samplers, repeats nothing.
             "wrap": self.wrap or (wrap if sampler in CHANNELS else "clamp"),
@@ -135,7 +140,7 @@ def by_sampler(channels: Channels, declared: list[str]) -> dict[str, Channel]:
 
 @dataclass(frozen=True)
 class Buffer:
-    """One of Shadertoy's Buffers A to D: its code, and its own channels."""
+    """One of Shadertoy's Buffers A to D, or its Cube A: its code, and its own channels."""
 
     source: str
     channels: Any = ()
@@ -157,6 +162,6 @@ def as_buffers(value: Any) -> Mapping[str, Buffer]:
     for name, buffer in (value or {}).items():
         letter = buffer_letter(name)
         if letter is None or letter in buffers:
-            raise TraitError(f"Buffers are named 'A' to 'D', each once. {name!r} does not fit.")
+            raise TraitError(f"Buffers are named 'A' to 'D' and 'Cube A', each once. {name!r} does not fit.")
         buffers[letter] = buffer if isinstance(buffer, Buffer) else Buffer(buffer)
-    return MappingProxyType(dict(sorted(buffers.items())))
+    return MappingProxyType(dict(sorted(buffers.items(), key=lambda item: (item[0] == CUBE, item[0]))))

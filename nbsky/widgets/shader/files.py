@@ -7,10 +7,13 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from nbsky.glsl import Program
+from nbsky.glsl import Program, is_source
+from nbsky.glsl.builtins import CUBE
 from nbsky.glsl.shadertoy import BUFFERS, Export, Input, read_exports
+from nbsky.glsl.text import decode
 from nbsky.sky import Sky
 from nbsky.widgets.shader.channels import FILTERS, WRAPS, Buffer, Channel, Unavailable, as_channels, by_sampler
+from nbsky.widgets.shader.code import as_folders
 
 #: Enough for the export of a whole Shadertoy account.
 MAX_BYTES = 64 << 20
@@ -18,16 +21,24 @@ MAX_BYTES = 64 << 20
 _NAMED_FILE = re.compile(r"\S+\.(?:(?P<picture>jpe?g|png|webp)|mp4|webm|ogv)\b", re.IGNORECASE)
 
 
+def _text_of(file: Path) -> str:
+    if file.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{file} is over {MAX_BYTES >> 20} MiB, which is too large for a shader.")
+    text = decode(file.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        raise ValueError(f"{file} is not UTF-8 text. If it is a shader, save it as UTF-8.")
+    return text
+
+
 def read(
     path: str | os.PathLike[str], name: str | None, media: Mapping[str, Any], options: dict[str, Any]
 ) -> tuple[dict[str, Any], list[str]]:
     """The constructor's arguments, with `options` among them, and what is missing from them, in words."""
     file = Path(path).expanduser()
-    if file.stat().st_size > MAX_BYTES:
-        raise ValueError(f"{file} is over {MAX_BYTES >> 20} MiB, which is too large for a shader.")
-    text = file.read_text(encoding="utf-8-sig", errors="replace")
-    if "\0" in text:
-        raise ValueError(f"{file} is not UTF-8 text. If it is a shader, save it as UTF-8.")
+    text = _text_of(file)
+    options = {**options, "include": (file.parent, *as_folders(options.get("include")))}
+    if (vertex := options.get("vertex")) and not is_source(vertex):
+        options["vertex"] = _text_of(Path(vertex).expanduser())
     if file.suffix.lower() != ".json" and not text.lstrip().startswith(("{", "[")):
         return _from_glsl(text, file.parent, media, options)
     try:
@@ -91,7 +102,7 @@ def _source(entry: Input, export: Export, folder: Path, media: Mapping[str, Any]
     if entry.kind == "keyboard":
         return "keyboard"
     if entry.kind == "buffer":
-        return entry.ref if entry.ref in export.sources else Unavailable("picture")
+        return entry.ref if entry.ref in export.sources else Unavailable("sky" if entry.ref == CUBE else "picture")
     if entry.kind == "texture":
         found = _find(entry.ref, folder, media)
         return Unavailable("picture") if found is None else found
@@ -114,7 +125,8 @@ def _from_export(
         for number, entry in inputs.items():
             source = _source(entry, export, folder, media)
             if isinstance(source, Unavailable):
-                missing.append(f"{'Image' if stage == 'image' else f'Buffer {stage}'}, iChannel{number}: {entry}")
+                label = {"image": "Image", CUBE: CUBE}.get(stage, f"Buffer {stage}")
+                missing.append(f"{label}, iChannel{number}: {entry}")
             filter = entry.filter if entry.filter in FILTERS else None
             wrap = entry.wrap if entry.wrap in WRAPS else None
             # A Sky that stands in for a cube map is the right way up already.
@@ -126,6 +138,6 @@ def _from_export(
     if "channels" not in options:
         arguments["channels"] = channels("image")
     if "buffers" not in options:
-        present = [letter for letter in BUFFERS if letter in export.sources]
+        present = [letter for letter in (*BUFFERS, CUBE) if letter in export.sources]
         arguments["buffers"] = {letter: Buffer(export.sources[letter], channels(letter)) for letter in present}
     return arguments | options, missing + export.skipped

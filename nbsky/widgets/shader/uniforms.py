@@ -1,6 +1,6 @@
 """`shader.uniforms`: a widget model whose traits follow the declarations in the code."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from numbers import Real
 from typing import Any
 
@@ -75,14 +75,16 @@ class Uniforms(SyncedBox):
     def __init__(self, check_channel: Any) -> None:
         self._check_channel = check_channel
         self._declared: dict[str, Uniform] = {}
+        self._filled: Collection[str] = ()
         #: The trait of every uniform and sampler.
         self._trait_of: dict[str, str] = {}
         #: Declarations and values outlive an edit that drops them, since the next edit may bring them back.
         self._remembered: dict[str, tuple[Uniform | None, Any]] = {}
         super().__init__()
 
-    def _declare(self, uniforms: dict[str, Uniform], samplers: list[str]) -> None:
-        """Have these traits, and no others. Values stay where they still fit."""
+    def _declare(self, uniforms: dict[str, Uniform], samplers: list[str], filled: Collection[str] = ()) -> None:
+        """Have these traits, and no others. Values stay where they still fit. `filled` are as on GLSL Sandbox."""
+        self._filled = filled
         self._remembered |= {name: (self._declared.get(name), self[name]) for name in self}
         before = {trait: getattr(self, trait) for trait in self._trait_of.values()}
         self._declared, self._trait_of = uniforms, {}
@@ -135,6 +137,10 @@ class Uniforms(SyncedBox):
             return uniform.default
 
     def _unknown(self, name: str) -> str:
+        if name in self._filled:
+            return (
+                f"nbsky fills {name} in, as GLSL Sandbox does. To set it yourself, give it a comment: `// 0 in [0, 5]`."
+            )
         known = ", ".join(self) or "none. Declare one with `uniform float speed; // 1.0 in [0, 5]`"
         return f"The shader has no uniform {name!r} to set. It has {known}."
 

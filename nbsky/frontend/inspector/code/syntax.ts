@@ -90,7 +90,8 @@ export class Reader {
   #span(node: object): Span {
     let span = this.#spans.get(node);
     if (span) return span;
-    const at = "whitespace" in node ? this.#tokenAt.get((node as Ast.LiteralNode).location?.start.offset ?? -1) : undefined;
+    const at =
+      "whitespace" in node ? this.#tokenAt.get((node as Ast.LiteralNode).location?.start.offset ?? -1) : undefined;
     span = { first: at ?? Infinity, last: at ?? -1 };
     for (const [key, child] of Object.entries(node)) {
       if (key === "location" || !child || typeof child !== "object") continue;

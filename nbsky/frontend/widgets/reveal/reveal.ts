@@ -46,7 +46,7 @@ export class Reveal extends PictureWidget<RevealTraits> {
     state.follow(["_hidden", "_edits"], () => {
       const { _hidden: hidden, _edits: edits } = state.values;
       const edited = edits.texts.flatMap((image) => [...new Program({ image, common: "" }).uniforms]);
-      const own = hidden.shader ? new Program(hidden.shader.texts).uniforms : [];
+      const own = hidden.shader ? new Program(hidden.shader.texts, hidden.shader.includes).uniforms : [];
       this.uniforms.declare(new Map([...edited.filter(([name]) => edits.names.includes(name)), ...own]));
     });
   }

@@ -10,6 +10,7 @@ import type { Shader } from "./shader";
 const ICONS = {
   ...TRANSPORT,
   pair: "M3 7h7v10H3zM14 7h7v10h-7z",
+  wireframe: "M12 3l9 17H3zM7.5 11.5h9L12 20z",
   code: "M8 7l-5 5 5 5M16 7l5 5-5 5",
 };
 /** The seconds that the time slider spans at first. It doubles whenever the clock passes its end. */
@@ -26,6 +27,7 @@ function brief(value: number) {
 export class Bar {
   #play = iconButton("Pause", ICONS.pause, () => this.#toggle("paused"));
   #edit = iconButton("Edit the code", ICONS.code, () => this.#toggle("editor"));
+  #wireframe = iconButton("Wireframe", ICONS.wireframe, () => this.#toggle("wireframe"));
   #pair = iconButton("Show both targets", ICONS.pair, () => this.#show(this.#shown.name, !this.#shown.pair));
   #buffers = new Choices("nbsky-choices", "Show", (name) => this.#show(name, this.#shown.pair));
   #scrubber = element("input", { type: "range", min: "0", max: String(FIRST_SPAN), step: "any", ariaLabel: "Time" });
@@ -37,7 +39,7 @@ export class Bar {
   #reset = iconButton("Reset", ICONS.reset, () => this.#command({ name: "reset" }));
   #transport = div("nbsky-transport", this.#play, this.#step, this.#reset, this.#time, this.#scrubber, this.#frame);
   #readout = span("nbsky-readout", this.#values, this.#swatch);
-  #instruments = div("", this.#readout, this.#buffers.element, this.#pair, this.#edit);
+  #instruments = div("", this.#readout, this.#buffers.element, this.#pair, this.#wireframe, this.#edit);
   readonly element = div("nbsky-bar", this.#transport, this.#instruments);
   /** The whole second that the bar shows. */
   #second?: number;
@@ -50,6 +52,7 @@ export class Bar {
       shader.frames.commands.drop("seek");
       this.#pauseAnd({ name: "seek", seconds: this.#scrubber.valueAsNumber });
     };
+    this.#edit.before(shader.inspection.button(signal, { editor: true }));
     setRange(this.#scrubber, 0);
     shader.state.changed.add(() => this.#followTraits(), signal);
     shader.progressed.add(() => this.#followClock(), signal);
@@ -64,7 +67,7 @@ export class Bar {
     this.shader.state.set({ show: showOf(name, pair) });
   }
 
-  #toggle(trait: "paused" | "editor") {
+  #toggle(trait: "paused" | "editor" | "wireframe") {
     this.shader.state.set({ [trait]: !this.shader.state.values[trait] });
   }
 
@@ -79,13 +82,14 @@ export class Bar {
   }
 
   #followTraits() {
-    const { paused, controls, editor } = this.shader.state.values;
+    const { paused, controls, editor, wireframe, _primitive: primitive } = this.shader.state.values;
     const { name, pair } = this.#shown;
     const names = this.shader.program.passes.map((pass) => pass.name);
     const short = (value: string) => (value === "image" ? "Image" : value.replace(/^BUFFER_|(?<=^D)OUBLE_BUFFER_/, ""));
     this.element.hidden = !controls;
     setIcon(this.#play, paused ? "Play" : "Pause", paused ? ICONS.play : ICONS.pause);
     this.#edit.ariaPressed = String(editor);
+    Object.assign(this.#wireframe, { hidden: primitive !== "triangles", ariaPressed: String(wireframe) });
     const choice = (value: string) => ({ value, text: short(value), title: `Show ${stageLabel(value)}` });
     this.#buffers.show(names.map(choice), name);
     this.#buffers.element.hidden = this.#pair.hidden = names.length === 1;

@@ -1,9 +1,8 @@
-import { stageLabel } from "../../glsl/errors";
 import { Choices } from "../../ui/controls";
 import { div } from "../../ui/dom";
 import { Editor, loadWorkbench } from "../../ui/editor";
 import { addStyles } from "../../ui/styles";
-import { codeOf, type Shader } from "./shader";
+import type { Shader } from "./shader";
 
 /** The editor beside the picture, with a tab for each text. */
 export class CodePane {
@@ -19,9 +18,17 @@ export class CodePane {
     readonly signal: AbortSignal,
   ) {
     shader.errorPicked.add(({ source, line }) => this.#open(source)?.goTo(line), signal);
-    shader.state.changed.add(() => this.#open(this.#current), signal);
+    // What is inspected comes into view. glslCanvas's buffers are in the image's text.
+    let inspected: string | undefined;
+    const follow = () => {
+      const { inspector } = shader.state.values;
+      const stage = typeof inspector === "object" && inspector.expression ? (inspector.stage ?? "image") : undefined;
+      this.#open(stage && stage !== inspected ? stage : this.#current);
+      inspected = stage;
+    };
+    shader.state.changed.add(follow, signal);
     this.element.hidden = true;
-    queueMicrotask(() => this.#open(this.#current)); // CodeMirror must know the page that it is in.
+    queueMicrotask(follow); // CodeMirror must know the page that it is in.
   }
 
   #open(wanted: string) {
@@ -29,25 +36,36 @@ export class CodePane {
     const traits = shader.state.values;
     this.element.hidden = !traits.editor;
     if (!traits.editor) return undefined;
-    const { texts } = codeOf(traits);
+    // An included file shows, for reading only, when an error or the inspector points into it.
+    const included = traits._includes?.files?.[wanted];
+    const texts = { ...shader.texts, ...(included !== undefined && { [wanted]: included }) };
     const name = (this.#current = wanted in texts ? wanted : "image");
     const errorsIn = (text: string) => shader.errors.filter(({ source }) => source === text);
     // Common is of no use to a single pass, unless it has code already.
-    const all = Object.keys(texts);
-    const names = all.filter((text) => text !== "common" || texts.common || text === name || all.length > 2);
+    const names = Object.keys(texts).filter(
+      (text) => text !== "common" || texts.common || text === name || shader.program.passes.length > 1,
+    );
     const classOf = (text: string) => (errorsIn(text).length ? "nbsky-wrong" : "");
-    const tab = (value: string) => ({ value, text: stageLabel(value), className: classOf(value) });
+    const tab = (value: string) => ({ value, text: shader.labelOf(value), className: classOf(value) });
     this.#tabs.show(names.map(tab), name);
     this.#tabs.element.hidden = names.length === 1;
 
-    const onChange = (text: string) => shader.work.edit({ ...codeOf(shader.state.values).texts, [name]: text });
-    const options = { label: `${stageLabel(name)} code`, onChange, firstLine: shader.firstLine(name) };
+    const onChange = (text: string) => shader.work.edit({ ...shader.texts, [name]: text });
+    const options = {
+      label: `${shader.labelOf(name)} code`,
+      onChange: included === undefined ? onChange : undefined,
+      firstLine: shader.firstLine(name),
+    };
     const editor = this.#editors.get(name) ?? new Editor(options, this.signal);
-    if (!this.#editors.has(name)) this.#tabs.element.after(editor.element);
+    if (!this.#editors.has(name)) {
+      this.#tabs.element.after(editor.element);
+      void shader.inspection.loaded.then((inspector) => inspector.attachEditor(name, editor));
+    }
     for (const [text, each] of this.#editors.set(name, editor)) each.element.hidden = text !== name;
     editor.text = texts[name];
     editor.mark(errorsIn(name));
     void editor.upgrade(shader.host, traits._editor);
+    editor.shown.call();
     void this.#addBar();
     return editor;
   }

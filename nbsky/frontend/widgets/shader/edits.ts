@@ -30,10 +30,10 @@ export function shaderWork(shader: Shader) {
     ...{ host, messages, read, inCell, live: model.live },
     starter: model.live ? undefined : starter,
     resembles: ({ code, inCell }) => code === origin.code && !inCell,
-    write({ image: source, common, ...buffers }) {
+    write({ image: source, common, vertex = state.values.vertex, ...buffers }) {
       const { values } = state;
       const known = Object.entries(values._buffer_sources).map(([name, text]) => [name, buffers[name] ?? text]);
-      const changes = { source, common, _buffer_sources: Object.fromEntries(known) };
+      const changes = { source, common, vertex, _buffer_sources: Object.fromEntries(known) };
       const changed = Object.entries(changes).filter(([name, value]) => !same(value, values[name as "source"]));
       state.set(Object.fromEntries(changed));
     },
@@ -51,6 +51,6 @@ export function shaderWork(shader: Shader) {
     work.keep(starter, kept.time); // The page was reloaded, perhaps before a save.
   }
   if (origin.body !== undefined && host.notebook) work.where = "cell";
-  state.follow(["source", "common", "_buffer_sources"], () => queueMicrotask(() => work.refresh()));
+  state.follow(["source", "common", "vertex", "_buffer_sources"], () => queueMicrotask(() => work.refresh()));
   return work;
 }

@@ -4,12 +4,14 @@ import type { WebGLRenderTarget } from "three";
 import { sameSize, type Surface } from "../../gpu/gpu";
 import { copyOf } from "../../gpu/pass";
 import { createTarget, resized } from "../../gpu/targets";
+import type { Painter as Inspected } from "../../inspector/painter";
 import { type Clock, clockAt, STEP } from "../../pipeline/inputs";
 import { Pipeline } from "../../pipeline/pipeline";
 import { replayTo } from "../../pipeline/replaying";
 import type { Command } from "../../runtime/commands";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import { SceneRenderer } from "../../scene/renderer";
+import { meshView } from "../orbit";
 import { drawPair, parseShow } from "./pair";
 import { codeOf, type Shader, type ShaderTraits } from "./shader";
 
@@ -31,6 +33,8 @@ export class Player implements Painter<ShaderTraits> {
   #hasPicture = false;
   #fallback?: object;
   #objects: SceneRenderer;
+  /** Set while the inspector's values take the place of the picture. */
+  #inspected?: Inspected;
 
   constructor(
     readonly context: PainterContext,
@@ -61,19 +65,26 @@ export class Player implements Painter<ShaderTraits> {
     return (pipeline.hasFeedback ? settled : present) && (pipeline.ready || Boolean(command ?? capture));
   }
 
-  #uniforms({ traits }: ShaderFrame) {
-    return { ...this.shader.uniforms.values, ...traits.uniforms };
+  #settings({ traits }: ShaderFrame) {
+    const { uniforms, scene } = this.shader;
+    return { uniforms: { ...uniforms.values, ...traits.uniforms }, mesh: meshView(traits, scene) };
   }
 
   #signature(frame: ShaderFrame) {
     const versions = [this.shader.devices.version, this.pipeline.channels.version];
-    return JSON.stringify([this.#uniforms(frame), frame.size, versions]);
+    return JSON.stringify([this.#settings(frame), frame.size, versions]);
+  }
+
+  async #inspect({ signal, capture }: ShaderFrame, moving = false) {
+    const inspector = await this.shader.inspection.opened();
+    this.#inspected = await inspector?.update(this.pipeline, signal, moving, Boolean(capture));
+    return this.#inspected;
   }
 
   /** Run the buffers for a new frame, or `again` for the present one. */
   async #run(frame: ShaderFrame, clock: Clock, again = false) {
     const signature = this.#signature(frame);
-    const inputs = { ...clock, ...this.shader.devices.read(!again), uniforms: this.#uniforms(frame) };
+    const inputs = { ...clock, ...this.shader.devices.read(!again), ...this.#settings(frame) };
     this.#drawnWith = undefined;
     this.#hasPicture = false;
     await this.pipeline.step(inputs, frame.signal, again);
@@ -107,7 +118,7 @@ export class Player implements Painter<ShaderTraits> {
   async advance(frame: ShaderFrame, seconds: number) {
     const { pipeline, shader } = this;
     if (frame.time !== undefined) {
-      const others = { ...shader.devices.read(false), uniforms: this.#uniforms(frame) };
+      const others = { ...shader.devices.read(false), ...this.#settings(frame) };
       this.clock = await replayTo(pipeline, frame.time, others, frame.signal);
       this.#drawnWith = this.#signature(frame);
       return shader.scene.animations.advance(seconds);
@@ -117,7 +128,8 @@ export class Player implements Painter<ShaderTraits> {
     if (before && moves()) await this.#run(frame, this.#next(seconds || STEP));
     else await this.#settle(frame);
 
-    const showsImage = !pipeline.buffers.has(parseShow(frame.traits.show).name);
+    const showsImage =
+      !(await this.#inspect(frame, moves())) && !pipeline.buffers.has(parseShow(frame.traits.show).name);
     const isDirect = async () =>
       [...shader.views].every((view) => sameSize(view.pixels ?? frame.size, frame.size)) &&
       (await pipeline.gpu.guard.admits(pipeline.image(frame.size)));
@@ -135,7 +147,9 @@ export class Player implements Painter<ShaderTraits> {
 
   draw(frame: ShaderFrame, surface: Surface) {
     const { pipeline, shader } = this;
-    if (!this.#drawBuffer(frame.traits.show, surface)) {
+    if (this.#inspected?.values) {
+      this.#inspected.paint(surface, devicePixelRatio);
+    } else if (!this.#drawBuffer(frame.traits.show, surface)) {
       if (this.#hasPicture) this.#stretch(this.#picture!, surface);
       else pipeline.gpu.guard.drawNow(pipeline.image(surface));
     }
@@ -165,6 +179,7 @@ export class Player implements Painter<ShaderTraits> {
       throw new Error(`the shader does not compile. ${stage}, line ${line}: ${message}`);
     }
     await this.#settle(frame);
+    if (!buffer && (await this.#inspect(frame))) return this.#inspected!.paint(target, devicePixelRatio);
     if (this.#drawBuffer(buffer ?? frame.traits.show, target)) return;
     // An image that reads buffers may count on having their size, so it is drawn at that and then stretched.
     const isStretched = pipeline.buffers.size > 0 && !sameSize(target, frame.size);
@@ -179,6 +194,7 @@ export class Player implements Painter<ShaderTraits> {
 
   dispose() {
     this.shader.player = undefined;
+    this.shader.inspection.inspector?.release();
     for (const each of [this.pipeline, this.#picture, this.#objects, this.shader.probe]) each?.dispose();
   }
 }

@@ -69,7 +69,8 @@ export class Probe {
       pipeline.gpu.clear(target, [0, 0, 0, 0], { scissor: pixel });
       pipeline.image(target).draw(pixel);
     }
-    return { x, y, values: [...(await pipeline.gpu.read(target, pixel))] };
+    const values = await pipeline.gpu.read(target, pixel);
+    return { x, y, values: [...values].map((value) => (values instanceof Uint8Array ? value / 255 : value)) };
   }
 
   dispose() {

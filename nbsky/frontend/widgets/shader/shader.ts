@@ -1,29 +1,33 @@
 // The Shader widget: its code, its uniforms and the instruments around its picture. player.ts draws it.
 
-import type { ShaderError } from "../../glsl/errors";
-import { Program, type Texts } from "../../glsl/program";
-import type { Code } from "../../pipeline/pipeline";
+import { type ShaderError, stageLabel } from "../../glsl/errors";
+import type { Program, Texts } from "../../glsl/program";
+import type { InspectedTraits } from "../../inspector/subject";
+import { type Code, programOf } from "../../pipeline/pipeline";
 import { Listeners } from "../../runtime/listeners";
 import type { PainterContext } from "../../runtime/painter";
-import { type PictureTraits, PictureWidget } from "../../runtime/picture-widget";
+import { PictureWidget } from "../../runtime/picture-widget";
 import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
 import { div } from "../../ui/dom";
 import type { Bundle } from "../../ui/editor";
 import type { Work } from "../../work/work";
+import { Inspection } from "../inspection";
+import { type MeshTraits, orbit } from "../orbit";
 import { Bar } from "./bar";
 import { CodePane } from "./code-pane";
 import { Devices } from "./devices";
 import { type ShaderOrigin, shaderWork } from "./edits";
-import { labelPair } from "./pair";
+import { labelPair, parseShow } from "./pair";
 import { Player } from "./player";
 import { Probe } from "./probe";
 import { Uniforms } from "./uniforms";
 
 /** See widgets/shader/shader.py. */
-export interface ShaderTraits extends PictureTraits {
+export interface ShaderTraits extends InspectedTraits, MeshTraits {
   source: string;
   common: string;
+  vertex: string;
   paused: boolean;
   show: string;
   editor: boolean;
@@ -31,6 +35,7 @@ export interface ShaderTraits extends PictureTraits {
   uniforms?: Record<string, unknown>;
   _buffer_sources: Texts;
   _channels: Code["channels"];
+  _includes: Code["includes"];
   _compiled: { texts: Texts; errors: ShaderError[] } | null;
   _fallback: Texts | null;
   _lacking: string;
@@ -39,8 +44,16 @@ export interface ShaderTraits extends PictureTraits {
   _editor: Bundle | null;
 }
 
+const CODE = ["source", "common", "vertex", "_primitive", "_buffer_sources", "_channels", "_includes"];
+
 export const codeOf = (traits: ShaderTraits): Code => ({
-  texts: { image: traits.source, common: traits.common, ...traits._buffer_sources },
+  texts: {
+    ...(traits._primitive && { vertex: traits.vertex }),
+    image: traits.source,
+    common: traits.common,
+    ...traits._buffer_sources,
+  },
+  includes: traits._includes,
   channels: traits._channels,
 });
 
@@ -48,6 +61,7 @@ export class Shader extends PictureWidget<ShaderTraits> {
   readonly label = "Shader";
   readonly devices = new Devices(this);
   readonly probe = new Probe(this);
+  readonly inspection: Inspection = new Inspection(this);
   /** Called when the clock, the errors or the probe's reading has changed. */
   readonly progressed = new Listeners();
   /** Called when the place of an error is clicked. */
@@ -68,9 +82,9 @@ export class Shader extends PictureWidget<ShaderTraits> {
       this.messages.set("lacking", text && [{ text, warning: true }]);
     });
     this.#read(false);
-    state.changed.add(({ source, common, _buffer_sources, _channels, paused }, sender) => {
-      if (paused && !this.player?.pipeline.buffers.size) frames.interrupt();
-      if ((source ?? common ?? _buffer_sources ?? _channels) === undefined) return;
+    state.changed.add((changes, sender) => {
+      if (changes.paused && !this.player?.pipeline.buffers.size) frames.interrupt();
+      if (!CODE.some((name) => name in changes)) return;
       this.#read(sender === "here");
       frames.interrupt();
       // Errors reach Python even while the picture is out of sight.
@@ -81,9 +95,32 @@ export class Shader extends PictureWidget<ShaderTraits> {
 
   #read(typed: boolean) {
     const before = this.program;
-    this.program = new Program(codeOf(this.state.values).texts);
+    this.program = programOf(codeOf(this.state.values));
     // Text that is no shader leaves the last good one running, and so leaves its sliders too.
     if (this.program.hasEntry || !before) this.uniforms.declare(this.program.uniforms, typed);
+    const unread = [...this.program.uniforms.values()].filter((uniform) => uniform.unread);
+    const said = unread.map(({ name, unread }) => `nbsky did not understand "${unread}" in the comment on ${name}.`);
+    const text = `${said.join("\n")} Write it as in // 1.0 in [0, 5]`;
+    this.messages.set("comments", said.length > 0 && [{ text, warning: true }]);
+  }
+
+  get texts() {
+    return codeOf(this.state.values).texts;
+  }
+
+  get inspects() {
+    return { text: "image", pass: parseShow(this.state.values.show).name };
+  }
+
+  /** On a mesh, the image is one of two stages. */
+  labelOf(name: string) {
+    return name === "image" && this.state.values._primitive ? "Fragment" : stageLabel(name);
+  }
+
+  /** What the code that runs reads and has not been given. */
+  get emptyChannels() {
+    const empty = this.player?.pipeline.emptyChannels.join(". ");
+    return empty && `${empty}, which is empty and so black. Give it something with channels=.`;
   }
 
   get userCode() {
@@ -105,7 +142,13 @@ export class Shader extends PictureWidget<ShaderTraits> {
 
   /** Some code has been compiled. */
   report(texts: Texts, found: ShaderError[]) {
-    const errors = found.map((error) => ({ ...error, line: error.line + this.firstLine(error.source) - 1 }));
+    const errors = found.map((error) => ({
+      ...error,
+      line: error.line + this.firstLine(error.source) - 1,
+      label: this.labelOf(error.stage),
+    }));
+    const text = this.emptyChannels;
+    this.messages.set("empty", text && [{ text, warning: true }]);
     this.errors = errors;
     this.messages.setErrors("code", errors, (error) => {
       this.state.set({ editor: true });
@@ -118,8 +161,12 @@ export class Shader extends PictureWidget<ShaderTraits> {
     this.devices.attach(view);
     this.probe.attach(view);
     labelPair(this, view);
+    orbit(view, this.state);
+    const slot = div("");
+    slot.hidden = true;
+    void this.inspection.loaded.then((inspector) => inspector.attach(view, slot));
     this.uniforms.state.changed.add(() => panel.refresh(), view.signal);
     const row = div("nbsky-row", view.element, new CodePane(this, view.signal).element);
-    return [row, new Bar(this, view.signal).element, messages, panel.element];
+    return [row, new Bar(this, view.signal).element, slot, messages, panel.element];
   }
 }

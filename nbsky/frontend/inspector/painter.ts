@@ -1,0 +1,194 @@
+// The inspector on the GPU, for one pipeline: it keeps the values up to date, paints them, and reads them back.
+
+import type { WebGLRenderTarget } from "three";
+import { hexComponents } from "../glsl/uniforms";
+import type { Rect, Surface } from "../gpu/gpu";
+import type { Pipeline } from "../pipeline/pipeline";
+import { Chore } from "./chore";
+import { NEVER } from "./code/rewriting";
+import { Refusal } from "./code/stage";
+import type { Inspector } from "./inspector";
+import fragment from "./paint.frag.glsl";
+import { Pinned, type Reading } from "./pinned";
+import { type Showing, showingOf, steadied, stopsOf, survey, type Survey } from "./scale";
+import { homesOf, Values } from "./values";
+
+/** A buffer must run anyway, so its values are a second run. In a moving picture, one frame in this many has that. */
+const BUFFER_EVERY = 4;
+/** The pixels of a moving picture that its range is found from. */
+const SURVEYED = 40_000;
+
+/** A pixel from the bottom left, for a place from the top left. A pointer is at the top left of its pixel. */
+export function pixelAt([across, down]: number[], { width, height }: { width: number; height: number }) {
+  const within = (value: number, side: number) => Math.min(Math.max(value, 0), side - 1);
+  return [
+    within(Math.floor(across * width + 1e-3), width),
+    within(height - 1 - Math.floor(down * height + 1e-3), height),
+  ];
+}
+
+export class Painter {
+  values?: Values;
+  showing?: Showing;
+  survey?: Survey;
+  /** Why there are no values, or no readings. */
+  refusal = "";
+  pinRefusal = "";
+  /** RGBA along the row of the pointer, or else of the pin. */
+  row?: { y: number; pixels: ArrayLike<number> };
+  pinned?: Pinned;
+  readings?: Reading[];
+
+  #end = new AbortController();
+  /** What the programs were made for, and what the values were drawn with. */
+  #compiledFor?: string;
+  #pinnedFor?: string;
+  #drawnWith: unknown[] = [];
+  #skipped = 0;
+  #moving = false;
+  #small?: WebGLRenderTarget;
+  readonly #surveying = new Chore(() => this.#survey(), 200, 4);
+  readonly rowReading = new Chore(() => this.#readRow(), 50, 1);
+  readonly #tracing = new Chore(() => this.#trace(), 120, 6);
+
+  constructor(
+    readonly inspector: Inspector,
+    readonly pipeline: Pipeline,
+  ) {}
+
+  get range() {
+    return this.inspector.watch.range ?? [this.survey?.low ?? 0, this.survey?.high ?? 1];
+  }
+
+  get #code() {
+    return this.pipeline.steps.map(({ compiled }) => compiled.pass.material.id);
+  }
+
+  /** While the code has errors, its lines are not those of the shader that runs. The last values then run on too. */
+  async #compile() {
+    const { inspector, pipeline } = this;
+    const { kit, subject, watch } = inspector;
+    const key = JSON.stringify([this.#code, watch.expression, watch.stage, watch.line, watch.column, subject.inspects]);
+    if (pipeline.errors.length && !this.values) this.refusal = "The code must compile before it can be inspected.";
+    if (pipeline.errors.length) this.#compiledFor = undefined;
+    if (key === this.#compiledFor || pipeline.errors.length) return;
+    const old = this.values;
+    try {
+      this.values = watch.expression ? await Values.compile(kit, pipeline, subject, watch) : undefined;
+      this.refusal = "";
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      [this.values, this.refusal] = [undefined, error.message];
+    }
+    old?.dispose();
+    if (this.#end.signal.aborted) this.values?.dispose();
+    this.#end.signal.throwIfAborted();
+    this.#compiledFor = key;
+    this.row = undefined;
+  }
+
+  /** Follow the pipeline's latest step. Returns whether there are values to paint. `exact` is for a capture. */
+  async update(signal: AbortSignal, moving: boolean, exact: boolean) {
+    const { inspector, pipeline } = this;
+    await this.#compile();
+    const { values } = this;
+    const showing = (this.showing = values && showingOf(values.shape, inspector.watch.view));
+    const wanted = [values, JSON.stringify(showing), pipeline.size.width, pipeline.size.height, pipeline.inputs];
+    const changed = wanted.findIndex((each, at) => each !== this.#drawnWith[at]);
+    const isNew = changed >= 0 && changed < wanted.length - 1;
+    const rests = moving && !isNew && values?.home.step.name !== "image" && ++this.#skipped % BUFFER_EVERY > 0;
+    this.#moving = moving && !exact;
+    if (values && changed >= 0 && !rests) {
+      await values.draw(signal, showing!.column);
+      if (isNew || exact) await this.#survey(true);
+      else void this.#surveying.request();
+      void this.rowReading.request();
+    } else if (values && exact) {
+      await this.#survey(true);
+    }
+    if (!rests) this.#drawnWith = wanted;
+    if (inspector.watch.pin || this.pinned || this.pinRefusal) void this.#tracing.request();
+    if (isNew || !moving) inspector.changed.call();
+    return Boolean(values);
+  }
+
+  async #survey(isFirst = false) {
+    const { values, showing, inspector, pipeline } = this;
+    let target = values?.target;
+    if (!target) return;
+    const shrink = Math.sqrt((target.width * target.height) / SURVEYED);
+    const moving = this.#moving;
+    if (moving && shrink > 1) {
+      const size = { width: Math.ceil(target.width / shrink), height: Math.ceil(target.height / shrink) };
+      this.#small = inspector.kit.resized(this.#small, size, () =>
+        inspector.kit.createTarget(size, { format: "rgba32f" }),
+      );
+      inspector.kit.copyOf(pipeline.gpu, target.texture).draw(this.#small);
+      target = this.#small;
+    }
+    const found = survey(await pipeline.gpu.read(target), showing!);
+    if (values !== this.values || JSON.stringify(showing) !== JSON.stringify(this.showing)) return;
+    const before = this.survey;
+    this.survey = moving && before && !isFirst ? steadied(found, before) : found;
+    if (isFirst || JSON.stringify(before) === JSON.stringify(this.survey)) return;
+    inspector.changed.call();
+    inspector.subject.frames.redraw();
+  }
+
+  async #readRow() {
+    const { values, inspector, pipeline } = this;
+    const [target, place] = [values?.target, inspector.pointer ?? inspector.watch.pin];
+    if (!this.row && !place) return;
+    const y = target && place && pixelAt(place, target)[1];
+    const pixels =
+      y === undefined ? undefined : await pipeline.gpu.read(target!, { x: 0, y, width: target!.width, height: 1 });
+    if (values !== this.values || target !== values?.target) return;
+    this.row = pixels && { y: y!, pixels };
+    inspector.changed.call();
+  }
+
+  async #trace() {
+    const { inspector, pipeline } = this;
+    const { kit, subject, watch } = inspector;
+    const { signal } = this.#end;
+    const name = inspector.openText ?? watch.stage ?? subject.inspects.text;
+    const key = watch.pin && JSON.stringify([this.#code, name, this.values?.home.step.name, subject.inspects]);
+    if (signal.aborted) return;
+    if (key !== this.#pinnedFor) {
+      this.pinned?.dispose();
+      [this.pinned, this.readings, this.pinRefusal, this.#pinnedFor] = [undefined, undefined, "", key];
+      try {
+        // Code that passes share is followed in the pass that is being inspected.
+        const homes = key ? homesOf(pipeline, subject, name) : [];
+        const home = homes.find(({ step }) => step.name === this.values?.home.step.name) ?? homes[0];
+        this.pinned = home && (await Pinned.compile(kit, pipeline, home));
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        this.pinRefusal = error.message;
+      }
+    }
+    if (signal.aborted) return this.pinned?.dispose();
+    const [x, y] = pixelAt(watch.pin ?? [0, 0], pipeline.size);
+    this.readings = pipeline.errors.length ? undefined : await this.pinned?.read(x, y, signal);
+    inspector.changed.call();
+  }
+
+  /** `unit` is the size of a CSS pixel. */
+  paint(surface: Surface, unit: number, viewport?: Rect) {
+    const { kind, parts } = this.showing!;
+    const { zero, colors } = stopsOf(this.range);
+    const defines = { [kind.toUpperCase()]: true, ZERO_LINE: zero !== undefined };
+    const counted = [0, 1, 2, 3].map((part) => Number(parts.includes(part)));
+    const pass = this.inspector.kit.Pass.shared(this.pipeline.gpu, { fragment }, defines);
+    pass.set({ source: this.values!.target!.texture, counted, part: parts[0], never: NEVER, unit });
+    pass
+      .set({ range: this.range, zero: zero ?? 0.5, stops: colors.flatMap(hexComponents) })
+      .draw(surface, { viewport });
+  }
+
+  dispose() {
+    this.#end.abort();
+    for (const each of [this.values, this.pinned, this.#small]) each?.dispose();
+    this.values = this.pinned = undefined;
+  }
+}
