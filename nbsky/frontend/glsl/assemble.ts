@@ -23,8 +23,14 @@ const SAMPLER_TYPES: Record<string, string> = { sky: "samplerCube", cube: "sampl
 /** three.js or a pass sets these itself, and `position` is the vertex shader's. A user's uniform takes another name. */
 const TAKEN_UNIFORMS = ["position", "receiveShadow", "face"];
 const ATTRIBUTES = { position: "vec3", normal: "vec3", uv: "vec2", color: "vec3" };
-/** What three.js's chunk `colorspace_fragment` calls. */
-const TO_SCREEN = "vec4 linearToOutputTexel(vec4 c) { return vec4(pow(max(c.rgb, 0.0), vec3(1.0 / 2.2)), c.a); }";
+/** The functions that three.js gives a ShaderMaterial's fragment stage. Its chunk `colorspace_fragment` calls the last. */
+const TO_SRGB =
+  "(vec4 c) { return vec4(mix(1.055 * pow(c.rgb, vec3(1.0 / 2.4)) - 0.055, 12.92 * c.rgb, lessThan(c.rgb, vec3(0.0031308))), c.a); }";
+const FUNCTIONS = {
+  luminance: "float luminance(vec3 c) { return dot(c, vec3(0.2126, 0.7152, 0.0722)); }",
+  sRGBTransferOETF: `vec4 sRGBTransferOETF${TO_SRGB}`,
+  linearToOutputTexel: `vec4 linearToOutputTexel${TO_SRGB}`,
+};
 /** three.js puts numbers in place of these, even where code defines them for itself. */
 const THREE_COUNTS = /(NUM|UNION)_(?=(SUN|DIR|SPOT|POINT|HEMI|RECT_AREA)_LIGHT|LIGHT_PROBE|CLIPPING_PLANES)/g;
 /** The head has the version, WebGL 2 has no use for WebGL 1's extensions, and lines keep the user's numbers. */
@@ -52,13 +58,13 @@ export function withChunks(source: string, chunks: object) {
 }
 
 /** Drivers differ in what they allow in comments. A block comment keeps its marks: its line ends do not end a macro. */
-function compilable(text: string) {
+function compilable(text: string, isMesh: boolean) {
   const emptied = (comment: string) => {
     const lineEnds = comment.replace(/[^\n]/g, "");
     return comment[1] === "*" ? `/*${lineEnds}*/` : lineEnds;
   };
   const plain = text.replace(COMMENT, emptied).replace(OWN_DIRECTIVES, "$1");
-  return plain.replace(THREE_COUNTS, (start) => start.toLowerCase());
+  return isMesh ? plain : plain.replace(THREE_COUNTS, (start) => start.toLowerCase());
 }
 
 /** Shadertoy's uniforms, less those that the code declares for itself. */
@@ -76,12 +82,13 @@ function declarations({ hasMain, words, declared }: Unit, kinds: SamplerKinds) {
 
 /** What three.js declares for a ShaderMaterial, less what the code does not use or declares for itself. */
 function meshDeclarations({ words, declared }: Unit, isVertex: boolean) {
-  const lines = (qualifier: string, types: object) =>
-    Object.entries(types).flatMap(([name, type]) =>
-      words.has(name) && !declared.has(name) ? `${qualifier} ${type} ${name};` : [],
-    );
-  const toScreen = words.has("linearToOutputTexel") ? TO_SCREEN : "";
-  return [...lines("uniform", MESH), ...(isVertex ? lines("in", ATTRIBUTES) : [toScreen])];
+  const needed = (table: object) => Object.entries(table).filter(([name]) => words.has(name) && !declared.has(name));
+  const variables = (qualifier: string, types: object) =>
+    needed(types).map(([name, type]) => `${qualifier} ${type} ${name};`);
+  return [
+    ...variables("uniform", MESH),
+    ...(isVertex ? variables("in", ATTRIBUTES) : needed(FUNCTIONS).map(([, code]) => code)),
+  ];
 }
 
 /** One stage's whole text. */
@@ -104,7 +111,9 @@ function stage(unit: Unit, pass: ProgramPass, kinds: SamplerKinds, modernised: b
   const precise = ["float", "int", "sampler2D", "samplerCube", ...(unit.version === 300 ? ["sampler3D"] : [])];
   const textOf = (index: number): string => {
     const { source, code, included } = unit.parts[index];
-    const lines = compilable(codes[index] && codes[index] !== code ? codes[index] : source).split("\n");
+    const lines = compilable(codes[index] && codes[index] !== code ? codes[index] : source, Boolean(pass.vertex)).split(
+      "\n",
+    );
     for (const [line, part] of included) lines[line - 1] += `\n${textOf(part)}#line ${line + 1} ${index + 1}`;
     return `#line 1 ${index + 1}\n${lines.join("\n")}\n`;
   };

@@ -46,9 +46,11 @@ export class Painter {
   #drawnWith: unknown[] = [];
   #skipped = 0;
   #moving = false;
+  /** All the values, while a still picture has not changed since they were read. */
+  #whole?: Float32Array;
   #small?: WebGLRenderTarget;
   readonly #surveying = new Chore(() => this.#survey(), 200, 4);
-  readonly rowReading = new Chore(() => this.#readRow(), 50, 1);
+  readonly rowReading = new Chore(() => this.#readRow(), 30, 1);
   readonly #tracing = new Chore(() => this.#trace(), 120, 6);
 
   constructor(
@@ -84,7 +86,7 @@ export class Painter {
     if (this.#end.signal.aborted) this.values?.dispose();
     this.#end.signal.throwIfAborted();
     this.#compiledFor = key;
-    this.row = undefined;
+    this.row = this.#whole = undefined;
   }
 
   /** Follow the pipeline's latest step. Returns whether there are values to paint. `exact` is for a capture. */
@@ -99,6 +101,7 @@ export class Painter {
     const rests = moving && !isNew && values?.home.step.name !== "image" && ++this.#skipped % BUFFER_EVERY > 0;
     this.#moving = moving && !exact;
     if (values && changed >= 0 && !rests) {
+      this.#whole = undefined;
       await values.draw(signal, showing!.column);
       if (isNew || exact) await this.#survey(true);
       else void this.#surveying.request();
@@ -126,8 +129,11 @@ export class Painter {
       inspector.kit.copyOf(pipeline.gpu, target.texture).draw(this.#small);
       target = this.#small;
     }
-    const found = survey(await pipeline.gpu.read(target), showing!);
+    const { inputs } = pipeline;
+    const pixels = (await pipeline.gpu.read(target)) as Float32Array;
+    const found = survey(pixels, showing!);
     if (values !== this.values || JSON.stringify(showing) !== JSON.stringify(this.showing)) return;
+    if (!moving && inputs === pipeline.inputs) this.#whole = pixels;
     const before = this.survey;
     this.survey = moving && before && !isFirst ? steadied(found, before) : found;
     if (isFirst || JSON.stringify(before) === JSON.stringify(this.survey)) return;
@@ -139,11 +145,11 @@ export class Painter {
     const { values, inspector, pipeline } = this;
     const [target, place] = [values?.target, inspector.pointer ?? inspector.watch.pin];
     if (!this.row && !place) return;
-    const y = target && place && pixelAt(place, target)[1];
-    const pixels =
-      y === undefined ? undefined : await pipeline.gpu.read(target!, { x: 0, y, width: target!.width, height: 1 });
+    const area = target && place && { x: 0, y: pixelAt(place, target)[1], width: target.width, height: 1 };
+    const known = area && this.#whole?.subarray(4 * area.y * area.width, 4 * (area.y + 1) * area.width);
+    const pixels = area && (known ?? (await pipeline.gpu.read(target, area)));
     if (values !== this.values || target !== values?.target) return;
-    this.row = pixels && { y: y!, pixels };
+    this.row = pixels && { y: area.y, pixels };
     inspector.changed.call();
   }
 

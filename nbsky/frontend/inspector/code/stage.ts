@@ -89,7 +89,7 @@ export class Stage {
       this.functions.push({ ...span, name: this.words[at], at, brace: span.first + words.indexOf("{") });
     } else if (words.includes("struct")) {
       const { declared } = this.#read(span, () => this.#reader.statement(span, Infinity));
-      this.globals.push(...declared);
+      for (const each of declared) this.globals.push(Object.assign(each, { declaration: span }));
     } else {
       for (const { name, type, qualifiers, length, token, initialiser } of scan(piece).variables) {
         const at = span.first + piece.indexOf(token);

@@ -9,7 +9,7 @@ const KEYS = { nan: "NaN", infinite: "\u00b1\u221e", never: "never gets here" };
 
 export class Legend {
   #ends = ["Lowest value", "Highest value"].map((ariaLabel) => element("input", { ariaLabel, inputMode: "decimal" }));
-  #zero = span("nbsky-zero", "0");
+  #zero = span("nbsky-ramp-zero", "0");
   #bar = div("nbsky-ramp", this.#zero);
   #lock = iconButton("Pin the range", LOCK, () => {
     const { inspector } = this;
@@ -49,6 +49,7 @@ export class Legend {
     const stops = colors.map((color, at) => `${color} ${100 * places[at]}%`);
     this.#bar.style.background = showing!.kind === "colors" ? channels.map(band).join() : ramp(stops);
     update(this.#zero, "hidden", zero === undefined);
+    this.#zero.style.color = showing!.kind === "colors" ? "#fff" : "#111";
     this.#zero.style.left = `${100 * (zero ?? 0)}%`;
   }
 }

@@ -31,7 +31,7 @@ function sparkline(turns: number[][]) {
 
 function noteOf({ name, type, last, count, turns }: Reading, inspect: () => void) {
   const { scalar } = shapeOf(type)!;
-  const note = span("nbsky-note", `${name} = ${valueText(last, scalar, last.length > 1 ? 3 : 4)}`);
+  const note = span("nbsky-note", `${name} = ${valueText(last, scalar, 4)}`);
   if (turns.length) note.append(sparkline(turns), element("small", {}, `\u00d7${count}`));
   note.title = `${type} ${name} = ${valueText(last, scalar)}${count > 1 ? `, the last of ${count} turns` : ""}`;
   note.onmousedown = (event) => {

@@ -16,7 +16,7 @@ export class Overlay {
   #graph = element("canvas", { className: "nbsky-row-graph", role: "img", ariaLabel: "The value along this row" });
   #row = div("nbsky-row-line");
   #pin = div("nbsky-pin");
-  #value = element("output", { className: "nbsky-value", ariaLabel: "The value at the pointer" });
+  #value = element("output", { className: "nbsky-pointed", ariaLabel: "The value at the pointer" });
   #element = div("nbsky-overlay", this.#row, this.#graph, this.#pin, this.#value);
 
   constructor(
