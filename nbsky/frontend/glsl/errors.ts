@@ -29,7 +29,15 @@ const whole = new WeakSet<ShaderError>();
 /** At least one error. `sources` are by the number that #line gave each. Any other number means the last, as a whole. */
 export function readLog(log: string, sources: (Source | undefined)[]): ShaderError[] {
   const located = [...log.matchAll(/^ERROR: (\d+):(\d+): (.*)/gm)].map((match) => match.slice(1));
-  const unlocated = ["-1", "1", log.replace(/^ERROR: (\S*:\S*: )?/, "") || "the driver gave no reason."];
+  // The linker names no line, but does name the varying or uniform that the two stages disagree about.
+  const isNamed = (line: string) =>
+    log.split(/\W/).includes(/^\s*(?:flat|varying|in|uniform)\b[^;]*?(\w+)\s*;/.exec(line)?.[1] ?? "?");
+  const declared = Math.max(1, sources.at(-1)!.code.split("\n").findIndex(isNamed) + 1);
+  const unlocated = [
+    `${sources.length - 1}`,
+    `${declared}`,
+    log.replace(/^ERROR: (\S*:\S*: )?/, "") || "the driver gave no reason.",
+  ];
   const program = sources.map((source) => source?.code ?? "").join("\n");
   return (located.length ? located : [unlocated]).map(([number, reported, said], at) => {
     const { code, ...names } = sources[Number(number)] ?? sources.at(-1)!;

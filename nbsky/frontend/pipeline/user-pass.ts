@@ -6,7 +6,6 @@ import { MESH, PREFIX, SANDBOX } from "../glsl/builtins";
 import { likeliest, readLog, type ShaderError } from "../glsl/errors";
 import { refusal } from "../glsl/foreign";
 import { LAST_FRAME, type Program, type ProgramPass } from "../glsl/program";
-import { lineAt } from "../glsl/text";
 import type { Unit } from "../glsl/unit";
 import type { Gpu } from "../gpu/gpu";
 import type { Cost } from "../gpu/guard";
@@ -29,13 +28,10 @@ function componentCount(gl: WebGL2RenderingContext, type: number) {
 }
 
 /** A log as errors in the texts of one stage. */
-function errorsIn({ parts, variables }: Unit, pass: ProgramPass, log: string) {
+function errorsIn({ parts }: Unit, pass: ProgramPass, log: string) {
   const stageOf = (name: string) => (name === pass.text && pass.name !== LAST_FRAME ? pass.name : name);
   const sources = parts.map(({ name, source }) => ({ stage: stageOf(name), source: name, code: source }));
-  // The linker names no line, but does name the varying or uniform that the two stages disagree about.
-  const { part, from } = variables.find(({ name }) => log.split(/\W/).includes(name))?.token ?? {};
-  const place = from && !/^ERROR/m.test(log) ? `ERROR: ${part! + 1}:${lineAt(parts[part!].code, from)}: ` : "";
-  return readLog(place + log, [undefined, ...sources, sources[1]]);
+  return readLog(log, [undefined, ...sources, sources[1]]);
 }
 
 /** Its uniforms take whatever type the user gave them, such as `vec2 iResolution`. */

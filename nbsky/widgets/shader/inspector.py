@@ -13,7 +13,15 @@ from nbsky.widgets.base.picture import PictureWidget
 from nbsky.widgets.base.sharing import bundle, static_file
 from nbsky.widgets.base.traits import Data, Source, finite
 
-_VIEWS: dict[Any, str | int] = {"colors": "colors", "colours": "colors", "arrows": "arrows", "x": 0, "y": 1, "z": 2, "w": 3}
+_VIEWS: dict[Any, str | int] = {
+    "colors": "colors",
+    "colours": "colors",
+    "arrows": "arrows",
+    "x": 0,
+    "y": 1,
+    "z": 2,
+    "w": 3,
+}
 _MAX_EXPRESSION = 10_000
 
 

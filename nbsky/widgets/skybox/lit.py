@@ -7,8 +7,9 @@ from itertools import filterfalse
 from typing import Any
 
 import numpy as np
-from traitlets import Bool, TraitError, Unicode, validate
+from traitlets import Bool, Instance, List, TraitError, Unicode, observe, validate
 
+from nbsky.glsl import ShaderError
 from nbsky.sky.model.directions import direction
 from nbsky.sky.model.tone import to_srgb
 from nbsky.widgets.base.traits import Number, Source, drawn, hex_color
@@ -41,9 +42,15 @@ class LitScene(Viewpoint):
     reflections = drawn(Bool(True, help="Whether shiny objects reflect the sky."))
     ground = drawn(Source(False, help="True catches shadows on the sky's own ground; a colour makes a disc."))
     ground_height = Number(None, help="None is the objects' lowest point when they were added.").tag(sync=True)
+    errors = List(Instance(ShaderError), read_only=True, help="Those of ShaderMaterials, once a page has drawn them.")
 
+    _errors = List().tag(sync=True)
     _sun_for = Unicode(None, allow_none=True, help="The sky that the sun was last aimed for.").tag(sync=True)
     _sun: Any = None
+
+    @observe("_errors")
+    def _take_errors(self, change: Any) -> None:
+        self.set_trait("errors", list(map(ShaderError.from_page, change.new)))
 
     @property
     def sunlight(self) -> Any:

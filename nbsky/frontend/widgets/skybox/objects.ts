@@ -40,7 +40,7 @@ export class Objects {
 
   /** Call `draw` with the scene lit by a sky. */
   light(traits: SkyboxTraits, id: string, sky: SkyAsset, draw: () => void) {
-    const { scene: graph, framing } = this.skybox;
+    const { scene: graph, framing, given, messages, state } = this.skybox;
     const sun = graph.get<THREE.DirectionalLight>("sun");
     // A tour changes the sky without Python, which aims the sun.
     const aimed = id === traits._sun_for ? undefined : sun?.clone(false);
@@ -63,7 +63,10 @@ export class Objects {
     this.#shadowsFor = shadowsFor;
     const casting = graph.lights.filter(castsShadows);
     for (const { shadow, intensity } of casting) shadow.intensity = Number(traits.shadows && intensity > 0);
+    given.apply(this.gpu, sky, traits.exposure);
     draw();
+    if (JSON.stringify(messages.errors) !== JSON.stringify(state.values._errors))
+      state.set({ _errors: messages.errors });
     if (sun && aimed) {
       sun.position.copy(aimed.position);
       sun.color.copy(aimed.color);

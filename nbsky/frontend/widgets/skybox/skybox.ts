@@ -1,10 +1,12 @@
 // The skybox: its camera's movement, its input and its controls. painter.ts draws it.
 
 import { Vector3 } from "three";
+import type { ShaderError } from "../../glsl/errors";
 import type { Size } from "../../gpu/gpu";
 import type { PainterContext } from "../../runtime/painter";
 import { type PictureTraits, PictureWidget } from "../../runtime/picture-widget";
 import type { View } from "../../runtime/view";
+import { Given } from "../../scene/given";
 import type { Panel } from "../../ui/controls";
 import { openWidget } from "../open";
 import { Framing } from "./framing";
@@ -27,6 +29,7 @@ export interface SkyboxTraits extends PictureTraits, Pose {
   reflections: boolean;
   ground: boolean | string;
   ground_height: number | null;
+  _errors: ShaderError[];
   _sky: string;
   _span: number[] | null;
   _sun_for: string | null;
@@ -52,6 +55,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
   readonly motion = new Motion(this);
   readonly windows = new Windows(this);
   readonly tour = new Tour(this);
+  readonly given = new Given(this.scene);
   readonly parts = new Map<View, { input: Input; labels: Labels }>();
   markers: Marker[] = [];
   /** Those of a tour's skies that need no more waiting for. The painter keeps it up to date. */
@@ -87,7 +91,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
 
   tick(seconds: number) {
     this.framing.update();
-    const animated = this.scene.animations.advance(seconds);
+    const animated = [this.scene.animations.advance(seconds), this.given.advance(seconds)].includes(true);
     if (animated) this.frames.redraw();
     const inputs = [...this.parts.values()].map(({ input }) => input.advance(seconds));
     const camera = [this.motion.advance(seconds), this.tour.advance(seconds), this.windows.advance()];
