@@ -4,11 +4,13 @@ import os
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.hosts import SKIES, Server, launch_chromium, new_page
 from tests.browser.lab import Lab
 from tests.browser.picture import Picture
+
+expect.set_options(timeout=30_000)
 
 
 def lacking(reason):

@@ -26,6 +26,24 @@ PASTE = """(content, text) => {
   content.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}));
 }"""
 
+LOCATE = """(content, text) => {
+  const walker = document.createTreeWalker(content, NodeFilter.SHOW_TEXT);
+  const letters = [];
+  while (walker.nextNode()) {
+    const node = walker.currentNode;
+    if (!node.parentElement.closest(".nbsky-notes")) letters.push(...[...node.data].map((_, at) => [node, at]));
+  }
+  const start = letters.map(([node, at]) => node.data[at]).join("").indexOf(text);
+  letters[start][0].parentElement.scrollIntoView({block: "nearest", inline: "nearest"});
+  return [start, start + text.length - 1].map((index, end) => {
+    const [[node, at], range] = [letters[index], new Range()];
+    range.setStart(node, at);
+    range.setEnd(node, at + 1);
+    const {x, y, width, height} = range.getBoundingClientRect();
+    return [x + width * (end ? 0.8 : 0.2), y + height / 2];
+  });
+}"""
+
 READ = """async (canvas) => {
   const {width, height} = canvas;
   const copy = new OffscreenCanvas(width, height).getContext("2d", {willReadFrequently: true});
@@ -159,6 +177,17 @@ class Editor:
 
     def text(self):
         return "\n".join(self.content.locator(".cm-line").all_text_contents())
+
+    def click(self, text):
+        """On the first letter of some text."""
+        self.content.page.mouse.click(*self.content.evaluate(LOCATE, text)[0])
+
+    def select(self, text):
+        mouse, (start, end) = self.content.page.mouse, self.content.evaluate(LOCATE, text)
+        mouse.move(*start)
+        mouse.down()
+        mouse.move(*end, steps=2)
+        mouse.up()
 
     def fill(self, text):
         """Paste over all that is there."""

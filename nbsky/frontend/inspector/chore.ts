@@ -1,25 +1,35 @@
-/** Work that follows the picture without holding it up. It rests for longer than it works, and always does the latest. */
+/** Work that follows a moving picture without holding it up. It rests between turns, and always does the latest. */
 export class Chore {
   #wanted = false;
+  #urgent = false;
   #working = false;
+  #wake?: () => void;
+  /** Milliseconds that the last turn took. */
+  #took = 0;
 
-  /** After each turn it rests for `share` times as long as that took, and at least `least` milliseconds. */
+  /** It rests for `share` times as long as a turn takes, and at least `least` milliseconds. */
   constructor(
     readonly work: () => Promise<void>,
     readonly least: number,
     readonly share: number,
   ) {}
 
-  async request() {
+  /** An `urgent` turn, which the user is waiting for, cuts the rest short. */
+  async request(urgent = false) {
     this.#wanted = true;
+    this.#urgent ||= urgent;
+    if (urgent) this.#wake?.();
     if (this.#working) return;
     this.#working = true;
     while (this.#wanted) {
-      const began = performance.now();
-      this.#wanted = false;
+      const [began, before] = [performance.now(), this.#took];
+      this.#wanted = this.#urgent = false;
       // What it was reading may have been freed meanwhile, or lost with the context. Another request then follows.
       await this.work().catch((error: Error) => error.name !== "AbortError" && console.error(error));
-      await new Promise((wake) => setTimeout(wake, Math.max(this.least, this.share * (performance.now() - began))));
+      this.#took = performance.now() - began;
+      // One slow turn, as when a program is compiled, is no reason for a long rest.
+      const rest = this.#urgent ? 0 : Math.max(this.least, this.share * Math.min(before, this.#took));
+      await new Promise<void>((wake) => setTimeout((this.#wake = wake), rest));
     }
     this.#working = false;
   }

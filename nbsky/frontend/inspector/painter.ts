@@ -44,13 +44,14 @@ export class Painter {
   #compiledFor?: string;
   #pinnedFor?: string;
   #drawnWith: unknown[] = [];
+  #pin = "";
   #skipped = 0;
   #moving = false;
   /** All the values, while a still picture has not changed since they were read. */
   #whole?: Float32Array;
   #small?: WebGLRenderTarget;
   readonly #surveying = new Chore(() => this.#survey(), 200, 4);
-  readonly rowReading = new Chore(() => this.#readRow(), 30, 1);
+  readonly rowReading = new Chore(() => this.#readRow(), 60, 2);
   readonly #tracing = new Chore(() => this.#trace(), 120, 6);
 
   constructor(
@@ -104,13 +105,15 @@ export class Painter {
       this.#whole = undefined;
       await values.draw(signal, showing!.column);
       if (isNew || exact) await this.#survey(true);
-      else void this.#surveying.request();
-      void this.rowReading.request();
+      else void this.#surveying.request(!moving);
+      void this.rowReading.request(!moving);
     } else if (values && exact) {
       await this.#survey(true);
     }
     if (!rests) this.#drawnWith = wanted;
-    if (inspector.watch.pin || this.pinned || this.pinRefusal) void this.#tracing.request();
+    const pin = String([inspector.watch.pin, inspector.openText]);
+    if (inspector.watch.pin || this.#pinnedFor) void this.#tracing.request(isNew || !moving || pin !== this.#pin);
+    this.#pin = pin;
     if (isNew || !moving) inspector.changed.call();
     return Boolean(values);
   }
@@ -160,22 +163,28 @@ export class Painter {
     const name = inspector.openText ?? watch.stage ?? subject.inspects.text;
     const key = watch.pin && JSON.stringify([this.#code, name, this.values?.home.step.name, subject.inspects]);
     if (signal.aborted) return;
+    let { pinned } = this;
     if (key !== this.#pinnedFor) {
-      this.pinned?.dispose();
-      [this.pinned, this.readings, this.pinRefusal, this.#pinnedFor] = [undefined, undefined, "", key];
+      [pinned, this.pinRefusal, this.#pinnedFor] = [undefined, "", key];
       try {
         // Code that passes share is followed in the pass that is being inspected.
         const homes = key ? homesOf(pipeline, subject, name) : [];
         const home = homes.find(({ step }) => step.name === this.values?.home.step.name) ?? homes[0];
-        this.pinned = home && (await Pinned.compile(kit, pipeline, home));
+        pinned = home && (await Pinned.compile(kit, pipeline, home));
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         this.pinRefusal = error.message;
       }
     }
-    if (signal.aborted) return this.pinned?.dispose();
+    // The old readings stay until there are new ones, or the editor's lines would jump.
     const [x, y] = pixelAt(watch.pin ?? [0, 0], pipeline.size);
-    this.readings = pipeline.errors.length ? undefined : await this.pinned?.read(x, y, signal);
+    try {
+      this.readings = await pinned?.read(x, y, signal);
+    } finally {
+      if (pinned !== this.pinned) this.pinned?.dispose();
+      if (signal.aborted) pinned?.dispose();
+      else this.pinned = pinned;
+    }
     inspector.changed.call();
   }
 

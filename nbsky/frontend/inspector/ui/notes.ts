@@ -1,5 +1,6 @@
 // In an editor: choosing what to inspect, the mark on it, and a pinned pixel's values beside their lines.
 
+import { clean } from "../../glsl/text";
 import { element, span } from "../../ui/dom";
 import type { Editor } from "../../ui/editor";
 import { choose, offsetOf, positionOf } from "../code/choosing";
@@ -44,6 +45,10 @@ function noteOf({ name, type, last, count, turns }: Reading, inspect: () => void
 export function annotate(inspector: Inspector, name: string, editor: Editor) {
   const { subject } = inspector;
   const above = subject.firstLine(name) - 1;
+  const isStale = () => {
+    const { values, pinned } = inspector.painter ?? {};
+    return [values?.home, pinned?.home].some((home) => home?.name === name && home.text !== clean(editor.text));
+  };
   const inspectAt = (from: number, to: number) => {
     const range = inspector.isOpen && choose(editor.text, from, to);
     if (!range) return;
@@ -52,6 +57,7 @@ export function annotate(inspector: Inspector, name: string, editor: Editor) {
     inspector.choose({ expression: editor.text.slice(range.from, range.to), stage: name, line: line + above, column });
   };
   const inspectReading = ({ name: expression, line }: Reading) => {
+    if (isStale()) return;
     const start = offsetOf(editor.text, line);
     const at = editor.text.indexOf("return", start);
     if (expression.startsWith("return")) inspectAt(at, at);
@@ -76,16 +82,16 @@ export function annotate(inspector: Inspector, name: string, editor: Editor) {
 
   let shown = "";
   const show = () => {
-    const { painter, isOpen } = inspector;
+    const { painter } = inspector;
     if (!editor.element.hidden && inspector.openText !== name) {
       inspector.openText = name;
       subject.frames.redraw();
     }
     // While typing is ahead of what has been compiled, the editor moves the marks that it has.
-    if (isOpen && editor.text !== (subject.texts[name] ?? editor.text).replace(/^\ufeff|\r(?=\n)/g, "")) return;
-    const readings = (painter?.pinned?.home.name === name && painter.readings) || [];
+    if (isStale() && (inspector.watch.pin || !painter?.readings)) return;
+    const readings = (inspector.watch.pin && painter?.pinned?.home.name === name && painter.readings) || [];
     const mark = marked();
-    const key = JSON.stringify([mark, readings]);
+    const key = JSON.stringify([mark, readings, editor.text.length]);
     if (key === shown) return;
     shown = key;
     const lines = [...new Set(readings.map(({ line }) => line))];

@@ -30,7 +30,7 @@ export class Overlay {
     };
     const point = (pointer?: number[]) => {
       inspector.pointer = pointer;
-      void inspector.painter?.rowReading.request();
+      void inspector.painter?.rowReading.request(true);
       if (inspector.isOpen) this.show();
     };
     view.on("pointermove", (event) => point(locate(event)));
