@@ -52,15 +52,19 @@ def _check(reply: dict[str, Any]) -> None:
 
 
 @contextmanager
-def opened(widget: PictureWidget, size: Any = None, buffer: str | None = None) -> Iterator[Copy]:
-    """Start a copy. Raises ShaderError if its code does not compile, and RenderError if the browser fails."""
+def opened(widget: PictureWidget, size: Any = None, buffer: str | None = None, **traits: Any) -> Iterator[Copy]:
+    """Start a copy, with any other `traits`.
+
+    Raises ShaderError if its code does not compile, and RenderError if the browser fails.
+    """
     try:
         from nbsky.output.browser import shared
     except ModuleNotFoundError:
         raise RenderError("Drawing from Python needs Playwright, which this platform lacks. Use capture().") from None
 
     sides = checked_size((widget.width or min(2 * widget.height, MAX_SIDE), widget.height) if size is None else size)
-    description, blobs = describe(widget, *widget._replayed())
+    start, script = widget._replayed()
+    description, blobs = describe(widget, start | traits, script)
     with shared.use() as browser:
         browser.give(blobs)
         _check(browser.call("open", json.dumps(description), list(blobs), sides, buffer))

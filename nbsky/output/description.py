@@ -14,7 +14,6 @@ _UNTIED: dict[str, Any] = {
     "_heard": {},
     "_stamp": {},
     "_compiled": None,
-    "_notebook": "",
     "_keeps_still": False,
 }
 

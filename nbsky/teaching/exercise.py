@@ -21,6 +21,8 @@ from nbsky.widgets.base.sharing import bundle
 from nbsky.widgets.base.traits import Data, Pixels
 from nbsky.widgets.shader.uniforms import Uniforms
 
+_LATE = "Edits from before a kernel restart reach Python only after the queued cells end"
+
 
 class Exercise(PictureWidget):
     """An editor under the student's picture, the target and their difference. docs/teaching.md has the details.
@@ -112,6 +114,18 @@ class Exercise(PictureWidget):
         self._drafts.pop(self._key, None)
         self._give(self.starter, "reset")
 
+    def grade(self) -> float:
+        """Mark the present source now, with no page. Sets `score`, `passed` and `feedback`, and returns the score."""
+        from nbsky.teaching.marking import marks
+
+        self._check_open("grade")
+        if self._displayed and self._edited == 0 and not self.graded:
+            warnings.warn(f"This marks the starter. {_LATE}: if there are any, grade again then.", stacklevel=2)
+        source = self.source
+        (mark,) = marks(self, [source])
+        self._verdict = mark.verdict | {"source": source}
+        return float(mark.verdict["score"])
+
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
         """Write the student's code and result to a GLSL file to hand in."""
         result = {"score": self.score, "passed": self.passed}
@@ -119,11 +133,7 @@ class Exercise(PictureWidget):
         facts |= result if self.graded else dict.fromkeys(result)
         written = handin.write(path, self.source, facts, overwrite)
         if self._edited == 0 and not self.graded:
-            warnings.warn(
-                f"{written} holds the starter. Edits from before a kernel restart reach Python only after the "
-                "queued cells end: if there are any, save again then.",
-                stacklevel=2,
-            )
+            warnings.warn(f"{written} holds the starter. {_LATE}: if there are any, save again then.", stacklevel=2)
         return written
 
     def load(self, path: str | os.PathLike[str]) -> None:

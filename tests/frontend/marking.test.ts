@@ -30,7 +30,7 @@ test("only a pass scores 1, and a later failure says when", () => {
   expect(verdictOf([result(off(0)), result(off(5), second)], 1000)).toMatchObject({
     score: 0.99,
     feedback: "It matches at first, but not on a canvas of another size.",
-    miss: { trial: second },
+    check: { trial: second },
   });
 });
 

@@ -7,6 +7,7 @@ import type { PictureWidget } from "../runtime/picture-widget";
 import { Replay } from "../runtime/replay";
 import { element } from "../ui/dom";
 import { paintLettering } from "../ui/lettering";
+import type { Exercise } from "../widgets/exercise/exercise";
 import { openWidget } from "../widgets/open";
 import { type Description, fixedModel } from "./page";
 import { fromBase64 } from "./unpack";
@@ -102,6 +103,11 @@ export class Headless {
     }
     handOver(frames.map(({ bytes }) => bytes));
     return { ...this.#faults(), shape: frames[0].shape, dtype: frames[0].dtype };
+  }
+
+  /** Mark an answer to the open exercise. The next frame shows the trial that decided. */
+  mark(source: string, seconds: number) {
+    return (this.widget as unknown as Exercise).assess(source, AbortSignal.timeout(1000 * seconds));
   }
 
   /** What a page would show under the picture. */

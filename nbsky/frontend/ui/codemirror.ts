@@ -77,7 +77,9 @@ export function createEditor(parent: HTMLElement, options: Options) {
     focus: () => view.focus(),
     destroy: () => view.destroy(),
     mark(errors: { line: number; message: string }[]) {
-      const diagnostics = errors.map(({ line, message }) => {
+      // Later errors on a line are nearly always the first one's echoes.
+      const firsts = errors.filter(({ line }, at) => line !== errors[at - 1]?.line);
+      const diagnostics = firsts.map(({ line, message }) => {
         const { from, to, text } = view.state.doc.line(clamp(line + 1 - firstLine, 1, view.state.doc.lines));
         return { from: to - text.trimStart().length, to: Math.max(from, to), severity: "error" as const, message };
       });

@@ -5,7 +5,7 @@ import { button, div, element, span } from "../../ui/dom";
 import { Editor } from "../../ui/editor";
 import type { Exercise } from "./exercise";
 import { exerciseBar } from "./files";
-import type { Miss } from "./score";
+import type { Check } from "./score";
 
 /** A teacher's words stay text. Only `backticks` mean anything: they mark code. */
 function prose(text: string, title?: string) {
@@ -14,7 +14,7 @@ function prose(text: string, title?: string) {
   return div("nbsky-prose", ...(title ? [element("strong", {}, title), " "] : []), ...pieces);
 }
 
-function caption({ trial: { size, time, delta, uniforms }, frames }: Miss) {
+function caption({ trial: { size, time, delta, uniforms }, frames }: Check) {
   const moment = frames > 1 ? `frame ${frames} at ${Math.round(1 / delta)} fps` : `${time} s`;
   const settings = Object.entries(uniforms).map(([name, value]) => `${name} ${value}`.replace(/(\.\d\d)\d+/g, "$1"));
   return `The check that failed: ${[`${size.width} × ${size.height}`, moment, ...settings].join(", ")}`;
@@ -27,7 +27,7 @@ export class AnswerForm {
   #buttons = {
     hint: button("", () => this.#openHint()),
     solution: button("", () => this.#toggleSolution()),
-    miss: button("", () => this.exercise.showMiss(!this.exercise.showsMiss)),
+    miss: button("", () => this.exercise.showCheck(!this.exercise.showsCheck)),
   };
   #caption = span("nbsky-miss");
   #editor: Editor;
@@ -56,7 +56,7 @@ export class AnswerForm {
   }
 
   #refresh() {
-    const { verdict, state, host, showsMiss } = this.exercise;
+    const { verdict, state, host, showsCheck } = this.exercise;
     const { source, hints, _editor: bundle } = state.values;
     const { hint, solution, miss } = this.#buttons;
     const opened = this.#hints.childElementCount;
@@ -66,9 +66,9 @@ export class AnswerForm {
     Object.assign(hint, { hidden: !hints.length, disabled: opened === hints.length });
     hint.textContent = hint.disabled ? "No more hints" : `Hint ${opened + 1} of ${hints.length}`;
     solution.textContent = this.#solution.firstChild ? "Hide the solution" : "Show the solution";
-    miss.hidden = !verdict?.miss;
-    miss.textContent = showsMiss ? "Show the live pictures" : "Show the check that failed";
-    this.#caption.textContent = showsMiss && verdict?.miss ? caption(verdict.miss) : "";
+    miss.hidden = !verdict?.check || verdict.passed;
+    miss.textContent = showsCheck ? "Show the live pictures" : "Show the check that failed";
+    this.#caption.textContent = showsCheck && verdict?.check ? caption(verdict.check) : "";
 
     const outcome = verdict ? (verdict.passed ? "passed" : "failed") : "waiting";
     const word = { passed: "\u2713 Passed", failed: "Not yet", waiting: "Checking\u2026" }[outcome];

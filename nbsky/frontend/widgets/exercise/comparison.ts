@@ -47,7 +47,6 @@ export class Comparison {
   }
 
   async count() {
-    await this.gpu.guard.finish();
     return countMarks(await this.gpu.read(this.#marks!));
   }
 
@@ -81,6 +80,8 @@ export class Comparison {
       for (const inputs of frames) await pipeline.step(inputs, signal);
       await pipeline.render(this.pictures[at], signal);
     }
+    // Or the guard would take the time of a trial's marks for that of the code.
+    if (this.format === "rgba32f") await this.gpu.guard.finish();
     const [answer, target] = this.pictures.map(({ texture }) => texture);
     Pass.shared(this.gpu, { fragment: compare }).set({ answer, target }).draw(this.#marks!);
   }

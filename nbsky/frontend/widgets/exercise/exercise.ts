@@ -42,7 +42,7 @@ export class Exercise extends Panes<ExerciseTraits> {
   pointer?: { at: number[]; press: number[]; held: boolean };
   edits!: Edits;
   /** Whether the pictures are those of the trial that failed, and not the live ones. */
-  showsMiss = false;
+  showsCheck = false;
   readonly switched = new Listeners();
   #marking?: AbortController;
 
@@ -51,9 +51,10 @@ export class Exercise extends Panes<ExerciseTraits> {
     const { _uniforms: uniforms, solution } = state.values;
     this.uniforms = new Uniforms(await host.model(uniforms), this.signal);
     this.uniforms.declare(new Program(this.codeOf(solution).texts).uniforms);
-    this.uniforms.state.changed.add(() => this.showMiss(false));
+    this.uniforms.state.changed.add(() => this.showCheck(false));
 
     this.edits = new Edits(this);
+    if (host.size) return;
     state.follow(["source"], () => void this.#mark());
     state.follow(["source", "_verdict"], () => this.#showErrors());
   }
@@ -75,11 +76,11 @@ export class Exercise extends Panes<ExerciseTraits> {
   }
 
   get hangs() {
-    return this.verdict?.feedback === HANGS.feedback;
+    return this.verdict?.hangs;
   }
 
-  showMiss(shown: boolean) {
-    this.showsMiss = shown;
+  showCheck(shown: boolean) {
+    this.showsCheck = shown;
     this.switched.call();
     this.frames.redraw();
   }
@@ -90,11 +91,31 @@ export class Exercise extends Panes<ExerciseTraits> {
     return { answer, starter: start, solution: target, settings: task.settings };
   }
 
+  /** Mark some code for Python, and show the trial that decided. */
+  async assess(source: string, timeout: AbortSignal) {
+    const verdict = await grade(this.host, this.taskOf(source), timeout).catch((error) => {
+      if (!timeout.aborted) throw error;
+      return { ...HANGS, feedback: "This code is too slow to mark. Look for a very long loop." };
+    });
+    this.state.setLocally({ source, _verdict: { ...verdict, source } });
+    this.showsCheck = true;
+    return verdict;
+  }
+
+  /** The saved notebook keeps the card with the prompt, which says more than three small pictures. */
+  get worthKeeping() {
+    return false;
+  }
+
+  get needsDrawing() {
+    return false;
+  }
+
   async #mark() {
     const { source } = this.state.values;
     this.#marking?.abort();
     this.frames.interrupt();
-    this.showMiss(false);
+    this.showCheck(false);
     if (this.verdict) return;
     this.#marking = new AbortController();
     const signal = AbortSignal.any([this.#marking.signal, this.signal]);
@@ -103,7 +124,7 @@ export class Exercise extends Panes<ExerciseTraits> {
       ? HANGS
       : await grade(this.host, this.taskOf(source), signal).catch(cannot);
     if (signal.aborted) return;
-    this.edits.note(source, { score: verdict.score, ...(verdict === HANGS && { hangs: true }) });
+    this.edits.note(source, { score: verdict.score, hangs: verdict.hangs });
     this.state.set({ _verdict: { ...verdict, source } });
   }
 
@@ -135,7 +156,7 @@ export class Exercise extends Panes<ExerciseTraits> {
     for (const type of ["pointerleave", "pointercancel"] as const) view.on(type, () => point());
     this.uniforms.state.changed.add(() => panel.refresh(), view.signal);
 
-    view.on("pointerdown", () => this.showMiss(false));
+    view.on("pointerdown", () => this.showCheck(false));
     this.edits.catchUp();
 
     const [brief, rest] = [div(""), div("nbsky-answer", messages)];

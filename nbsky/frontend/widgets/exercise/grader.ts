@@ -19,9 +19,10 @@ export interface Task {
 }
 
 /** For code that was running when the browser reset the GPU. Running it again would do the same. */
-export const HANGS = failed(
-  "The GPU stopped while running this code. Look for a loop that never ends, then edit to try again.",
-);
+export const HANGS = {
+  ...failed("The GPU stopped while running this code. Look for a loop that never ends, then edit to try again."),
+  hangs: true,
+};
 
 const BLACK = { texts: { image: "void mainImage(out vec4 color, in vec2 pixel) { color = vec4(0); }" } };
 

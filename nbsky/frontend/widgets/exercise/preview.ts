@@ -8,7 +8,7 @@ import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import type { View } from "../../runtime/view";
 import { Comparison } from "./comparison";
 import type { Exercise, ExerciseTraits } from "./exercise";
-import type { Miss } from "./score";
+import type { Check, Verdict } from "./score";
 import { wander } from "./trials";
 
 /** Frames before the pointer that moves by itself starts on a clean sheet. */
@@ -17,6 +17,8 @@ const LONGEST_SCRIBBLE = 480;
 const GRACE = 20;
 
 type ExerciseFrame = Frame<ExerciseTraits>;
+
+const paneOf = ({ width, height }: Size) => ({ width: Math.max(1, Math.round(width / 3)), height });
 
 /** The largest rectangle of a shape in the middle of a pane. */
 function within(pane: Rect, shape: Size): Rect {
@@ -32,12 +34,13 @@ export class Preview implements Painter<ExerciseTraits> {
   #frame = 0;
   /** The inputs of the latest pictures, other than the clock. Undefined if they must start again. */
   #drawnWith?: string;
-  /** The trial that failed, as it was run, and which that is. */
-  #failed?: Comparison;
-  #drawnMiss?: Miss;
-  /** The miss that the live pictures have been checked against, and the frames since it came. */
-  #checkedMiss?: Miss;
-  #sinceMiss = 0;
+  /** A trial as it was run, and which that is. */
+  #trial?: Comparison;
+  #drawnCheck?: Check;
+  /** The verdict that the live pictures have been tested against, and the frames since the next came. */
+  #tested?: Verdict;
+  #sinceVerdict = 0;
+  readonly jumps = true;
 
   constructor(
     readonly context: PainterContext,
@@ -47,42 +50,60 @@ export class Preview implements Painter<ExerciseTraits> {
   }
 
   /** Code that does not compile leaves the last good picture running. */
-  async prepare({ traits }: ExerciseFrame) {
+  async prepare({ traits, time }: ExerciseFrame) {
     const { exercise } = this;
     const { answer, target } = this.#comparison;
     await target.load(exercise.codeOf(traits.solution));
     // Both start again, so that their buffers can agree.
     if (!exercise.hangs && (await answer.load(exercise.codeOf(traits.source)))) this.#drawnWith = undefined;
+    if (time !== undefined) exercise.messages.setErrors("code", [...target.errors, ...answer.errors]);
     return this.#comparison.prepare(this.context.assets);
   }
 
   async advance(frame: ExerciseFrame, seconds: number) {
     const { exercise } = this;
-    const miss = exercise.views.size ? exercise.verdict?.miss : undefined;
-    const moving = (!exercise.showsMiss || !this.#drawnWith) && (await this.#play(frame, seconds));
-    if (miss && miss !== this.#checkedMiss && (!moving || ++this.#sinceMiss > GRACE)) {
+    const { verdict } = exercise;
+    if (frame.time !== undefined) return false; // A replay draws when it captures.
+    const moving = (!exercise.showsCheck || !this.#drawnWith) && (await this.#play(frame, seconds));
+    if (verdict?.check && !verdict.passed && verdict !== this.#tested && (!moving || ++this.#sinceVerdict > GRACE)) {
       const { passed } = await this.#comparison.count();
-      [this.#checkedMiss, this.#sinceMiss] = [miss, 0];
-      if (passed && miss === exercise.verdict?.miss) exercise.showMiss(true);
+      [this.#tested, this.#sinceVerdict] = [verdict, 0];
+      if (passed && verdict === exercise.verdict) exercise.showCheck(true);
     }
-    if (miss && exercise.showsMiss && miss !== this.#drawnMiss) await this.#repeat(miss, frame);
+    if (this.#check) await this.#repeat(this.#check, frame);
     return moving;
   }
 
-  async #repeat(miss: Miss, { traits, signal }: ExerciseFrame) {
-    const failed = (this.#failed ??= new Comparison(this.context.gpu, "rgba32f"));
-    this.#drawnMiss = undefined;
-    await failed.target.load(this.exercise.codeOf(traits.solution));
-    await failed.answer.load(this.exercise.codeOf(traits.source));
-    failed.prepare(this.context.assets); // The live pictures have loaded them.
-    await failed.run(miss.trial, 0, miss.frames, signal);
-    this.#drawnMiss = miss;
+  /** The trial to show, if any. */
+  get #check() {
+    return this.exercise.showsCheck ? this.exercise.verdict?.check : undefined;
+  }
+
+  async #repeat(check: Check, { traits, signal }: ExerciseFrame) {
+    if (check === this.#drawnCheck) return;
+    const trial = (this.#trial ??= new Comparison(this.context.gpu, "rgba32f"));
+    this.#drawnCheck = undefined;
+    await trial.target.load(this.exercise.codeOf(traits.solution));
+    await trial.answer.load(this.exercise.codeOf(traits.source));
+    trial.prepare(this.context.assets); // The live pictures have loaded them.
+    await trial.run(check.trial, 0, check.frames, signal);
+    this.#drawnCheck = check;
+  }
+
+  /** Go to an exact time, the same way every time. */
+  async #replay({ size: whole, signal }: ExerciseFrame, time: number) {
+    const comparison = this.#comparison;
+    const trial = { size: paneOf(whole), delta: STEP, held: true, uniforms: this.exercise.uniforms.values, checks: [] };
+    if (!comparison.hasFeedback) return comparison.run({ ...trial, time, phase: 1.5 * time }, 0, 1, signal);
+    const from = this.#frame;
+    this.#frame = Math.round(time / STEP) + 1;
+    await comparison.run({ ...trial, time: 0, phase: 0 }, from, this.#frame, signal);
   }
 
   async #play({ size: whole, signal }: ExerciseFrame, seconds: number) {
     const comparison = this.#comparison;
     const { pointer, uniforms, verdict } = this.exercise;
-    const size = { width: Math.max(1, Math.round(whole.width / 3)), height: whole.height };
+    const size = paneOf(whole);
     const wanders = comparison.usesPointer && !pointer;
     // Until there is a verdict, the marking gets the GPU.
     const moving = (wanders || comparison.both.some((pipeline) => pipeline.animated)) && Boolean(verdict);
@@ -107,27 +128,26 @@ export class Preview implements Painter<ExerciseTraits> {
     return moving;
   }
 
-  draw(_: ExerciseFrame, surface: Surface, view?: View) {
-    const { exercise } = this;
-    const panes = exercise.panes(surface, view);
-    const miss = this.#drawnMiss;
-    if (!view || !exercise.showsMiss || !miss || miss !== exercise.verdict?.miss) {
-      return this.#comparison.draw(surface, panes);
-    }
-    this.context.gpu.clear(surface, [0.16, 0.17, 0.2, 1]);
-    this.#failed!.draw(
+  draw({ time }: ExerciseFrame, surface: Surface, view?: View) {
+    const panes = this.exercise.panes(surface, view);
+    const check = (view || time !== undefined) && this.#check;
+    if (!check || check !== this.#drawnCheck) return this.#comparison.draw(surface, panes);
+    this.context.gpu.clear(surface, [0.02, 0.022, 0.03, 1]);
+    this.#trial!.draw(
       surface,
-      panes.map((pane) => within(pane, miss.trial.size)),
+      panes.map((pane) => within(pane, check.trial.size)),
     );
   }
 
   async capture(frame: ExerciseFrame, target: WebGLRenderTarget) {
-    if (!this.#drawnWith) await this.#play(frame, 0);
+    if (frame.time !== undefined)
+      await (this.#check ? this.#repeat(this.#check, frame) : this.#replay(frame, frame.time));
+    else if (!this.#drawnWith) await this.#play(frame, 0);
     this.draw(frame, target);
   }
 
   dispose() {
     this.#comparison.dispose();
-    this.#failed?.dispose();
+    this.#trial?.dispose();
   }
 }

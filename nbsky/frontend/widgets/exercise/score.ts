@@ -4,7 +4,7 @@ import type { ShaderError } from "../../glsl/errors";
 import type { Trial } from "./trials";
 
 /** A trial, after some frames. */
-export interface Miss {
+export interface Check {
   trial: Trial;
   frames: number;
 }
@@ -14,11 +14,13 @@ export interface Verdict {
   passed: boolean;
   feedback: string;
   errors: ShaderError[];
-  /** The first comparison that failed. */
-  miss?: Miss;
+  /** The first comparison that failed, or for a pass the last of the first trial. */
+  check?: Check;
+  /** Whether the code cannot be run to its end. */
+  hangs?: boolean;
 }
 
-export type Result = ReturnType<typeof countMarks> & Miss;
+export type Result = ReturnType<typeof countMarks> & Check;
 
 const [FORGIVEN, NEAR, WRONG, NOT_A_NUMBER] = [1, 2, 3, 4];
 /** Corners are not edges, so other smoothing leaves a few of their pixels wrong: this many, and a share of the rest. */
@@ -62,8 +64,9 @@ export const distanceOf = (results: Result[]) => results.reduce((sum, { distance
 /** The score is the share of the way to the target from the starter, which is at the distance `start`. */
 export function verdictOf(results: Result[], start: number): Verdict {
   const miss = results.find(({ passed }) => !passed);
-  if (!miss) return { score: 1, passed: true, feedback: "Your picture matches the target.", errors: [] };
-  const { trial, frames, fault } = miss;
+  const { trial, frames, fault } = miss ?? results[results[0].trial.checks.length - 1];
+  const check = { trial, frames };
+  if (!miss) return { ...failed("Your picture matches the target."), score: 1, passed: true, check };
   const unless = frames > trial.checks[0] ? "after more frames" : trial.unless;
   const later = unless ? `It matches at first, but not ${unless}.` : "";
   const feedback = later && fault === "differs" ? later : `${later} ${ADVICE[fault]}`.trim();
@@ -71,5 +74,5 @@ export function verdictOf(results: Result[], start: number): Verdict {
   const isBlank = results.every(({ blank }) => blank) && !results.every(({ plain }) => plain);
   const share = isBlank || !start ? 0 : 1 - distanceOf(results) / start;
   const score = Math.min(0.99, Math.max(0, Math.round(100 * share) / 100));
-  return { ...failed(feedback), score, miss: { trial, frames } };
+  return { ...failed(feedback), score, check };
 }
