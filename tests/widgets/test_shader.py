@@ -163,3 +163,22 @@ assert "Write %%shader" in str(shell.run_cell("%%shader --what\\nx").error_in_ex
 """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        (3, "True, False"),
+        ({"lines": 2}, "no setting 'lines'"),
+        ({"range": (1, 1)}, "low, high"),
+        ({"line": 0}, "from 1"),
+    ],
+)
+def test_the_inspector_opens_the_editor_and_refuses_bad_settings(given, words):
+    shader = Shader("void main() {}")
+    assert shader._inspector is None
+    with pytest.raises(TraitError, match=words):
+        shader.inspector = given
+    shader.inspector = "d"
+    assert (shader.inspector, shader.editor) == ({"expression": "d"}, True)
+    shader.close()

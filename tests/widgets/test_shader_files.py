@@ -91,3 +91,12 @@ def test_glslcanvas_comments_load_pictures_from_the_shaders_folder_only(opened, 
         shader = opened(tmp_path / "in/a.frag")
     assert [bool(shader.uniforms[name]) for name in names] == [True, False, False]
     assert [text[0] for text in shader.missing] == ["b", "c"]
+
+
+def test_an_export_carries_what_it_includes_and_a_vertex_shader_may_be_a_file(opened, tmp_path):
+    (tmp_path / "part.glsl").write_text("float carried;")
+    (tmp_path / "a.vert").write_text("void main() { gl_Position = vec4(position, 1); }")
+    (tmp_path / "a.frag").write_text('#include "part.glsl"\nvoid main() {}')
+    shader = opened(tmp_path / "a.frag", vertex=tmp_path / "a.vert")
+    page = shader.to_html(tmp_path / "a.html").read_text()
+    assert "float carried;" in page and "vec4(position, 1)" in page and str(tmp_path) not in page
