@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -11,20 +11,23 @@ from PIL import Image
 from traitlets import Bool, Dict, Float, Instance, List, TraitError, Tuple, Unicode, validate
 
 from nbsky.glsl import ShaderError
+from nbsky.glsl.includes import gather
 from nbsky.teaching import course, handin
 from nbsky.teaching.card import card
 from nbsky.teaching.task import Task, essence
 from nbsky.widgets.base.capture import MAX_SIDE
 from nbsky.widgets.base.origin import digest, origin
-from nbsky.widgets.base.picture import PictureWidget
 from nbsky.widgets.base.sharing import bundle
 from nbsky.widgets.base.traits import Data, Pixels
+from nbsky.widgets.shader.code import as_folders
+from nbsky.widgets.shader.inspector import InspectedWidget
+from nbsky.widgets.shader.mesh import DEFAULT_VERTEX, MeshWidget
 from nbsky.widgets.shader.uniforms import Uniforms
 
 _LATE = "Edits from before a kernel restart reach Python only after the queued cells end"
 
 
-class Exercise(PictureWidget):
+class Exercise(MeshWidget, InspectedWidget):
     """An editor under the student's picture, the target and their difference. docs/teaching.md has the details.
 
     `starter` and `solution` are shaders as `Shader` takes them. `prompt` and `hints` are plain text, in which
@@ -32,6 +35,9 @@ class Exercise(PictureWidget):
     `channels` are as for `Shader`, with "A" for the last frame, which is what iChannel0 holds unless they are given.
     `source` is the code to start from, in place of the starter and of any earlier edits. `width` and `height` are those
     of the three pictures together, and `controls` says whether the solution's uniforms get sliders.
+
+    On a `geometry`, give the stage that the student does not write, as `vertex` or as `fragment`. `yaw`, `pitch` and
+    `zoom` are the first view that is marked. `inspector` and `include` are as for `Shader`.
     """
 
     height = Pixels(200, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
@@ -72,6 +78,14 @@ class Exercise(PictureWidget):
         common: str = "",
         channels: Any = None,
         source: str | None = None,
+        include: Any = (),
+        vertex: str | None = None,
+        fragment: str | None = None,
+        geometry: Any = None,
+        yaw: float = 25,
+        pitch: float = -20,
+        zoom: float = 1,
+        inspector: bool | str | Mapping[str, Any] = False,
         width: int | None = None,
         height: int = 200,
         controls: bool = True,
@@ -80,13 +94,19 @@ class Exercise(PictureWidget):
         texts = {"name": name, "prompt": prompt, "starter": starter, "solution": solution}
         listed = tuple(hints) if isinstance(hints, Iterable) and not isinstance(hints, str) else (hints,)
         listed = () if hints is None else listed
-        for label, text in (*texts.items(), ("common", common), *(("Each hint", hint) for hint in listed)):
+        stages = {label: text for label, text in (("vertex", vertex), ("fragment", fragment)) if text is not None}
+        if len(stages) > 1:
+            raise TraitError("Give vertex or fragment, and not both. The other stage is the starter and the solution.")
+        for label, text in (*(texts | stages).items(), ("common", common), *(("Each hint", hint) for hint in listed)):
             if not isinstance(text, str):
                 raise TraitError(f"{label} must be text, not {text!r}.")
         for label, value in {**texts, "hints": listed}.items():
             self.set_trait(label, value)
+        geometry = "sphere" if stages and geometry is None else geometry
+        given = {} if geometry is None else {"image": fragment} if fragment else {"vertex": vertex or DEFAULT_VERTEX}
+        includes = gather([starter, solution, common, *given.values()], as_folders(include))
         try:
-            self._rules = Task(solution, common, channels)
+            self._rules = Task(solution, common, channels, given, includes)
         except ValueError as error:
             raise TraitError(str(error)) from None
         # Not the hints, nor a named exercise's prompt: better wording must not cost students their edits.
@@ -94,7 +114,8 @@ class Exercise(PictureWidget):
         self._origin = origin("exercise", essence(starter, solution)) | {"key": self._key, "name": name}
         draft = self._drafts.get(self._key, (starter, 0, ""))
         source, self._edited, self._given = draft if source is None else (source, None, "")
-        super().__init__(source=source, width=width, height=height, controls=controls, layout=layout)
+        shown = {"geometry": geometry, "yaw": yaw, "pitch": pitch, "zoom": zoom, "inspector": inspector}
+        super().__init__(**shown, source=source, width=width, height=height, controls=controls, layout=layout)
 
     @classmethod
     def from_course(cls, number: str, **options: Any) -> Self:
@@ -162,6 +183,8 @@ class Exercise(PictureWidget):
         return proposal.value
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if name == "geometry" and self._is_built:
+            raise TraitError("An exercise's geometry is a part of what is marked. Make a new Exercise.")
         if name != "source" or not self._is_built or name in self._reported:
             return super().__setattr__(name, value)
         with self.hold_sync():
@@ -174,7 +197,14 @@ class Exercise(PictureWidget):
         self._values = self._own(Uniforms(lambda channel: None))
         self._values._declare(self._rules.uniforms, [])
         self._rules.bind(self._holdings.hold)
-        self._uniforms, self._task, self._editor = self._values.model_id, self._rules.describe(), bundle("editor")[1]
+        view = {} if self.geometry is None else {"view": {"yaw": self.yaw, "pitch": self.pitch, "zoom": self.zoom}}
+        self._uniforms, self._task, self._editor = (
+            self._values.model_id,
+            self._rules.describe() | view,
+            bundle("editor")[1],
+        )
+        self._send_inspector()
+        self._send_primitive()
         self.observe(self._remember, ["source", "_edited"])
         self.observe(self._judge, ["source", "_verdict"])
 
@@ -200,7 +230,7 @@ class Exercise(PictureWidget):
                 self.set_trait(name, value)
 
     def _models(self) -> Iterable[Widget]:
-        return [*super()._models(), self._values, bundle("editor")[0]]
+        return [*super()._models(), self._values, bundle("editor")[0], bundle("inspector")[0]]
 
     def _settable(self) -> Iterable[str]:
         return [*super()._settable(), *(f"uniforms.{name}" for name in self._values)]

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 from traitlets import TraitError
 
 from nbsky.glsl import Program, Uniform
+from nbsky.glsl.includes import Includes
 from nbsky.glsl.text import without_comments
 from nbsky.widgets.base.origin import digest
 from nbsky.widgets.shader.channels import Channel, as_channels, by_sampler
@@ -35,37 +37,46 @@ def _tried(uniform: Uniform, turn: int) -> Any:
 
 
 class Task:
-    """What an answer shares with the solution. `channels=None` makes iChannel0 the last frame, if it is read."""
+    """What an answer shares with the solution. `channels=None` makes iChannel0 the last frame, if it is read.
 
-    def __init__(self, solution: str, common: str, channels: Any) -> None:
+    On a mesh, `given` has the one stage that the student does not write: "vertex" or "image".
+    """
+
+    def __init__(self, solution: str, common: str, channels: Any, given: dict[str, str], includes: Includes) -> None:
         if channels is None:
-            channels = ["A"] if "iChannel0" in without_comments(f"{common}\n{solution}") else []
-        program = Program(solution, common)
-        if not program.has_entry:
+            channels = ["A"] if "iChannel0" in without_comments(f"{common}\n{solution}") and not given else []
+        self.common, self.given, self.includes = common, given, includes
+        #: The text that holds the student's code.
+        self.stage = "vertex" if "image" in given else "image"
+        program = self.parse(solution)
+        if not Program(solution, common, includes=includes).has_entry:
             raise TraitError("solution must be GLSL text with a mainImage or a main. Read a file with read_text().")
-        self.common, self.uniforms = common, program.uniforms
+        self.uniforms = program.uniforms
         self.channels = by_sampler(as_channels(channels), list(program.samplers))
         named = {each.source for each in self.channels.values() if isinstance(each.source, str)}
         if named - {"A"}:
             raise TraitError(f"An exercise's channels are pictures, skies or 'A', its last frame, not {max(named)!r}.")
-        #: The pass that holds the student's code.
-        self.stage = "A" if named else "image"
+        if named and given:
+            raise TraitError("An exercise on a mesh cannot read its last frame. Its channels are pictures or skies.")
+        if named:
+            self.stage, self.given = "A", {"image": _SHOW_BUFFER}
         self._bindings: dict[str, dict[str, Any]] = {}
 
     def bind(self, hold: Callable[[str, Any], str | None]) -> None:
         """Send the channels' pictures with `Holdings.hold`."""
         own = {name: each.binding(name, hold(name, each.asset())) for name, each in self.channels.items()}
-        self._bindings = {"image": {"iChannel0": Channel("A").binding("iChannel0", None)}} | {self.stage: own}
+        self._bindings = {"image": {"iChannel0": Channel("A").binding("iChannel0", None)}}
+        self._bindings["A" if self.stage == "A" else "image"] = own
 
     def parse(self, source: str) -> Program:
-        if self.stage == "image":
-            return Program(source, self.common)
-        return Program(_SHOW_BUFFER, self.common, {"A": source})
+        texts = self.given | {self.stage: source}
+        buffers = {"A": source} if self.stage == "A" else {}
+        return Program(texts["image"], self.common, buffers, texts.get("vertex"), self.includes)
 
     def describe(self) -> dict[str, Any]:
         """For the frontend: all of the shader but the student's own code."""
-        texts = {"common": self.common} | ({} if self.stage == "image" else {"image": _SHOW_BUFFER})
-        return {"texts": texts, "channels": self._bindings, "stage": self.stage, "settings": self.settings()}
+        code = {"texts": {"common": self.common, **self.given}, "includes": asdict(self.includes)}
+        return code | {"channels": self._bindings, "stage": self.stage, "settings": self.settings()}
 
     def settings(self) -> list[dict[str, Any]]:
         """The uniforms' defaults, then two other settings if there is anything to set."""

@@ -166,3 +166,19 @@ def test_what_was_not_understood_or_given_is_said(exported):
         picture = opened(exported, source)
     expect(picture.messages).to_contain_text('did not understand "about 3"')
     expect(picture.messages).to_contain_text("Image reads iChannel2, which is empty")
+
+
+def test_an_exercise_inspects_the_students_own_picture(exported):
+    solution = SOURCE.replace("vec4(0, 1, 0, 1)", "vec4(0, 0, 1, 1)")
+    picture = exported(nbsky.Exercise("Blue.", SOURCE, solution, width=600, height=200))
+    field(picture, "Inspect").click()
+    expect(picture.widget.get_by_text("Click a variable")).to_be_visible()
+    picture.editor("Your code").click("ramp")
+    picture.expect(BLUE, 4, at=(0, 0.5))
+    picture.expect([0, 0, 255], at=(0.5, 0.5))
+    picture.click(112.5 / 600, 0.5)
+    expect(field(picture, "The value at the pointer")).to_contain_text("1.25")
+    expect(notes(picture, 3)).to_have_text("ramp = 1.25")
+    picture.editor("Your code").fill(solution.replace("- 50.", "- 100."))
+    expect(notes(picture, 3)).to_have_text("ramp = 0.25")
+    expect(picture.widget.get_by_text("Passed")).to_be_visible()

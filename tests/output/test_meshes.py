@@ -117,3 +117,14 @@ def test_a_material_gets_the_clock_unless_it_has_its_own_value():
     box.objects[0].material.fragmentShader = "\nvarying vec3 other;\nvoid main() { gl_FragColor = vec4(other, 1); }"
     with pytest.raises(nbsky.ShaderError, match="fragmentShader, line 2"):
         box.render()
+
+
+def test_an_exercise_on_either_stage_is_marked_from_two_sides_whatever_the_view():
+    hollowed = VERTEX.replace("vPlace = position", "vPlace = vec3(position.xy, max(position.z, 0.))")
+    exercise = nbsky.Exercise("", hollowed, VERTEX, fragment=FRAGMENT, yaw=0, pitch=0)
+    exercise.yaw, exercise.wireframe = 180, True
+    assert exercise.grade() == 0 and "from another side" in exercise.feedback
+    exercise.source = VERTEX.replace("lift + iTime", "iTime + lift")
+    assert exercise.grade() == 1
+    exercise = nbsky.Exercise("", FRAGMENT.replace("7", "nope"), FRAGMENT, vertex=VERTEX, geometry="box")
+    assert exercise.grade() == 0 and (exercise.errors[0].stage, exercise.errors[0].line) == ("image", 2)

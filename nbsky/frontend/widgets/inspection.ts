@@ -5,7 +5,8 @@ import { createTarget, resized } from "../gpu/targets";
 import { unpack } from "../hosts/unpack";
 import type * as Module from "../inspector/inspector";
 import type { Subject } from "../inspector/subject";
-import { iconButton } from "../ui/dom";
+import type { View } from "../runtime/view";
+import { element, iconButton } from "../ui/dom";
 import type { Bundle } from "../ui/editor";
 import { addStyles } from "../ui/styles";
 
@@ -30,6 +31,13 @@ export class Inspection {
   async opened() {
     const { inspector, _inspector: bundle } = this.subject.state.values;
     return inspector && bundle ? (this.inspector ?? this.load(bundle)) : undefined;
+  }
+
+  /** Where its controls go, in a view whose first of `panes` is inspected. */
+  slot(view: View, panes?: number) {
+    const slot = element("div", { hidden: true });
+    void this.loaded.then((inspector) => inspector.attach(view, slot, panes));
+    return slot;
   }
 
   /** A button that opens and closes it. `more` are other traits to set as it opens. */

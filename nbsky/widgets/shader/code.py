@@ -140,7 +140,7 @@ class ShaderCode(MeshWidget):
         """A vertex shader that comes alone gets a sphere, and a geometry that does gets a vertex shader."""
         given = [change.name] if change else ["vertex", "geometry"]
         if "vertex" in given and self.vertex and self.geometry is None:
-            self.geometry = self._sphere()
+            self.geometry = "sphere"
         if "geometry" in given and self.geometry is not None and not self.vertex:
             self.vertex = DEFAULT_VERTEX
 

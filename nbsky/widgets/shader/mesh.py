@@ -21,6 +21,14 @@ void main() {
     gl_PointSize = 3.0;
 }
 """
+#: The geometries that have a name: pythreejs's class, and its arguments.
+SHAPES: dict[str, tuple[str, dict[str, float]]] = {
+    "sphere": ("SphereGeometry", {"widthSegments": 96, "heightSegments": 48}),
+    "plane": ("PlaneGeometry", {"width": 2, "height": 2, "widthSegments": 48, "heightSegments": 48}),
+    "box": ("BoxGeometry", {"widthSegments": 16, "heightSegments": 16, "depthSegments": 16}),
+    "torus": ("TorusGeometry", {"tube": 0.4, "radialSegments": 32, "tubularSegments": 96}),
+    "knot": ("TorusKnotGeometry", {"tube": 0.36, "tubularSegments": 160, "radialSegments": 24}),
+}
 _LINES = ("EdgesGeometry", "WireframeGeometry", "BoxLineGeometry")
 
 
@@ -41,7 +49,7 @@ def _primitive(geometry: Any) -> str:
 class MeshWidget(PictureWidget):
     """The camera orbits the middle of the geometry. As in a Skybox, the angles say which way it looks."""
 
-    geometry = Source(None, allow_none=True, help="A pythreejs geometry to draw on, or None for a flat picture.")
+    geometry = Source(None, allow_none=True, help="A pythreejs geometry or a shape's name. None is a flat picture.")
     yaw = drawn(Number(0, help="Degrees. At 0 the camera looks along -Z, and at 90 along +X."))
     pitch = drawn(Number(0, -90, 90, help="Degrees. Below 0 the camera looks down on the geometry."))
     zoom = drawn(Number(1, 0.05, 50, help="At 1 the whole geometry is in view, and at 2 the camera is half as far."))
@@ -49,14 +57,19 @@ class MeshWidget(PictureWidget):
 
     _primitive = drawn(Unicode(help="'triangles', 'lines' or 'points'; empty if there is no geometry."))
 
-    def _sphere(self) -> Any:
+    def _shape(self, name: str) -> Any:
         import pythreejs
 
-        return self._own(pythreejs.SphereGeometry(1, 96, 48))
+        if name.strip().lower() not in SHAPES:
+            raise TraitError(
+                f"geometry must be a pythreejs geometry or one of {', '.join(map(repr, SHAPES))}, not {name!r}."
+            )
+        kind, arguments = SHAPES[name.strip().lower()]
+        return self._own(getattr(pythreejs, kind)(**arguments))
 
     @validate("geometry")
     def _check_geometry(self, proposal: Any) -> Any:
-        geometry = proposal.value
+        geometry = self._shape(proposal.value) if isinstance(proposal.value, str) else proposal.value
         if geometry is not None:
             from nbsky.widgets.scene.description import SceneDescription
             from nbsky.widgets.scene.reader import CannotDraw
@@ -66,7 +79,7 @@ class MeshWidget(PictureWidget):
             try:
                 self._description.cast("geometry", geometry)
             except CannotDraw:
-                self._description.cast("geometry", self.geometry or self._sphere())
+                self._description.cast("geometry", self.geometry or self._shape("sphere"))
                 raise
         return geometry
 

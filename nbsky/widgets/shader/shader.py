@@ -47,7 +47,7 @@ class Shader(ShaderCode, InspectedWidget):
     include
         A folder, or several, that `#include` may read from.
     vertex, geometry
-        A vertex shader and a pythreejs geometry, to draw on a mesh. Either is enough.
+        A vertex shader, and a pythreejs geometry or a name such as "sphere", to draw on a mesh. Either is enough.
     yaw, pitch, zoom, wireframe
         How the mesh is seen.
     width, height, controls, layout

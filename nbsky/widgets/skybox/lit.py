@@ -7,7 +7,7 @@ from itertools import filterfalse
 from typing import Any
 
 import numpy as np
-from traitlets import Bool, Instance, List, TraitError, Unicode, observe, validate
+from traitlets import Bool, Dict, Instance, List, TraitError, Unicode, observe, validate
 
 from nbsky.glsl import ShaderError
 from nbsky.sky.model.directions import direction
@@ -44,7 +44,7 @@ class LitScene(Viewpoint):
     ground_height = Number(None, help="None is the objects' lowest point when they were added.").tag(sync=True)
     errors = List(Instance(ShaderError), read_only=True, help="Those of ShaderMaterials, once a page has drawn them.")
 
-    _errors = List().tag(sync=True)
+    _errors = List(Dict()).tag(sync=True)
     _sun_for = Unicode(None, allow_none=True, help="The sky that the sun was last aimed for.").tag(sync=True)
     _sun: Any = None
 

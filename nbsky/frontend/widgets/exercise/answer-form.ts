@@ -40,7 +40,11 @@ export class AnswerForm {
     const signal = (this.signal = view.signal);
     view.element.append(this.#caption);
     this.#editor = new Editor({ label: "Your code", onChange: (text) => exercise.edits.work.edit(text) }, signal);
-    exercise.errorPicked.add(({ line }) => this.#editor.goTo(line), signal);
+    exercise.errorPicked.add(
+      ({ source, line }) => source === exercise.inspects.text && this.#editor.goTo(line),
+      signal,
+    );
+    void exercise.inspection.loaded.then((inspector) => inspector.attachEditor(exercise.inspects.text, this.#editor));
     exercise.switched.add(() => this.#refresh(), signal);
   }
 
@@ -51,7 +55,19 @@ export class AnswerForm {
     const [bar, handIn] = exerciseBar(exercise, this.#editor, signal);
     const actions = div("nbsky-actions", ...Object.values(this.#buttons));
     brief.append(element("h4", {}, name), prose(prompt));
-    rest.append(this.#result, this.#editor.element, bar, handIn, actions, messages, this.#hints, this.#solution);
+    const inspect = exercise.inspection.button(signal);
+    inspect.append("Inspect");
+    inspect.addEventListener("click", () => exercise.showCheck(false));
+    rest.append(
+      div("nbsky-above", this.#result, inspect),
+      this.#editor.element,
+      bar,
+      handIn,
+      actions,
+      messages,
+      this.#hints,
+      this.#solution,
+    );
     exercise.state.follow(["source", "_verdict"], () => this.#refresh(), signal);
   }
 
@@ -62,7 +78,7 @@ export class AnswerForm {
     const opened = this.#hints.childElementCount;
     this.#editor.text = source;
     void this.#editor.upgrade(host, bundle);
-    if (verdict) this.#editor.mark(verdict.errors.filter((error) => error.source !== "common"));
+    if (verdict) this.#editor.mark(verdict.errors.filter((error) => error.source === this.exercise.inspects.text));
     Object.assign(hint, { hidden: !hints.length, disabled: opened === hints.length });
     hint.textContent = hint.disabled ? "No more hints" : `Hint ${opened + 1} of ${hints.length}`;
     solution.textContent = this.#solution.firstChild ? "Hide the solution" : "Show the solution";

@@ -3,7 +3,8 @@ import type { Assets } from "../../assets/assets";
 import type { Gpu, Rect, Size, Surface } from "../../gpu/gpu";
 import { copyOf, Pass } from "../../gpu/pass";
 import { createTarget, resized } from "../../gpu/targets";
-import type { Inputs } from "../../pipeline/inputs";
+import { HOVER_UNIFORMS, type Inputs } from "../../pipeline/inputs";
+import type { MeshView } from "../../pipeline/mesh";
 import { Pipeline } from "../../pipeline/pipeline";
 import compare from "../../shaders/teaching/compare.frag.glsl";
 import difference from "../../shaders/teaching/difference.frag.glsl";
@@ -16,6 +17,7 @@ export class Comparison {
   readonly target: Pipeline;
   /** The answer's picture, then the target's. */
   pictures: WebGLRenderTarget[] = [];
+  mesh?: MeshView;
   /** The verdict and the Difference picture both come from these, so they cannot disagree. */
   #marks?: WebGLRenderTarget;
 
@@ -32,14 +34,14 @@ export class Comparison {
   }
 
   get usesPointer() {
-    return this.both.some((pipeline) => pipeline.uses("iMouse", "u_mouse"));
+    return this.both.some((pipeline) => pipeline.uses("iMouse", ...HOVER_UNIFORMS));
   }
 
   /** Run a trial's frames from one count to another. */
   async run(trial: Trial, from: number, to: number, signal: AbortSignal, feedback = this.hasFeedback) {
     if (!from) this.restart(trial.size);
     const frames = Array.from({ length: to - from }, (_, at) => inputsOf(trial, from + at, feedback));
-    await this.play(frames, signal);
+    await this.play(frames, signal, this.mesh && trial.view && { ...this.mesh, ...trial.view, wireframe: false });
   }
 
   get hasFeedback() {
@@ -75,9 +77,9 @@ export class Comparison {
   }
 
   /** Run some frames, then draw both pictures and mark them. */
-  async play(frames: Inputs[], signal: AbortSignal) {
+  async play(frames: Inputs[], signal: AbortSignal, mesh = this.mesh) {
     for (const [at, pipeline] of this.both.entries()) {
-      for (const inputs of frames) await pipeline.step(inputs, signal);
+      for (const inputs of frames) await pipeline.step({ ...inputs, mesh }, signal);
       await pipeline.render(this.pictures[at], signal);
     }
     // Or the guard would take the time of a trial's marks for that of the code.

@@ -1,17 +1,18 @@
 // An exercise: it keeps the student's code safe, has it marked, and shows it beside the target.
 
 import type { ShaderError } from "../../glsl/errors";
-import { Program } from "../../glsl/program";
-import type { Code } from "../../pipeline/pipeline";
+import type { InspectedTraits } from "../../inspector/subject";
+import { type Code, programOf } from "../../pipeline/pipeline";
 import { Listeners } from "../../runtime/listeners";
 import type { PainterContext } from "../../runtime/painter";
-import type { PictureTraits } from "../../runtime/picture-widget";
 import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
 import { div } from "../../ui/dom";
 import { type Bundle, loadWorkbench } from "../../ui/editor";
 import { addStyles } from "../../ui/styles";
 import type { Origin } from "../../work/work";
+import { Inspection } from "../inspection";
+import { type MeshTraits, meshView, orbit } from "../orbit";
 import { Panes } from "../panes";
 import { Uniforms } from "../shader/uniforms";
 import { Edits } from "./edits";
@@ -22,13 +23,13 @@ import { failed, type Verdict } from "./score";
 type Words = "name" | "prompt" | "starter" | "solution" | "source" | "_uniforms";
 
 /** See teaching/exercise.py. */
-export interface ExerciseTraits extends PictureTraits, Record<Words, string> {
+export interface ExerciseTraits extends InspectedTraits, MeshTraits, Record<Words, string> {
   hints: string[];
   _origin: Origin;
   _edited: number | null;
   _given: "" | "load" | "reset";
   /** All but the student's own code, and the name of the text that holds that. */
-  _task: Code & { stage: string; settings: Task["settings"] };
+  _task: Code & Pick<Task, "settings" | "view"> & { stage: string };
   _verdict: (Verdict & { source: string }) | null;
   _editor: Bundle;
 }
@@ -37,6 +38,7 @@ export class Exercise extends Panes<ExerciseTraits> {
   readonly label = "Your picture, the target, and their difference";
   readonly captions = ["Yours", "Target", "Difference"];
   readonly errorPicked = new Listeners<[ShaderError]>();
+  readonly inspection: Inspection = new Inspection(this);
   uniforms!: Uniforms;
   /** From 0 to 1, while it is over a picture. */
   pointer?: { at: number[]; press: number[]; held: boolean };
@@ -50,7 +52,8 @@ export class Exercise extends Panes<ExerciseTraits> {
     const { state, host } = this;
     const { _uniforms: uniforms, solution } = state.values;
     this.uniforms = new Uniforms(await host.model(uniforms), this.signal);
-    this.uniforms.declare(new Program(this.codeOf(solution).texts).uniforms);
+    this.uniforms.declare(programOf(this.codeOf(solution)).uniforms);
+    await this.scene.update();
     this.uniforms.state.changed.add(() => this.showCheck(false));
 
     this.edits = new Edits(this);
@@ -61,8 +64,25 @@ export class Exercise extends Panes<ExerciseTraits> {
 
   /** The whole shader around some code. */
   codeOf(source: string): Code {
-    const { texts, channels, stage } = this.state.values._task;
-    return { texts: { ...texts, [stage]: source }, channels };
+    const { texts, channels, includes, stage } = this.state.values._task;
+    return { texts: { ...texts, [stage]: source }, channels, includes };
+  }
+
+  get texts() {
+    return this.codeOf(this.state.values.source).texts;
+  }
+
+  get inspects() {
+    const { stage } = this.state.values._task;
+    return { text: stage, pass: stage };
+  }
+
+  firstLine() {
+    return 1;
+  }
+
+  get mesh() {
+    return meshView(this.state.values, this.scene);
   }
 
   get userCode() {
@@ -88,7 +108,7 @@ export class Exercise extends Panes<ExerciseTraits> {
   taskOf(source: string): Task {
     const { starter, solution, _task: task } = this.state.values;
     const [answer, start, target] = [source, starter, solution].map((text) => this.codeOf(text));
-    return { answer, starter: start, solution: target, settings: task.settings };
+    return { answer, starter: start, solution: target, settings: task.settings, view: task.view, mesh: this.mesh };
   }
 
   /** Mark some code for Python, and show the trial that decided. */
@@ -129,7 +149,10 @@ export class Exercise extends Panes<ExerciseTraits> {
   }
 
   #showErrors() {
-    const named = (error: ShaderError) => ({ ...error, stage: error.source === "common" ? "common" : "Your code" });
+    const named = (error: ShaderError) => ({
+      ...error,
+      label: error.source === this.inspects.text ? "Your code" : undefined,
+    });
     const errors = this.verdict?.errors.map(named);
     if (errors) this.messages.setErrors("code", errors, (error) => this.errorPicked.call(error));
   }
@@ -157,6 +180,7 @@ export class Exercise extends Panes<ExerciseTraits> {
     this.uniforms.state.changed.add(() => panel.refresh(), view.signal);
 
     view.on("pointerdown", () => this.showCheck(false));
+    orbit(view, this.state);
     this.edits.catchUp();
 
     const [brief, rest] = [div(""), div("nbsky-answer", messages)];
@@ -165,6 +189,6 @@ export class Exercise extends Panes<ExerciseTraits> {
       addStyles(view.root, styles);
       if (!view.signal.aborted) new AnswerForm(this, view).fill(brief, rest, messages);
     });
-    return [brief, view.element, panel.element, rest];
+    return [brief, view.element, this.inspection.slot(view, 3), panel.element, rest];
   }
 }

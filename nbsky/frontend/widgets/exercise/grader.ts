@@ -2,6 +2,7 @@
 
 import { Assets } from "../../assets/assets";
 import { currentGpu } from "../../gpu/gpu";
+import type { MeshView } from "../../pipeline/mesh";
 import type { Code } from "../../pipeline/pipeline";
 import { hasLoop } from "../../pipeline/user-pass";
 import type { Host } from "../../runtime/host";
@@ -9,13 +10,15 @@ import { Listeners } from "../../runtime/listeners";
 import { same } from "../../work/work";
 import { Comparison } from "./comparison";
 import { distanceOf, failed, type Result, verdictOf } from "./score";
-import { type Trial, trials } from "./trials";
+import { type Trial, trials, type Viewpoint } from "./trials";
 
 export interface Task {
   answer: Code;
   starter: Code;
   solution: Code;
   settings: Trial["uniforms"][];
+  view?: Viewpoint;
+  mesh?: MeshView;
 }
 
 /** For code that was running when the browser reset the GPU. Running it again would do the same. */
@@ -47,9 +50,9 @@ async function judge(comparison: Comparison, task: Task, prepare: () => Promise<
   const feedback = comparison.hasFeedback;
   const clock = comparison.both.some((pipeline) => pipeline.readsClock);
   const rate = comparison.target.uses("iTimeDelta", "iFrameRate", "u_delta");
-  const all = trials({ clock, pointer: comparison.usesPointer, feedback, rate }, task.settings);
+  const all = trials({ clock, pointer: comparison.usesPointer, feedback, rate }, task.settings, task.view);
   const results = await runTrials(comparison, all, feedback, signal);
-  const key = JSON.stringify([task.starter, task.solution, all]);
+  const key = JSON.stringify([task.starter, task.solution, all, task.mesh?.geometry()?.uuid]);
   if (same(task.answer, task.starter)) starters.set(key, distanceOf(results));
   if (!starters.has(key) && results.some(({ passed }) => !passed)) {
     // A starter with blanks to fill in does not compile, and counts as a black picture.
@@ -69,6 +72,7 @@ async function attempt(host: Host, task: Task, signal: AbortSignal) {
   const loaded = new Listeners();
   const assets = new Assets(gpu, host, () => loaded.call());
   const comparison = new Comparison(gpu, "rgba32f"); // Floats, to tell NaN from black.
+  comparison.mesh = task.mesh;
   const prepare = async () => {
     while (!comparison.prepare(assets)) await loaded.next(AbortSignal.any([signal, gpu.lost]));
     if (assets.error) throw new Error(assets.error);

@@ -3,6 +3,7 @@
 
 import type { WebGLRenderTarget } from "three";
 import { type Rect, sameSize, type Size, type Surface } from "../../gpu/gpu";
+import type { Painter as Inspected } from "../../inspector/painter";
 import { clockAt, STEP } from "../../pipeline/inputs";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import type { View } from "../../runtime/view";
@@ -40,6 +41,8 @@ export class Preview implements Painter<ExerciseTraits> {
   /** The verdict that the live pictures have been tested against, and the frames since the next came. */
   #tested?: Verdict;
   #sinceVerdict = 0;
+  /** Set while the inspector's values take the place of the student's picture. */
+  #inspected?: Inspected;
   readonly jumps = true;
 
   constructor(
@@ -53,6 +56,7 @@ export class Preview implements Painter<ExerciseTraits> {
   async prepare({ traits, time }: ExerciseFrame) {
     const { exercise } = this;
     const { answer, target } = this.#comparison;
+    this.#comparison.mesh = exercise.mesh;
     await target.load(exercise.codeOf(traits.solution));
     // Both start again, so that their buffers can agree.
     if (!exercise.hangs && (await answer.load(exercise.codeOf(traits.source)))) this.#drawnWith = undefined;
@@ -65,10 +69,12 @@ export class Preview implements Painter<ExerciseTraits> {
     const { verdict } = exercise;
     if (frame.time !== undefined) return false; // A replay draws when it captures.
     const moving = (!exercise.showsCheck || !this.#drawnWith) && (await this.#play(frame, seconds));
+    const inspector = await exercise.inspection.opened();
+    this.#inspected = await inspector?.update(this.#comparison.answer, frame.signal, moving);
     if (verdict?.check && !verdict.passed && verdict !== this.#tested && (!moving || ++this.#sinceVerdict > GRACE)) {
       const { passed } = await this.#comparison.count();
       [this.#tested, this.#sinceVerdict] = [verdict, 0];
-      if (passed && verdict === exercise.verdict) exercise.showCheck(true);
+      if (passed && verdict === exercise.verdict && !inspector) exercise.showCheck(true);
     }
     if (this.#check) await this.#repeat(this.#check, frame);
     return moving;
@@ -83,6 +89,7 @@ export class Preview implements Painter<ExerciseTraits> {
     if (check === this.#drawnCheck) return;
     const trial = (this.#trial ??= new Comparison(this.context.gpu, "rgba32f"));
     this.#drawnCheck = undefined;
+    trial.mesh = this.exercise.mesh;
     await trial.target.load(this.exercise.codeOf(traits.solution));
     await trial.answer.load(this.exercise.codeOf(traits.source));
     trial.prepare(this.context.assets); // The live pictures have loaded them.
@@ -107,7 +114,7 @@ export class Preview implements Painter<ExerciseTraits> {
     const wanders = comparison.usesPointer && !pointer;
     // Until there is a verdict, the marking gets the GPU.
     const moving = (wanders || comparison.both.some((pipeline) => pipeline.animated)) && Boolean(verdict);
-    const signature = JSON.stringify([size, uniforms.values, comparison.usesPointer && pointer]);
+    const signature = JSON.stringify([size, uniforms.values, comparison.usesPointer && pointer, comparison.mesh]);
     if (!moving && signature === this.#drawnWith) return false;
 
     const crowded = this.#frame > LONGEST_SCRIBBLE && wanders && comparison.target.hasFeedback;
@@ -131,7 +138,11 @@ export class Preview implements Painter<ExerciseTraits> {
   draw({ time }: ExerciseFrame, surface: Surface, view?: View) {
     const panes = this.exercise.panes(surface, view);
     const check = (view || time !== undefined) && this.#check;
-    if (!check || check !== this.#drawnCheck) return this.#comparison.draw(surface, panes);
+    if (!check || check !== this.#drawnCheck) {
+      this.#comparison.draw(surface, panes);
+      if (this.#inspected?.values) this.#inspected.paint(surface, devicePixelRatio, panes[0]);
+      return;
+    }
     this.context.gpu.clear(surface, [0.02, 0.022, 0.03, 1]);
     this.#trial!.draw(
       surface,
@@ -149,5 +160,6 @@ export class Preview implements Painter<ExerciseTraits> {
   dispose() {
     this.#comparison.dispose();
     this.#trial?.dispose();
+    this.exercise.inspection.inspector?.release();
   }
 }

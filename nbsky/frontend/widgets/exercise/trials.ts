@@ -3,6 +3,8 @@
 import type { Size } from "../../gpu/gpu";
 import { clockAt, type Inputs } from "../../pipeline/inputs";
 
+export type Viewpoint = Record<"yaw" | "pitch" | "zoom", number>;
+
 export interface Trial {
   size: Size;
   time: number;
@@ -11,6 +13,8 @@ export interface Trial {
   phase: number;
   held: boolean;
   uniforms: Record<string, unknown>;
+  /** Where a mesh is seen from, if not as on screen. */
+  view?: Viewpoint;
   /** The frame counts at which to compare. */
   checks: number[];
   /** Words for a failure. */
@@ -28,10 +32,14 @@ export const wander = (phase: number) => [
   0.5 + 0.28 * Math.sin(2.1 * phase - 0.5),
 ];
 
-/** `reads` is what the code depends on. The settings are the solution's uniforms: their defaults, then other values. */
+/**
+ * `reads` is what the code depends on. The settings are the solution's uniforms: their defaults, then other values.
+ * `view` is the teacher's view of a mesh.
+ */
 export function trials(
   reads: Record<"clock" | "pointer" | "feedback" | "rate", boolean>,
   settings: Trial["uniforms"][],
+  view?: Viewpoint,
 ) {
   const { clock, pointer, feedback, rate } = reads;
   const [uniforms, ...others] = settings;
@@ -45,9 +53,10 @@ export function trials(
     ...(pointer ? phases.map((phase) => ({ phase, unless: "with the pointer somewhere else" })) : []),
     ...(pointer ? [{ held: false, unless: "once the button is let go" }] : []),
     ...(rate ? [{ delta: 1 / 24, unless: "at another frame rate" }] : []),
+    ...(view ? [{ view: { ...view, yaw: view.yaw + 130, pitch: -35 }, unless: "from another side" }] : []),
     ...others.map((other) => ({ uniforms: other, unless: "when the uniforms change" })),
   ];
-  return changes.map((change): Trial => ({ ...FIRST, uniforms, checks: [feedback ? 8 : 1], ...change }));
+  return changes.map((change): Trial => ({ ...FIRST, uniforms, view, checks: [feedback ? 8 : 1], ...change }));
 }
 
 /** The inputs after `step` frames of a trial. With feedback, frames count from 0, where a buffer sets itself up. */

@@ -162,11 +162,8 @@ export class Shader extends PictureWidget<ShaderTraits> {
     this.probe.attach(view);
     labelPair(this, view);
     orbit(view, this.state);
-    const slot = div("");
-    slot.hidden = true;
-    void this.inspection.loaded.then((inspector) => inspector.attach(view, slot));
     this.uniforms.state.changed.add(() => panel.refresh(), view.signal);
     const row = div("nbsky-row", view.element, new CodePane(this, view.signal).element);
-    return [row, new Bar(this, view.signal).element, slot, messages, panel.element];
+    return [row, new Bar(this, view.signal).element, this.inspection.slot(view), messages, panel.element];
   }
 }
