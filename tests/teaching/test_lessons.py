@@ -9,7 +9,12 @@ from traitlets import TraitError
 
 from nbsky.teaching import Exercise, RevealStages, ShadowMap, SkyboxAnatomy, course
 
-LESSONS = sorted((Path(__file__).parents[2] / "notebooks" / "course").glob("*.ipynb"))
+
+def number_of(path):
+    return int(path.name.split("-")[0])
+
+
+LESSONS = sorted((Path(__file__).parents[2] / "notebooks" / "course").glob("*.ipynb"), key=number_of)
 
 
 def cells(path):
@@ -20,11 +25,11 @@ def text(path):
     return "\n".join("".join(cell["source"]) for cell in cells(path))
 
 
-def test_eight_lessons_set_every_exercise_once_and_in_order():
-    assert [path.name[0] for path in LESSONS] == list("12345678")
-    asked = {path.name[0]: re.findall(r'from_course\("(.+)"\)', text(path)) for path in LESSONS}
+def test_the_lessons_set_every_exercise_once_and_in_order():
+    assert list(map(number_of, LESSONS)) == list(range(1, 12))
+    asked = {number_of(path): re.findall(r'from_course\("(.+)"\)', text(path)) for path in LESSONS}
     assert [number for numbers in asked.values() for number in numbers] == course.numbers()
-    assert all(len(numbers) in (2, 3) and numbers[0][0] == lesson for lesson, numbers in asked.items())
+    assert all(len(numbers) in (2, 3) and numbers[0] == f"{lesson}.1" for lesson, numbers in asked.items())
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
