@@ -10,17 +10,17 @@ export interface Message {
   /** Where the fault is, and a way to go there. */
   place?: { label: string; go?: () => void };
   code?: string;
-  action?: { label: string; run: () => void };
+  actions?: { label: string; run: () => void }[];
 }
 
 /** One slip often sets off dozens of errors, and only the first few help. */
 const MAX_ERRORS = 3;
 
-function row({ text, warning, place, code, action }: Message) {
+function row({ text, warning, place, code, actions = [] }: Message) {
   const made = div(warning ? "nbsky-message nbsky-warning" : "nbsky-message");
   if (place) made.append(element("b", {}, place.go ? button(place.label, place.go) : place.label), " ");
   made.append(text);
-  if (action) made.append(" ", button(action.label, action.run));
+  for (const { label, run } of actions) made.append(" ", button(label, run));
   if (code) made.append(element("code", {}, code));
   return made;
 }
@@ -55,7 +55,7 @@ export class Messages {
     const placeOf = (error?: ShaderError) => `${error?.source} ${error?.line}`;
     const firsts = errors.filter((error, at) => placeOf(error) !== placeOf(errors[at - 1]));
     const messages: Message[] = firsts.slice(0, MAX_ERRORS).map((error) => ({
-      place: { label: `${stageLabel(error.stage)}, line ${error.line}`, go: go && (() => go(error)) },
+      place: { label: `${error.label ?? stageLabel(error.stage)}, line ${error.line}`, go: go && (() => go(error)) },
       text: error.message,
       code: error.text.trim(),
     }));

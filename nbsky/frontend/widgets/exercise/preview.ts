@@ -1,20 +1,32 @@
 // The live pictures: the student's, the target and their difference, on one clock and one pointer.
+// Where they look right though the answer is not, the trial that failed takes their place.
 
 import type { WebGLRenderTarget } from "three";
-import { sameSize, type Surface } from "../../gpu/gpu";
-import { copyOf, Pass } from "../../gpu/pass";
+import { type Rect, sameSize, type Size, type Surface } from "../../gpu/gpu";
+import type { Painter as Inspected } from "../../inspector/painter";
 import { clockAt, STEP } from "../../pipeline/inputs";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import type { View } from "../../runtime/view";
-import difference from "../../shaders/teaching/difference.frag.glsl";
 import { Comparison } from "./comparison";
 import type { Exercise, ExerciseTraits } from "./exercise";
+import type { Check, Verdict } from "./score";
 import { wander } from "./trials";
 
 /** Frames before the pointer that moves by itself starts on a clean sheet. */
 const LONGEST_SCRIBBLE = 480;
+/** Frames that moving pictures get to show a difference, before the trial that failed is shown. */
+const GRACE = 20;
 
 type ExerciseFrame = Frame<ExerciseTraits>;
+
+const paneOf = ({ width, height }: Size) => ({ width: Math.max(1, Math.round(width / 3)), height });
+
+/** The largest rectangle of a shape in the middle of a pane. */
+function within(pane: Rect, shape: Size): Rect {
+  const scale = Math.min(pane.width / shape.width, pane.height / shape.height);
+  const [width, height] = [shape.width, shape.height].map((side) => Math.round(side * scale));
+  return { x: pane.x + ((pane.width - width) >> 1), y: pane.y + ((pane.height - height) >> 1), width, height };
+}
 
 export class Preview implements Painter<ExerciseTraits> {
   #comparison: Comparison;
@@ -23,6 +35,15 @@ export class Preview implements Painter<ExerciseTraits> {
   #frame = 0;
   /** The inputs of the latest pictures, other than the clock. Undefined if they must start again. */
   #drawnWith?: string;
+  /** A trial as it was run, and which that is. */
+  #trial?: Comparison;
+  #drawnCheck?: Check;
+  /** The verdict that the live pictures have been tested against, and the frames since the next came. */
+  #tested?: Verdict;
+  #sinceVerdict = 0;
+  /** Set while the inspector's values take the place of the student's picture. */
+  #inspected?: Inspected;
+  readonly jumps = true;
 
   constructor(
     readonly context: PainterContext,
@@ -32,23 +53,68 @@ export class Preview implements Painter<ExerciseTraits> {
   }
 
   /** Code that does not compile leaves the last good picture running. */
-  async prepare({ traits }: ExerciseFrame) {
+  async prepare({ traits, time }: ExerciseFrame) {
     const { exercise } = this;
     const { answer, target } = this.#comparison;
+    this.#comparison.mesh = exercise.mesh;
     await target.load(exercise.codeOf(traits.solution));
     // Both start again, so that their buffers can agree.
     if (!exercise.hangs && (await answer.load(exercise.codeOf(traits.source)))) this.#drawnWith = undefined;
+    if (time !== undefined) exercise.messages.setErrors("code", [...target.errors, ...answer.errors]);
     return this.#comparison.prepare(this.context.assets);
   }
 
-  async advance({ size: whole, signal }: ExerciseFrame, seconds: number) {
+  async advance(frame: ExerciseFrame, seconds: number) {
+    const { exercise } = this;
+    const { verdict } = exercise;
+    if (frame.time !== undefined) return false; // A replay draws when it captures.
+    const moving = (!exercise.showsCheck || !this.#drawnWith) && (await this.#play(frame, seconds));
+    const inspector = await exercise.inspection.opened();
+    this.#inspected = await inspector?.update(this.#comparison.answer, frame.signal, moving);
+    if (verdict?.check && !verdict.passed && verdict !== this.#tested && (!moving || ++this.#sinceVerdict > GRACE)) {
+      const { passed } = await this.#comparison.count();
+      [this.#tested, this.#sinceVerdict] = [verdict, 0];
+      if (passed && verdict === exercise.verdict && !inspector) exercise.showCheck(true);
+    }
+    if (this.#check) await this.#repeat(this.#check, frame);
+    return moving;
+  }
+
+  /** The trial to show, if any. */
+  get #check() {
+    return this.exercise.showsCheck ? this.exercise.verdict?.check : undefined;
+  }
+
+  async #repeat(check: Check, { traits, signal }: ExerciseFrame) {
+    if (check === this.#drawnCheck) return;
+    const trial = (this.#trial ??= new Comparison(this.context.gpu, "rgba32f"));
+    this.#drawnCheck = undefined;
+    trial.mesh = this.exercise.mesh;
+    await trial.target.load(this.exercise.codeOf(traits.solution));
+    await trial.answer.load(this.exercise.codeOf(traits.source));
+    trial.prepare(this.context.assets); // The live pictures have loaded them.
+    await trial.run(check.trial, 0, check.frames, signal);
+    this.#drawnCheck = check;
+  }
+
+  /** Go to an exact time, the same way every time. */
+  async #replay({ size: whole, signal }: ExerciseFrame, time: number) {
+    const comparison = this.#comparison;
+    const trial = { size: paneOf(whole), delta: STEP, held: true, uniforms: this.exercise.uniforms.values, checks: [] };
+    if (!comparison.hasFeedback) return comparison.run({ ...trial, time, phase: 1.5 * time }, 0, 1, signal);
+    const from = this.#frame;
+    this.#frame = Math.round(time / STEP) + 1;
+    await comparison.run({ ...trial, time: 0, phase: 0 }, from, this.#frame, signal);
+  }
+
+  async #play({ size: whole, signal }: ExerciseFrame, seconds: number) {
     const comparison = this.#comparison;
     const { pointer, uniforms, verdict } = this.exercise;
-    const size = { width: Math.max(1, Math.round(whole.width / 3)), height: whole.height };
+    const size = paneOf(whole);
     const wanders = comparison.usesPointer && !pointer;
     // Until there is a verdict, the marking gets the GPU.
     const moving = (wanders || comparison.both.some((pipeline) => pipeline.animated)) && Boolean(verdict);
-    const signature = JSON.stringify([size, uniforms.values, comparison.usesPointer && pointer]);
+    const signature = JSON.stringify([size, uniforms.values, comparison.usesPointer && pointer, comparison.mesh]);
     if (!moving && signature === this.#drawnWith) return false;
 
     const crowded = this.#frame > LONGEST_SCRIBBLE && wanders && comparison.target.hasFeedback;
@@ -69,19 +135,31 @@ export class Preview implements Painter<ExerciseTraits> {
     return moving;
   }
 
-  draw(_: ExerciseFrame, surface: Surface, view?: View) {
-    const { gpu } = this.context;
+  draw({ time }: ExerciseFrame, surface: Surface, view?: View) {
     const panes = this.exercise.panes(surface, view);
-    this.#comparison.pictures.forEach(({ texture }, at) => copyOf(gpu, texture).draw(surface, { viewport: panes[at] }));
-    Pass.shared(gpu, { fragment: difference }).set(this.#comparison.uniforms).draw(surface, { viewport: panes[2] });
+    const check = (view || time !== undefined) && this.#check;
+    if (!check || check !== this.#drawnCheck) {
+      this.#comparison.draw(surface, panes);
+      if (this.#inspected?.values) this.#inspected.paint(surface, devicePixelRatio, panes[0]);
+      return;
+    }
+    this.context.gpu.clear(surface, [0.02, 0.022, 0.03, 1]);
+    this.#trial!.draw(
+      surface,
+      panes.map((pane) => within(pane, check.trial.size)),
+    );
   }
 
   async capture(frame: ExerciseFrame, target: WebGLRenderTarget) {
-    if (!this.#drawnWith) await this.advance(frame, 0);
+    if (frame.time !== undefined)
+      await (this.#check ? this.#repeat(this.#check, frame) : this.#replay(frame, frame.time));
+    else if (!this.#drawnWith) await this.#play(frame, 0);
     this.draw(frame, target);
   }
 
   dispose() {
     this.#comparison.dispose();
+    this.#trial?.dispose();
+    this.exercise.inspection.inspector?.release();
   }
 }
