@@ -14,9 +14,12 @@ const BUNDLES = {
   "engine.js.gz": "engine.ts",
   "editor.js.gz": "ui/workbench.ts",
   "inspector.js.gz": "inspector/inspector.ts",
+  "overlays.js.gz": "layers/overlays.ts",
   "notebook-loader.js": "hosts/notebook-loader.ts",
   "page-loader.js": "hosts/page-loader.ts",
 };
+/** These get three.js from the engine, through runtime/borrowing.ts. */
+const BORROWERS = ["overlays.js.gz"];
 /** Python makes pythreejs materials of these, for users to read and edit. */
 const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
 
@@ -42,6 +45,35 @@ const textFiles = {
   },
 };
 
+/**
+ * The options that make a bundle a function of what scene/exports.ts lends it. The rest of three.js that it needs comes
+ * from three.js's sources, which then build on the lent classes too. So a page has one Mesh, and one count of ids.
+ */
+async function borrowing() {
+  const lender = { entryPoints: [join(frontend, "scene/exports.ts")], format: "esm", write: false, metafile: true };
+  const [{ exports: lent }] = Object.values((await build(lender)).metafile.outputs);
+  // Two modules, so that the lent classes are there before any of the sources runs.
+  const modules = {
+    lent: lent.map((name) => `export const ${name} = /* @__PURE__ */ (() => lent.${name})();`).join(""),
+    three: `export { ${lent} } from "lent"; export * from "three/src/Three.js";`,
+  };
+  const plugin = {
+    name: "borrowing",
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: /^(three|lent)$/ }, ({ path }) => ({ path, namespace: "lent" }));
+      onResolve({ filter: /^\..*\.js$/ }, ({ path, importer }) => {
+        const isWithin = /three[\\/]src[\\/](?!Three\.)/.test(importer);
+        return isWithin && lent.includes(basename(path, ".js")) ? { path: "three", namespace: "lent" } : undefined;
+      });
+      onLoad({ filter: /./, namespace: "lent" }, ({ path }) => ({ contents: modules[path], resolveDir: root }));
+    },
+  };
+  const wrapper = { banner: { js: "export default (lent) => {" }, footer: { js: "return own};" } };
+  // DRACOLoader works out default addresses as it loads. None of them is used.
+  const define = { "import.meta.url": '"file:///"' };
+  return { ...wrapper, define, format: "iife", globalName: "own", plugins: [textFiles, plugin] };
+}
+
 rmSync(output, { recursive: true, force: true });
 mkdirSync(output);
 const packages = new Set();
@@ -52,6 +84,7 @@ for (const [name, entry] of Object.entries(BUNDLES)) {
     absWorkingDir: root,
     entryPoints: [join(frontend, entry)],
     plugins: [textFiles],
+    ...(BORROWERS.includes(name) && (await borrowing())),
   });
   const [{ contents }] = outputFiles;
   writeFileSync(join(output, name), name.endsWith(".gz") ? await gzip(contents) : contents);

@@ -79,6 +79,11 @@ export class SceneGraph {
     return this.#built.get(this.#roles[role]!)?.thing as Kind | undefined;
   }
 
+  /** The id of the node that something was made from. */
+  nodeOf(thing: unknown) {
+    return [...this.#built].find(([, built]) => built.thing === thing)?.[0];
+  }
+
   get materials() {
     return [...new Set(this.things.flatMap(({ material }) => material))];
   }

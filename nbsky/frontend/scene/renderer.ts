@@ -27,8 +27,8 @@ export class SceneRenderer {
     readonly graph: SceneGraph,
   ) {}
 
-  /** The objects, over a backdrop or over nothing. The texture is good until the next call. */
-  render(size: Size, camera: THREE.Camera, backdrop?: Pass) {
+  /** The objects, over backdrops or over nothing. The texture is good until the next call. */
+  render(size: Size, camera: THREE.Camera, backdrops: Pass[] = []) {
     const { gpu, graph } = this;
     const canvas = (this.#canvas = resized(this.#canvas, size, createCanvas));
     graph.scene.updateMatrixWorld();
@@ -39,12 +39,12 @@ export class SceneRenderer {
     const points = graph.materials.filter((each) => each instanceof THREE.PointsMaterial).filter(isAttenuated);
     const sizes = points.map((material) => material.size);
     for (const material of points) material.size *= size.height / gpu.canvas.height;
-    if (backdrop) graph.scene.add(backdrop.mesh);
+    for (const { mesh } of backdrops) graph.scene.add(mesh);
     try {
       gpu.clear(canvas);
       gpu.render(graph.scene, camera, canvas);
     } finally {
-      backdrop?.mesh.removeFromParent();
+      for (const { mesh } of backdrops) mesh.removeFromParent();
       points.forEach((material, at) => (material.size = sizes[at]));
     }
     if (this.#checked !== graph.version) this.#reportErrors();

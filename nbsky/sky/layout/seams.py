@@ -188,7 +188,8 @@ def _repairs(rims: np.ndarray, is_light: bool) -> Iterator[tuple[tuple[int, ...]
         if gains.min() > 0.2:
             gain = float(gains.mean())
             share = abs(gain ** (_GAMMA if is_light else 1) - 1)
-            shade = f"is about {round(share * 20) / 20 if share > 0.075 else share:.0%} {'brighter' if gain > 1 else 'darker'} than"
+            share = round(share * 20) / 20 if share > 0.075 else share
+            shade = f"is about {share:.0%} {'brighter' if gain > 1 else 'darker'} than"
             how = "has another colour balance than" if np.ptp(gains) > abs(gain - 1) else shade
             mended = np.where(own < 250, own / gains, np.maximum(own / gains, beside[:, None]))
             yield (face,), f"{name} {how} its neighbours", mended[None]

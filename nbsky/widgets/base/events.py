@@ -1,6 +1,7 @@
 """What callbacks receive."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -13,10 +14,16 @@ class Click:
 
 @dataclass(frozen=True)
 class SkyClick(Click):
-    """A click on a sky, with the direction under the pointer in degrees."""
+    """A click on a sky, with the direction under the pointer in degrees.
+
+    If it hit an object: that, the `point` in the world, and for a model the name of the `part` in its file.
+    """
 
     yaw: float
     pitch: float
+    object: Any = None
+    point: tuple[float, float, float] | None = None
+    part: str | None = None
 
 
 @dataclass(frozen=True)

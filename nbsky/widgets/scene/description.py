@@ -55,6 +55,10 @@ class SceneDescription:
     def blobs(self) -> Iterator[Blob]:
         return (blob for node in self._nodes.values() for blob, _ in node.reader.blobs)
 
+    def thing_of(self, node: str | None) -> Any:
+        """The pythreejs object that a node was read from, if it is still in the scene."""
+        return next((use.thing for use, known in self._ids.items() if known == node), None)
+
     def cast(self, role: str, thing: Any) -> None:
         self._roles[role] = Use(thing)
         self._update(set(), is_rearranged=True)

@@ -12,12 +12,13 @@ MAX_MARKERS = 50_000
 
 @dataclass(frozen=True)
 class Marker:
-    """A dot in a direction. The label shows as plain text."""
+    """A dot in a direction. The label shows as plain text. A `draggable` one can be moved with the pointer."""
 
     yaw: float
     pitch: float
     label: str = ""
     color: str = "#ffb020"
+    draggable: bool = False
 
     def __post_init__(self) -> None:
         color = hex_color(self.color)
@@ -28,4 +29,5 @@ class Marker:
             pitch=finite("pitch", self.pitch, -90, 90),
             label=str(self.label),
             color=color,
+            draggable=bool(self.draggable),
         )

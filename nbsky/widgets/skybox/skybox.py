@@ -1,7 +1,7 @@
 """The skybox: a sky to look around in."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from nbsky.widgets.base.commands import Command
 from nbsky.widgets.base.controls import Control
 from nbsky.widgets.base.events import SkyClick
 from nbsky.widgets.base.traits import Data, Number, Source, drawn
-from nbsky.widgets.skybox.lit import LitScene
+from nbsky.widgets.skybox.layered import Layered
 from nbsky.widgets.skybox.markers import MAX_MARKERS, Marker
 from nbsky.widgets.skybox.tour import Stop
 from nbsky.widgets.skybox.viewpoint import ANGLES, POSE, wrapped
@@ -29,7 +29,7 @@ LENS = (*ANGLES, "projection")
 _WIDEST = 3
 
 
-class Skybox(LitScene):
+class Skybox(Layered):
     """Shows a sky, to look around in by dragging. docs/skybox.md has the details.
 
     Parameters
@@ -47,6 +47,8 @@ class Skybox(LitScene):
         Degrees of yaw a second.
     markers
         Labelled points, each a `Marker`.
+    layers, guides
+        Data or pictures over the sky, each a `Layer`, and whether the cube's edges and the horizon are drawn.
     position
         Where the camera is among the objects. None starts at the origin, and steps back from any that are there.
     navigation
@@ -75,6 +77,9 @@ class Skybox(LitScene):
     _home: Sky
     _tour_start: dict[str, Any]
     _is_touring = False
+    #: The markers as a drag left them, and what the click that is under way has hit.
+    _dragged: tuple[Marker, ...] = ()
+    _hit: dict[str, Any] | None = None
 
     def __init__(
         self,
@@ -88,6 +93,8 @@ class Skybox(LitScene):
         exposure: float = 0,
         autorotate: float = 0,
         markers: Iterable[Marker] = (),
+        layers: Iterable[Any] = (),
+        guides: bool = False,
         position: Sequence[float] | None = None,
         navigation: str = "look",
         sunlight: bool = True,
@@ -115,6 +122,8 @@ class Skybox(LitScene):
             exposure=exposure,
             autorotate=autorotate,
             markers=markers,
+            layers=layers,
+            guides=guides,
             navigation=navigation,
             shadows=shadows,
             reflections=reflections,
@@ -137,6 +146,23 @@ class Skybox(LitScene):
     def on_marker(self, callback: Callable[[Marker], object], remove: bool = False) -> None:
         """Call `callback(marker)` when a marker or its label is clicked."""
         self._register("marker", callback, remove)
+
+    def on_marker_moved(self, callback: Callable[[int, Marker], object], remove: bool = False) -> None:
+        """Call `callback(index, marker)` when a draggable marker is dropped. `markers` already has it."""
+        self._register("marker_moved", callback, remove)  # type: ignore[arg-type]
+
+    def on_click(self, callback: Callable[[SkyClick], object], remove: bool = False) -> None:
+        """Call `callback(event)` for each click or tap, with its direction, and the object and point that it hit."""
+        super().on_click(callback, remove)
+        self._allow_picking()
+
+    def _allow_picking(self) -> None:
+        if "click" in self._callbacks and self.objects:
+            self._need_overlays()
+
+    def _populated(self, change: Any) -> None:
+        super()._populated(change)
+        self._allow_picking()
 
     def play(self, tour: Iterable[Stop | dict[str, Any] | tuple[Any, ...]], loop: bool = False) -> None:
         """Play stops in the browser, each a `Stop` or its arguments. A button on the picture plays them again."""
@@ -183,6 +209,7 @@ class Skybox(LitScene):
         super()._build()
         self._send_markers()
         self._send_sky()
+        self._send_seams()
         self._chosen = {}
         self.observe(self._send_sky, "sky")
         self.observe(self._send_markers, "markers")
@@ -226,8 +253,11 @@ class Skybox(LitScene):
         return (self._tour_start, [Command("play")]) if self._tour else super()._fresh_copy()
 
     def _send_markers(self, change: Any = None) -> None:
+        if any(marker.draggable for marker in self.markers):
+            self._need_overlays()
         self._markers = {
-            "edition": self._markers.get("edition", 0) + 1,
+            # A drag keeps the edition, so that the next drag counts even if it was made before this one was heard.
+            "edition": self._markers.get("edition", 0) + (not change or self.markers != self._dragged),
             "list": [astuple(marker) for marker in self.markers],
         }
 
@@ -235,9 +265,24 @@ class Skybox(LitScene):
         if content["edition"] == self._markers["edition"]:
             self._callbacks["marker"](self.markers[content["index"]])
 
+    def _on_marker_moved(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        if content["edition"] != self._markers["edition"]:
+            return
+        markers, index = list(self.markers), content["index"]
+        markers[index] = replace(markers[index], yaw=content["yaw"], pitch=content["pitch"])
+        self._dragged = self.markers = tuple(markers)
+        if "marker_moved" in self._callbacks:
+            self._callbacks["marker_moved"](index, markers[index])
+
+    def _on_hit(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        self._hit = content
+
     def _click_event(self, x: float, y: float, lens: dict[str, Any]) -> SkyClick | None:
+        hit, self._hit = self._hit or {}, None
+        thing = self._description and self._description.thing_of(hit.get("node"))
+        struck = (thing, tuple(hit["point"]), hit.get("part")) if thing is not None else ()
         yaw, pitch = angles(screen_direction(x, y, **lens))
-        return None if np.isnan(yaw) else SkyClick(x, y, wrapped(float(yaw)), float(pitch))
+        return None if np.isnan(yaw) else SkyClick(x, y, wrapped(float(yaw)), float(pitch), *struck)
 
     def _controls(self) -> list[Control]:
         camera = [
@@ -247,6 +292,7 @@ class Skybox(LitScene):
             Control("fov", (10, 180, 1)),
             Control("exposure", (-8, 8, 0.1)),
             Control("projection", menu=True),
+            Control("guides"),
         ]
         return camera + [Control(name) for name in ("navigation", "shadows", "reflections") if self.objects]
 

@@ -18,12 +18,12 @@ export class TimedStrokes<Brush> {
     return this.#waiting.length > 0;
   }
 
-  /** `aspect` is the canvas's, so that speed is even on screen. */
+  /** `aspect` is the canvas's, so that speed is even on screen. Points may also be directions. */
   add(path: number[][], duration: number, brush: Brush, aspect: number) {
     let length = 0;
-    const lengths = path.map(([x, y], at) => {
-      const [fromX, fromY] = path[Math.max(at - 1, 0)];
-      return (length += Math.hypot((x - fromX) * aspect, y - fromY));
+    const lengths = path.map(([x, y, z = 0], at) => {
+      const [fromX, fromY, fromZ = 0] = path[Math.max(at - 1, 0)];
+      return (length += Math.hypot((x - fromX) * aspect, y - fromY, z - fromZ));
     });
     // A dot is held for its duration.
     const course = length

@@ -44,7 +44,9 @@ interface Label {
   width: number;
 }
 
-export const readMarkers = (list: [number, number, string, string][]): Marker[] =>
+export const readMarkers = (
+  list: [yaw: number, pitch: number, label: string, color: string, draggable: boolean][],
+): Marker[] =>
   list.map(([yaw, pitch, label, color], index) => ({ index, label, color, direction: direction(yaw, pitch) }));
 
 export const inView = (markers: Marker[], lens: Lens): Dot[] =>

@@ -87,12 +87,12 @@ export class Objects {
     return { near: near ?? fitted.near, far: far ?? fitted.far };
   }
 
-  /** In perspective, over the sky. */
-  render(traits: SkyboxTraits, size: Size, backdrop: Pass) {
+  /** In perspective, over the sky and its layers. */
+  render(traits: SkyboxTraits, size: Size, ...backdrops: Pass[]) {
     const camera = this.#aim(traits);
     const lens = { fov: Math.min(traits.fov, MAX_FOV.perspective), aspect: size.width / size.height };
     Object.assign(camera, lens, this.#planes(camera, traits)).updateProjectionMatrix();
-    return this.#renderer.render(size, camera, backdrop);
+    return this.#renderer.render(size, camera, backdrops);
   }
 
   /** All round, on a see-through cube in the world's axes. */

@@ -24,6 +24,8 @@ type SkyFrame = Frame<SkyboxTraits>;
 type SkyCommand = Command<SkyboxTraits> & { goal?: Goal; duration?: number; pose?: Partial<Pose> };
 
 export class SkyboxPainter implements Painter<SkyboxTraits> {
+  /** What goes over the sky, and under the objects. */
+  overlay?: { passes(traits: SkyboxTraits, lens: Lens, sky: string): Pass[] };
   #dots = new Dots();
   #objects?: Objects;
   #skies = new Map<string, SkyAsset>();
@@ -108,15 +110,21 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
     const backdrop = lookUp(sky.cube?.texture ?? null, { ...panorama?.defines, SHRUNK, EXPOSED, HDR: hdr });
     backdrop.set({ ...panorama?.uniforms, scale: gain * 2 ** traits.exposure });
     const drawSky = () => backdrop.draw(surface);
-    if (!this.skybox.scene.things.length) return SHRUNK || panorama ? drawSky() : gpu.withoutMipmaps(drawSky);
+    const over = this.overlay?.passes(traits, lens, id) ?? [];
+    if (!this.skybox.scene.things.length) {
+      if (SHRUNK || panorama) drawSky();
+      else gpu.withoutMipmaps(drawSky);
+      return over.forEach((pass) => pass.draw(surface));
+    }
 
     const objects = (this.#objects ??= new Objects(gpu, this.skybox));
     objects.light(traits, id, sky, () => {
       const isFlat = lens.projection === "perspective";
-      if (isFlat) return copyOf(gpu, objects.render(traits, surface, backdrop)).draw(surface);
+      if (isFlat) return copyOf(gpu, objects.render(traits, surface, backdrop, ...over)).draw(surface);
       // GPUs draw only straight lines. So objects go onto a cube around the camera, which then bends like the sky.
       const cube = objects.renderCube(traits, lens.faceSize(surface.height));
       drawSky();
+      for (const pass of over) pass.draw(surface);
       lookUp(cube, { OBJECTS: true, SHRUNK: true }).draw(surface);
     });
   }

@@ -3,24 +3,28 @@
 import { Vector3 } from "three";
 import type { ShaderError } from "../../glsl/errors";
 import type { Size } from "../../gpu/gpu";
+import type { OverlayTraits } from "../../layers/description";
+import type { Overlays } from "../../layers/overlays";
+import { borrower } from "../../runtime/borrowing";
 import type { PainterContext } from "../../runtime/painter";
 import { type PictureTraits, PictureWidget } from "../../runtime/picture-widget";
 import type { View } from "../../runtime/view";
 import { Given } from "../../scene/given";
 import type { Panel } from "../../ui/controls";
+import type { Bundle } from "../../ui/editor";
 import { openWidget } from "../open";
 import { Framing } from "./framing";
 import { Input } from "./input";
 import { anglesOf, Lens, MAX_FOV, type Projection, wrap } from "./lens";
 import { inView, Labels, type Marker, placeLabels, readMarkers, spotsOf } from "./markers";
 import { Motion } from "./motion";
-import { SkyboxPainter } from "./painter";
+import { OverlaidPainter } from "./overlaid";
 import type { Pose } from "./poses";
 import { type Stop, Tour } from "./tour";
 import { Windows } from "./windows";
 
 /** See widgets/skybox/. */
-export interface SkyboxTraits extends PictureTraits, Pose {
+export interface SkyboxTraits extends PictureTraits, Pose, OverlayTraits {
   projection: Projection;
   navigation: "look" | "orbit" | "walk";
   autorotate: number;
@@ -36,6 +40,7 @@ export interface SkyboxTraits extends PictureTraits, Pose {
   _placed: boolean;
   _clipping: (number | null)[];
   _peers: string[];
+  _overlays: Bundle | null;
   _markers: { edition: number; list: Parameters<typeof readMarkers>[0] };
   /** With the sky that it opens under. */
   _tour: { sky: string; loop: boolean; stops: Stop[] } | null;
@@ -60,6 +65,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
   markers: Marker[] = [];
   /** Those of a tour's skies that need no more waiting for. The painter keeps it up to date. */
   readySkies = new Set<string>();
+  overlays?: Overlays;
 
   async start() {
     const { state } = this;
@@ -67,6 +73,14 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
     state.follow(["_peers"], () => void this.#findPeers(state.values._peers));
     state.follow(["autorotate"], () => state.set({}, { automatic: true })); // Where it stopped is reported at once.
     await this.scene.update();
+  }
+
+  /** Start the bundle of layers, guides and picking. */
+  async loadOverlays() {
+    const module = await borrower<{ Overlays: typeof Overlays }>(this.host, this.state.values._overlays!);
+    if (this.overlays) return;
+    this.overlays = new module.Overlays(this);
+    for (const view of this.views) this.overlays.attach(view);
   }
 
   async #findPeers(ids: string[]) {
@@ -77,7 +91,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
 
   /** Python can draw a bare sky for itself. */
   get needsDrawing() {
-    return this.markers.length > 0 || Boolean(this.model.get("_scene"));
+    return this.markers.length > 0 || Boolean(this.model.get("_scene") ?? this.state.values._overlays);
   }
 
   lettering(size: Size) {
@@ -86,7 +100,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
   }
 
   createPainter(context: PainterContext) {
-    return new SkyboxPainter(context, this);
+    return new OverlaidPainter(context, this);
   }
 
   tick(seconds: number) {
@@ -106,6 +120,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
     view.signal.addEventListener("abort", () => this.parts.delete(view));
     view.element.classList.add("nbsky-sky");
     this.tour.attach(view);
+    this.overlays?.attach(view);
     return [view.element, messages, panel.element];
   }
 

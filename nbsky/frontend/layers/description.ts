@@ -1,0 +1,60 @@
+// What Python says of a skybox's layers. See widgets/layers/layer.py and widgets/skybox/layered.py.
+
+export interface Description {
+  id: string;
+  name: string;
+  reveal: boolean;
+  kind: "sky" | "picture" | "labels" | "values";
+  /** The id of a sky, of a picture, or of the numbers' bytes. */
+  source: string;
+  /** Yaw at the left and right, and pitch at the top and bottom. */
+  span: number[];
+
+  /** For all but a sky: as `Field` in sky/resample/field.py has them. */
+  shape: "panorama" | "cube" | "photo";
+  size: number[];
+  turn: number[];
+  fov: number;
+
+  /** For numbers. `colors` is RGBA in hexadecimal: 256 from low to high, or one for each label. */
+  dtype: "u1" | "f4";
+  colors: string;
+  extent: number[];
+  offset: number;
+  labels: [value: string, name: string][];
+}
+
+/** What a layer's controls change. */
+export interface Tuning {
+  opacity: number;
+  visible: boolean;
+  vmin: number | null;
+  vmax: number | null;
+  decay: number;
+  brush_radius: number;
+  softness: number;
+}
+
+/** The points are unit vectors, and the radius is in radians. */
+export interface Stroke {
+  points: number[][];
+  radius: number;
+  softness: number;
+  duration?: number;
+}
+
+export interface OverlayTraits {
+  guides: boolean;
+  _layers: Description[];
+  _tuning: Record<string, Tuning>;
+  /** The number of each layer's first stroke, and of its next. */
+  _painted: Record<string, number[]>;
+  /** For each sky: the turn from the world to its cube, the pairs of faces that do not meet, and why. */
+  _seams: Record<string, { turn: number[]; bad: number[][]; causes: string[] } | undefined>;
+}
+
+/** The values at the ends of the colour map. */
+export const rangeOf = ({ extent }: Description, { vmin, vmax }: Tuning) => [vmin ?? extent[0], vmax ?? extent[1]];
+
+export const nameOf = (layer: Description, all: Description[]) =>
+  layer.name || (all.length > 1 ? `layer ${all.indexOf(layer) + 1}` : "layer");
