@@ -15,11 +15,13 @@ const BUNDLES = {
   "editor.js.gz": "ui/workbench.ts",
   "inspector.js.gz": "inspector/inspector.ts",
   "overlays.js.gz": "layers/overlays.ts",
+  "models.js.gz": "models/loading.ts",
+  "draco.js.gz": "models/draco.ts",
   "notebook-loader.js": "hosts/notebook-loader.ts",
   "page-loader.js": "hosts/page-loader.ts",
 };
 /** These get three.js from the engine, through runtime/borrowing.ts. */
-const BORROWERS = ["overlays.js.gz"];
+const BORROWERS = ["overlays.js.gz", "models.js.gz"];
 /** Python makes pythreejs materials of these, for users to read and edit. */
 const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
 
@@ -38,6 +40,9 @@ const textFiles = {
       const isRead = MATERIALS.includes(basename(path));
       return { contents: isRead ? shader(path) : shader(path).replace(/ *\/\/.*|^ +/gm, ""), loader: "text" };
     });
+    // Draco's decoder runs in a worker, which is made from these.
+    onLoad({ filter: /draco_wasm_wrapper\.js$/ }, ({ path }) => ({ contents: read(path), loader: "text" }));
+    onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path), loader: "binary" }));
     onLoad({ filter: /\.css$/ }, async ({ path }) => {
       const { code } = await transform(read(path), { loader: "css", minify: true });
       return { contents: code, loader: "text" };

@@ -16,6 +16,7 @@ __all__ = [
     "Exercise",
     "Layer",
     "Marker",
+    "Model",
     "RenderError",
     "Reveal",
     "Shader",
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from nbsky.teaching import Exercise
     from nbsky.widgets.layers.layer import Layer
     from nbsky.widgets.reveal.reveal import Reveal
+    from nbsky.widgets.scene.model import Model
     from nbsky.widgets.shader.channels import Buffer, Channel
     from nbsky.widgets.shader.shader import Shader
     from nbsky.widgets.skybox.links import link_cameras
@@ -51,6 +53,7 @@ else:
         "Exercise": "teaching",
         "Layer": "widgets.layers.layer",
         "Marker": "widgets.skybox.markers",
+        "Model": "widgets.scene.model",
         "RenderError": "output.errors",
         "Reveal": "widgets.reveal.reveal",
         "Shader": "widgets.shader.shader",

@@ -1,15 +1,19 @@
-"""An upload button for skies. The stock FileUpload sends one message, which Jupyter caps at 10 MiB."""
+"""An upload button for skies and models. The stock FileUpload sends one message, which Jupyter caps at 10 MiB."""
 
 import io
 import re
+import warnings
 import zipfile
+from contextlib import suppress
 from typing import Any
 
 from ipywidgets import Layout
 from traitlets import Bool, Float, Instance, Int, List, Unicode, observe
 
+from nbsky.models.opening import is_model_name
 from nbsky.sky import Sky, SkyError, limits
 from nbsky.sky.layout.table import LAYOUTS
+from nbsky.widgets.base.traits import Source
 from nbsky.widgets.base.widget import EngineWidget
 
 #: A sentence of an error's that says what to write in Python.
@@ -17,13 +21,14 @@ _CODE_ADVICE = re.compile(r"(?<=[.:] )[^.]*(?:\w=|\w\(|\b[Pp]ass\b)(?:[^.]|\.\S)
 
 
 class Upload(EngineWidget):
-    """A button that opens a file, six faces or a zip from the browser's computer as `sky`.
+    """A button that opens a file, six faces or a zip from the browser's computer as `sky`, or a 3D model as `model`.
 
-    Nothing is written to disk. A bad upload shows its error under the button and leaves `sky` as it was.
+    Nothing is written to disk. A bad upload shows its error under the button and leaves both as they were.
     """
 
     sky = Instance(Sky, allow_none=True, help="The last sky that was uploaded.")
-    status = Unicode("A panorama, a cube sheet, six faces at once, or a zip.", help="What the button says.").tag(
+    model = Source(None, help="The last Model that was uploaded.")
+    status = Unicode("A panorama, a cube sheet, six faces, a 3D model, or a zip.", help="What the button says.").tag(
         sync=True
     )
 
@@ -66,9 +71,24 @@ class Upload(EngineWidget):
         if received.tell() < total:
             self._received = received
             return self._say(f"Receiving {label}: {received.tell() / total:.0%}")
-        self._file = (_as_one_file(received, names, message["sizes"]), label)
+        file = _as_one_file(received, names, message["sizes"])
+        if _holds_model(file):
+            return self._open_model(file, label)
+        self._file = (file, label)
         self._layouts = ["auto", *LAYOUTS]
         self._open()
+
+    def _open_model(self, file: io.BytesIO, label: str) -> None:
+        from nbsky.widgets.scene.model import Model
+
+        self._say(f"Opening {label}")
+        try:
+            with warnings.catch_warnings(record=True, action="always", category=UserWarning) as left_out:
+                model = Model(file)
+        except SkyError as error:
+            return self._say(str(error), failed=True)
+        self._say(" ".join([f"{label}: read as a model.", *(str(each.message) for each in left_out or ())]))
+        self.model = model
 
     @observe("_layout")
     def _open(self, change: Any = None) -> None:
@@ -83,6 +103,12 @@ class Upload(EngineWidget):
         except SkyError as error:
             advice = ' If it is a sky, choose its layout under "read as".' * ("layout=" in str(error))
             self._say(_CODE_ADVICE.sub("", str(error)).strip() + advice, failed=True)
+
+
+def _holds_model(file: io.BytesIO) -> bool:
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError):
+        return any(map(is_model_name, zipfile.ZipFile(file).namelist()))
+    return is_model_name(file.name)
 
 
 def _as_one_file(received: io.BytesIO, names: list[str], sizes: list[int]) -> io.BytesIO:

@@ -29,6 +29,8 @@ interface Playing {
 export class Animations {
   /** The seconds for which any has played. */
   time = 0;
+  /** Each plays its own clips. */
+  models: { advance(seconds: number): boolean }[] = [];
   #mixers: THREE.AnimationMixer[] = [];
   #playing = new Map<string, Playing>();
 
@@ -63,7 +65,8 @@ export class Animations {
   advance(seconds: number) {
     const running = [...this.#playing.values()].filter(({ action }) => action.isRunning());
     for (const each of running) each.elapsed += seconds * each.action.timeScale;
-    if (!running.length) return false;
+    const moving = this.models.filter((model) => model.advance(seconds));
+    if (!running.length && !moving.length) return false;
     for (const mixer of this.#mixers) mixer.update(seconds);
     this.time += seconds;
     return true;

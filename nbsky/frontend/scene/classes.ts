@@ -63,6 +63,7 @@ const FACTORIES: Record<string, ((...values: never[]) => object) | undefined> = 
   ParametricGeometry: (code, slices, stacks) =>
     new ParametricGeometry(new Function(`return ${code}`)(), slices, stacks),
   CopiedGeometry: (source: THREE.BufferGeometry) => new THREE.BufferGeometry().copy(source),
+  Model: (copy: () => object) => copy(),
   TextTexture: textTexture,
   FaceNormalsHelper: faceNormals,
   CloneArray: cloneArray,

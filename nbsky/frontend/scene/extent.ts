@@ -2,7 +2,7 @@
 
 import { Box3, type BufferGeometry, type Matrix4, type Object3D, Vector3 } from "three";
 
-type Solid = Object3D & { geometry: BufferGeometry };
+type Solid = Object3D & { geometry: BufferGeometry; boundingBox?: Box3 | null };
 
 export interface Extent {
   /** A sphere around the objects, floors aside. */
@@ -14,9 +14,12 @@ export interface Extent {
 }
 
 /** A thing's box in the world, or in the space that `view` leads to from there. Empty if it has no sound vertices. */
-export function boxOf({ geometry, matrixWorld }: Solid, view?: Matrix4) {
+export function boxOf({ geometry, matrixWorld, boundingBox, userData }: Solid, view?: Matrix4) {
   if (!geometry.boundingBox) geometry.computeBoundingBox();
-  const box = geometry.boundingBox!.clone().applyMatrix4(view?.clone().multiply(matrixWorld) ?? matrixWorld);
+  // A model's skinned or instanced mesh may be nowhere near its geometry.
+  const box = ((userData.ofModel && boundingBox) || geometry.boundingBox!)
+    .clone()
+    .applyMatrix4(view?.clone().multiply(matrixWorld) ?? matrixWorld);
   return Number.isFinite(box.min.distanceTo(box.max)) ? box : new Box3();
 }
 

@@ -2,7 +2,11 @@
 // widgets/scene/description.py has the format.
 
 import * as THREE from "three";
+import type * as Loading from "../models/loading";
+import type { Model } from "../models/model";
+import { borrower } from "../runtime/borrowing";
 import type { PictureWidget } from "../runtime/picture-widget";
+import type { Bundle } from "../ui/editor";
 import { type ActionSettings, Animations } from "./animations";
 import { assign, bindSkin, call, constant, create, placeholder, type Thing } from "./classes";
 
@@ -14,9 +18,9 @@ interface Recipe {
 }
 
 interface Node extends Recipe {
-  /** The nodes and the bytes that it names, and for bytes that are an image file their type. */
+  /** The nodes and the bytes that it names, with an image file's type, or the bundles that read a model. */
   refs: string[];
-  bytes: Record<string, string>;
+  bytes: Record<string, string | { models: Bundle; draco?: Bundle }>;
   /** What Python found wrong with it. */
   error?: string;
 }
@@ -61,7 +65,7 @@ export class SceneGraph {
 
   #roles: Record<string, string | undefined> = {};
   #built = new Map<string, Built>();
-  #data = new Map<string, Uint8Array<ArrayBuffer> | HTMLImageElement | Error>();
+  #data = new Map<string, Uint8Array<ArrayBuffer> | HTMLImageElement | (() => THREE.Object3D) | Error>();
   #watched = new Set<string>();
   #outdated = true;
   #updating = Promise.resolve();
@@ -149,9 +153,11 @@ export class SceneGraph {
   }
 
   async #load(wanted: Node["bytes"]) {
-    const load = async (id: string, type: string) => {
-      const bytes = await this.widget.host.bytes(id);
+    const { host } = this.widget;
+    const load = async (id: string, type: Node["bytes"][string]) => {
+      const bytes = await host.bytes(id);
       if (!type) return bytes;
+      if (typeof type === "object") return (await borrower<typeof Loading>(host, type.models)).load(host, bytes, type);
       const image = Object.assign(new Image(), { src: URL.createObjectURL(new Blob([bytes], { type })) });
       await image.decode().finally(() => URL.revokeObjectURL(image.src));
       return image;
@@ -209,7 +215,7 @@ export class SceneGraph {
     if ("type" in value) return this.#make(value as Recipe);
     const data = this.#data.get(described.bytes!);
     if (data instanceof Error) throw data;
-    if (data instanceof HTMLImageElement) return data;
+    if (data instanceof HTMLImageElement || typeof data === "function") return data;
     const Type = { ...ARRAYS, ...UNSIGNED }[described.dtype as "uint8"];
     return data ? new Type(data.slice().buffer) : new Type(described.numbers!);
   }
@@ -224,7 +230,10 @@ export class SceneGraph {
     scene.updateMatrixWorld(true);
     described.traverseVisible((object) => all.push(object));
     this.things = all.filter((object): object is Drawable => "geometry" in object);
-    this.lights = all.filter((object) => object instanceof THREE.Light);
+    this.lights = all.filter(
+      (object): object is THREE.Light => object instanceof THREE.Light && object.layers.mask > 0,
+    );
+    this.animations.models = all.filter((object): object is Model => "advance" in object);
     for (const light of this.lights) (light as THREE.SpotLight).target?.updateWorldMatrix(true, false);
   }
 }

@@ -60,7 +60,7 @@ export class Upload extends Widget<Traits> {
     state.changed.add(show, signal);
     show();
 
-    choose.title = "Choose a panorama, a cube sheet, six faces or a zip, or drop them here";
+    choose.title = "Choose a panorama, a cube sheet, six faces, a model with its files, or a zip. Or drop them here";
     input.onchange = () => {
       void this.#send([...input.files!], show);
       input.value = ""; // So that the same file, edited, can be chosen again.

@@ -5,7 +5,7 @@ animations that play. `_node_<id>` is a recipe: a three.js `type`, the `args` to
 and the methods to run in `calls`. It also lists the nodes in `refs` and the `bytes` that it needs.
 
 A value is JSON, or a recipe, or {"ref": id}, {"constant": name}, {"entries": pairs} for a plain object, or an array:
-{"dtype", "numbers"} or {"dtype", "bytes"}. Without a dtype, bytes are an image file.
+{"dtype", "numbers"} or {"dtype", "bytes"}. Without a dtype, bytes are an image file or a model.
 """
 
 import warnings

@@ -67,10 +67,10 @@ def control(action: Any, command: str) -> None:
         actions.pop(action, None)
     else:
         actions[action] = None
-    _announce(action)
+    announce(action)
 
 
-def _announce(thing: Any) -> None:
+def announce(thing: Any) -> None:
     for listener in list(listeners):
         listener.refresh(thing)
 
@@ -113,7 +113,7 @@ def _exec(send: Callable[..., None], thing: Any, arguments: tuple[Any, ...], key
         return  # pythreejs's browser half follows the traits.
     send(*arguments, **keywords)
     notes(thing).calls.append((method, tuple(rest)))
-    _announce(thing)
+    announce(thing)
 
 
 def _changed(notify: Callable[..., None], thing: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:

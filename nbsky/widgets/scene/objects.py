@@ -64,6 +64,8 @@ def _argument(value: Any) -> Any:
 
 
 def _contents(reader: Reader, thing: Any, kind: str) -> Recipe:
+    if hasattr(thing, "_recipe"):  # A Model.
+        return thing._recipe(reader)
     if kind in _DRAWN:
         is_unbound = kind == "SkinnedMesh" and thing.skeleton is None
         return make("Mesh" if is_unbound else kind, **_surface(reader, thing))

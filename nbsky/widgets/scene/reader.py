@@ -69,7 +69,8 @@ class Reader:
         #: The traits that have ever been described, which must be again when they go back to their defaults.
         self.touched = touched
         self.refs: dict[str, Use] = {}
-        self.blobs: list[tuple[Blob, str]] = []
+        #: Each with its type if it is an image file, or the bundles that read it if it is a model.
+        self.blobs: list[tuple[Blob, str | dict[str, Any]]] = []
         self.watched: set[Widget] = set()
 
     def watch(self, thing: Any) -> Any:

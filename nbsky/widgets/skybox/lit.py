@@ -35,6 +35,10 @@ def _family(parent: Any) -> Iterator[Any]:
         yield from _family(child)
 
 
+def _flat(objects: tuple[Any, ...]) -> list[Any]:
+    return [item for each in objects for item in (each if isinstance(each, list | tuple) else [each])]
+
+
 class LitScene(Viewpoint):
     """A viewpoint among objects that the sky in the slot "sky" lights."""
 
@@ -69,18 +73,22 @@ class LitScene(Viewpoint):
         children = self.scene.children if self.trait_has_value("scene") else ()
         return tuple(child for child in children if child not in self._owned)
 
-    def add(self, *objects: Any) -> None:
+    def add(self, *objects: Any) -> Any:
         """Put pythreejs objects and lights in the scene, with shadows on. An AnimationAction is played.
 
+        A file or a trimesh object is opened as a `Model`, which is returned; several are returned as a tuple.
         What nbsky cannot draw raises a TypeError that names it, and nothing is added.
         """
         import pythreejs
 
         from nbsky.widgets.scene import methods
+        from nbsky.widgets.scene.model import Model, is_source
         from nbsky.widgets.scene.objects import root_of
         from nbsky.widgets.scene.reader import CannotDraw
 
-        actions, things = self._sorted(objects)
+        given = [Model(each) if is_source(each) else each for each in _flat(objects)]
+        models = tuple(each for each in given if isinstance(each, Model))
+        actions, things = self._sorted(given)
         present = {member for root in (self.scene, *things) for member in _family(root)} if actions else set()
         things += [root_of(action) for action in actions if root_of(action) not in present]
         self._light()
@@ -97,12 +105,13 @@ class LitScene(Viewpoint):
             raise
         for action in actions:
             methods.control(action, "play")
+        return models[0] if len(models) == 1 else models or None
 
     def remove(self, *objects: Any) -> None:
         """Take objects out of the scene, or stop actions. They stay yours to reuse or close."""
         from nbsky.widgets.scene import methods
 
-        actions, things = self._sorted(objects)
+        actions, things = self._sorted(_flat(objects))
         absent = [*(set(things) - set(self.objects)), *(each for each in actions if not methods.notes(each).plays)]
         if absent:
             raise ValueError(f"That {type(absent[0]).__name__} was not added to this skybox; see `objects`.")
@@ -110,10 +119,9 @@ class LitScene(Viewpoint):
         for action in actions:
             methods.control(action, "stop")
 
-    def _sorted(self, objects: tuple[Any, ...]) -> tuple[list[Any], list[Any]]:
+    def _sorted(self, flat: list[Any]) -> tuple[list[Any], list[Any]]:
         import pythreejs
 
-        flat = [item for each in objects for item in (each if isinstance(each, list | tuple) else [each])]
         for item in flat:
             if not isinstance(item, pythreejs.Object3D | pythreejs.AnimationAction) or item is self.scene:
                 raise TypeError(

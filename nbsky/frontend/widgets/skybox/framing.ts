@@ -56,6 +56,9 @@ export class Framing {
     const { state, size } = this.skybox;
     const eye = new Vector3().fromArray(state.values.position);
     const things = standing(this.#things);
+    // A model's size and place are whatever its maker chose.
+    const known = new Set(this.#members.split(","));
+    if (things.some(({ id, userData }) => userData.ofModel && !known.has(`${id}`))) return true;
     if (things.some((thing) => boxOf(thing).distanceToPoint(eye) < 1e-6 * radius)) return true;
     if (eye.distanceTo(centre) > radius) return false;
     const lens = new Lens(state.values, size.width / size.height);

@@ -1,0 +1,99 @@
+// One copy of a model in a scene, with its own skeleton and its own clips. See widgets/scene/model.py.
+
+import * as THREE from "three";
+import { clone } from "three/addons/utils/SkeletonUtils.js";
+import { fitToBones } from "./bounds";
+
+/** A later one takes its `nodes`, which are indices in the file, from those before it. Null is all. */
+interface Play {
+  id: number;
+  clip: number | null;
+  nodes: number[] | null;
+  speed: number;
+  loop: boolean;
+}
+
+export class Model extends THREE.Group {
+  #original: THREE.Object3D;
+  #clips: THREE.AnimationClip[];
+  #root: THREE.Object3D;
+  #meshes: THREE.Mesh[] = [];
+  #mixer: THREE.AnimationMixer;
+  #actions = new Map<number, THREE.AnimationAction>();
+
+  constructor(original: THREE.Object3D, clips: THREE.AnimationClip[]) {
+    super();
+    [this.#original, this.#clips, this.#root] = [original, clips, clone(original)];
+    this.#mixer = new THREE.AnimationMixer(this.#root);
+    this.add(this.#root).updateMatrixWorld(true);
+    this.#root.traverse((object) => {
+      if ("geometry" in object) this.#meshes.push(object as THREE.Mesh);
+      object.userData.ofModel = true;
+      if (object instanceof THREE.SkinnedMesh) object.frustumCulled = false;
+      (object as THREE.SkinnedMesh).computeBoundingBox?.(); // With its bones, or its instances.
+    });
+  }
+
+  /** For a CloneArray. Such a copy stands still. */
+  clone() {
+    return new Model(this.#original, this.#clips).copy(this, false) as this;
+  }
+
+  set shadows([castShadow, receiveShadow]: boolean[]) {
+    for (const mesh of this.#meshes) Object.assign(mesh, { castShadow, receiveShadow });
+  }
+
+  /** Those that were already playing carry on from where they are. */
+  set plays(plays: Play[]) {
+    const times = new Map([...this.#actions].map(([id, { time }]) => [id, time]));
+    this.#mixer.stopAllAction().uncacheRoot(this.#root);
+    this.#actions.clear();
+    const ownerOf = (track: THREE.KeyframeTrack) => {
+      const node = this.#nodeOf(track);
+      return plays.findLast(({ nodes }) => !nodes || nodes.includes(node));
+    };
+    for (const play of plays.filter(({ clip }) => clip !== null)) {
+      const { name, duration, tracks } = this.#clips[play.clip!];
+      const own = tracks.filter((track) => ownerOf(track) === play);
+      const action = this.#mixer.clipAction(new THREE.AnimationClip(name, duration, own));
+      // three.js cannot loop a clip that is a single pose.
+      action.setLoop(play.loop && duration > 0 ? THREE.LoopRepeat : THREE.LoopOnce, Infinity);
+      const time = times.get(play.id) ?? (play.speed < 0 ? duration : 0);
+      this.#actions.set(
+        play.id,
+        Object.assign(action, { time, timeScale: play.speed, clampWhenFinished: true }).play(),
+      );
+    }
+    this.#mixer.update(0);
+  }
+
+  /** The index in the file of what a track moves. A mesh of several materials is several objects below its node. */
+  #nodeOf({ name }: THREE.KeyframeTrack) {
+    const { nodeName } = THREE.PropertyBinding.parseTrackName(name);
+    let object = THREE.PropertyBinding.findNode(this.#root, nodeName) as THREE.Object3D | null;
+    while (object && object.userData.node === undefined) object = object.parent;
+    return object?.userData.node as number;
+  }
+
+  /** Returns whether any clip is playing. */
+  advance(seconds: number) {
+    if (![...this.#actions.values()].some((action) => action.isRunning())) return false;
+    this.#mixer.update(seconds);
+    this.updateMatrixWorld(true);
+    for (const mesh of this.#meshes) if (mesh instanceof THREE.SkinnedMesh) fitToBones(mesh);
+    return true;
+  }
+
+  /** Free the GPU memory. three.js uploads again whatever another copy still draws. */
+  dispose() {
+    for (const mesh of this.#meshes) {
+      mesh.geometry.dispose();
+      (mesh as THREE.SkinnedMesh).skeleton?.dispose();
+      (mesh as THREE.InstancedMesh).dispose?.();
+      for (const material of [mesh.material].flat()) {
+        for (const value of Object.values(material)) if (value instanceof THREE.Texture) value.dispose();
+        material.dispose();
+      }
+    }
+  }
+}

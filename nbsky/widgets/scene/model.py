@@ -1,0 +1,132 @@
+"""A model from a file, as one pythreejs object. `frontend/models/` makes three.js objects of it."""
+
+from __future__ import annotations
+
+import difflib
+import io
+import os
+from collections.abc import Iterable
+from itertools import count
+from numbers import Integral
+from typing import Any, Self
+
+import pythreejs
+
+from nbsky.models.opening import ModelFile, is_trimesh, open_model
+from nbsky.widgets.base.sharing import Blob, bundle
+from nbsky.widgets.base.traits import finite
+from nbsky.widgets.scene import methods
+from nbsky.widgets.scene.reader import Reader, Recipe, entries, make
+
+_COPIED = ("name", "position", "scale", "up", "visible", "castShadow", "receiveShadow")
+_numbers = count()
+
+
+def is_source(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike | bytes | bytearray | io.IOBase) or is_trimesh(value)
+
+
+def _unknown(kind: str, name: Any, known: tuple[str, ...]) -> ValueError:
+    near = difflib.get_close_matches(str(name).lower(), [each.lower() for each in known], n=1)
+    guess = [f" Did you mean {each!r}?" for each in known if each.lower() in near][:1]
+    listed = ", ".join(map(repr, known[:30])) + ", ..." * (len(known) > 30)
+    return ValueError(f"The model has no {kind} {name!r}.{''.join(guess)} It has {listed or 'none'}.")
+
+
+class Model(pythreejs.Object3D):
+    """A glTF, GLB, OBJ, STL or PLY file, or a trimesh object, to place in a scene as any pythreejs object.
+
+    `source` is a path, a folder or a zip with one model, bytes or a binary file. A damaged one raises `SkyError`.
+    Keywords are those of `pythreejs.Object3D`, and `scale` may be one number. docs/scenes.md has the details.
+    """
+
+    def __init__(self, source: Any, **traits: Any) -> None:
+        if unknown := set(traits) - set(self.class_trait_names()):
+            raise TypeError(f"Model has no {unknown.pop()!r}. It takes position, rotation, scale and so on.")
+        self._file: ModelFile = source._file if isinstance(source, Model) else open_model(source)
+        self._plays: list[dict[str, Any]] = []
+        super().__init__(name=self._file.name, castShadow=True, receiveShadow=True)
+        for name, value in traits.items():
+            setattr(self, name, value)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        is_uniform = name == "scale" and not isinstance(value, Iterable)
+        super().__setattr__(name, (finite("scale", value),) * 3 if is_uniform else value)
+
+    @classmethod
+    def figure(cls, **traits: Any) -> Self:
+        """A skinned figure, 1.7 tall and facing +Z, with the clips "Walk", "Wave" and "Cheer"."""
+        from nbsky.models.figure import figure
+
+        return cls(figure(), **traits)
+
+    @property
+    def clips(self) -> list[str]:
+        """The names of its animations."""
+        return list(self._file.clips)
+
+    @property
+    def bones(self) -> list[str]:
+        """The names of its bones, and of any other part that a clip moves."""
+        return list(self._file.bones)
+
+    def copy(self, **traits: Any) -> Self:
+        """Another in the same place, which shares this one's geometry and textures and plays its own clips."""
+        same = {name: getattr(self, name) for name in _COPIED} | {"quaternion": methods.quaternion(self)}
+        return type(self)(self, **same | traits)
+
+    __copy__ = copy
+
+    def play(
+        self, clip: str | int = 0, bones: str | Iterable[str] | None = None, speed: float = 1, loop: bool = True
+    ) -> None:
+        """Play a clip from its start, in place of any others. Without `loop` it stays at its end.
+
+        With `bones` it moves only those and the ones below them, and the rest carry on with what they were playing.
+        """
+        clips = self._file.clips
+        if isinstance(clip, Integral) and -len(clips) <= int(clip) < len(clips):
+            clip = clips[int(clip)]
+        if clip not in clips:
+            raise _unknown("clip", clip, clips)
+        play = {"clip": clips.index(clip), "speed": finite("speed", speed), "loop": bool(loop)}
+        self._take_over(play, bones)
+
+    def stop(self, bones: str | Iterable[str] | None = None) -> None:
+        """Go back to the rest pose: all of it, or these bones and those below them."""
+        self._take_over({"clip": None}, bones)
+
+    def _take_over(self, play: dict[str, Any], bones: str | Iterable[str] | None) -> None:
+        nodes = None if bones is None else sorted(self._nodes(bones))
+        covered = [each for each in self._plays if nodes is None or set(each["nodes"] or [-1]) <= set(nodes)]
+        kept = [each for each in self._plays if each not in covered]
+        self._plays = [*kept, play | {"id": next(_numbers), "nodes": nodes}]
+        methods.announce(self)
+
+    def _nodes(self, bones: str | Iterable[str]) -> set[int]:
+        nodes: set[int] = set()
+        for name in [bones] if isinstance(bones, str) else bones:
+            found = self._file.nodes_from(name)
+            if not found:
+                raise _unknown("bone", name, self._file.bones)
+            nodes.update(found)
+        return nodes
+
+    def _recipe(self, reader: Reader) -> Recipe:
+        names = ["models", "draco"] if self._file.needs_draco else ["models"]
+        bundles = {name: bundle(name) for name in names}
+        # By its key, since a model that is moved is described again, and its bytes may be many.
+        blob = Blob.acquire(self._file.key, self._file.content)
+        reader.blobs += [(code.retain(), "") for code, _ in bundles.values()]
+        reader.blobs.append((blob, {name: address for name, (_, address) in bundles.items()}))
+        shadows = [self.castShadow, self.receiveShadow]
+        return make("Model", {"bytes": blob.id}, plays=list(map(entries, self._plays)), shadows=shadows)
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name}" + f", with {', '.join(self.clips)}" * bool(self.clips) + ">"
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, str]:
+        """As text. pythreejs's own preview would be an empty box."""
+        return {"text/plain": repr(self)}
+
+    _ipython_display_ = None
