@@ -91,7 +91,8 @@ class Exercise(PictureWidget):
             raise TraitError(str(error)) from None
         # Not the hints, nor a named exercise's prompt: better wording must not cost students their edits.
         self._key = digest(name or prompt, starter, solution)
-        self._origin = origin("exercise", essence(starter, solution)) | {"key": self._key, "name": name}
+        lines = [line.strip() for line in starter.splitlines() if any(map(str.isalnum, line))]
+        self._origin = origin("exercise", essence(starter, solution)) | {"key": self._key, "name": name, "lines": lines}
         draft = self._drafts.get(self._key, (starter, 0, ""))
         source, self._edited, self._given = draft if source is None else (source, None, "")
         super().__init__(source=source, width=width, height=height, controls=controls, layout=layout)

@@ -3,7 +3,6 @@
 `frontend/work/handin.ts` writes and reads the same, and docs/teaching.md describes them.
 """
 
-import codecs
 import json
 import os
 from collections.abc import Iterable, Mapping
@@ -16,6 +15,8 @@ from nbsky import files
 VERSION = 1
 #: A notebook may be large, with its pictures.
 MAX_BYTES = 100_000_000
+#: The share of a starter's lines that some code must have, to be taken for an answer to it.
+_LIKENESS = 0.6
 _MARK = "\n// nbsky-answer "
 
 
@@ -30,10 +31,16 @@ class Answer:
     #: Of the last edit, in milliseconds since 1970, or 0.
     time: float = 0
 
-    def kinship(self, origin: Mapping[str, Any]) -> int:
-        """How surely it answers an exercise: 3 for the very one, 2 for its name, 1 for its code reworded, or 0."""
-        matches = [self.code == origin["code"], bool(self.name) and self.name == origin["name"]]
-        return max(rank * match for rank, match in enumerate([*matches, self.key == origin["key"]], 1))
+    def kinship(self, origin: Mapping[str, Any]) -> float:
+        """How surely it answers an exercise: most by its key, then by its name, then by its code. 0 if it does not."""
+        named = bool(self.name) and self.name == origin["name"]
+        sure = 4 * (self.key == origin["key"]) + 2 * named + (self.code == origin["code"])
+        if sure or self.code or self.name or origin["name"] or not self.key:
+            return sure
+        # A released file has only the key of an exercise with no name, and that changes with the prompt.
+        lines = origin["lines"]
+        share = sum(line in self.source for line in lines) / max(len(lines), 1)
+        return share / 2 if share >= _LIKENESS else 0
 
 
 @dataclass(frozen=True)
@@ -99,15 +106,12 @@ def parse(data: bytes, file: str) -> HandIn:
 
 
 def _decoded(data: bytes, file: str) -> str:
-    """UTF-8, or UTF-16 or a Windows code page as Notepad may save it."""
     if len(data) > MAX_BYTES:
         raise ValueError(f"{file} is over {MAX_BYTES // 1_000_000} MB, too large to be read.")
     try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    if "\0" in text:
-        raise ValueError(f"{file} is not a text file.")
+        raise ValueError(f"{file} is not UTF-8 text. Save it again with that encoding.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

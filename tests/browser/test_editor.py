@@ -99,7 +99,7 @@ def test_a_page_keeps_a_shaders_edits_and_offers_the_file(exported, tmp_path):
 
     page.get_by_role("button", name="Start again").click()
     picture.expect([128] * 3)
-    (tmp_path / "dark.glsl").write_text(GREY.replace("0.5", "0.2"), encoding="utf-16", newline="\r\n")
+    (tmp_path / "dark.glsl").write_text(GREY.replace("0.5", "0.2"), encoding="utf-8-sig", newline="\r\n")
     page.locator("input[type=file]").set_input_files(tmp_path / "dark.glsl")
     picture.expect([51] * 3)
     page.reload()

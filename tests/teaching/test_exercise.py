@@ -87,6 +87,16 @@ def test_an_answer_is_recognised_after_its_exercise_is_reworded(tmp_path):
         assert reworded.source == ANSWER
 
 
+def test_a_released_file_is_recognised_by_its_likeness_to_the_starter(tmp_path):
+    starter = STARTER.replace("{\n", "{\n    float level = 0.0;\n    level += 0.0;\n")
+    answer = starter.replace("+= 0.0", "+= 0.5")
+    facts = {"version": 1, "name": "", "exercise": "from another prompt", "score": None, "passed": None}
+    (tmp_path / "old.glsl").write_text(f"{answer}\n// nbsky-answer {json.dumps(facts)}\n")
+    exercise = Exercise("Reworded", starter, SOLUTION)
+    exercise.load(tmp_path / "old.glsl")
+    assert exercise.source == answer
+
+
 def test_saving_never_overwrites_unasked(tmp_path):
     exercise, path = make(name="Grey"), tmp_path / "answer.glsl"
     typed(exercise, ANSWER)

@@ -67,3 +67,18 @@ def test_a_bad_stroke_is_refused(points):
     with pytest.raises(ValueError, match="points"):
         figure.stroke(points)
     figure.close()
+
+
+#: The keys under which released drafts and answer files are stored.
+RELEASED = """
+1.1:fd6bbf37153aa152 1.2:d3c7c543c3319ed3 1.3:e57bd9dff510a0d0 2.1:f5e45b264cb96963 2.2:8c62854c5ec69c7d
+2.3:0846eb198d4b2bf9 3.1:8db298105ddd8d62 3.2:16894556f44cb655 3.3:1635ddf0b35f93e7 4.1:c058de90bd7b125d
+4.2:e98422d28d7f9e60 4.3:383e63f035a9774a 5.1:c4c280c18d03bc7a 5.2:bb34c71b4a65fcd4 5.3:68f4a469b1d73dad
+6.1:e436db1f9b30000f 6.2:c539e756baf91a03 6.3:c2899336a0aad93a 7.1:f11399e996f47fd4 7.2:c765ebfccf4e0add
+7.3:9f2136f72ba852b5 8.1:ca2c05d089c9d0cc 8.2:bcf4dd2dad8f8550 8.3:4b56d587a006629e
+"""
+
+
+def test_the_released_exercises_keep_their_keys():
+    released = dict(each.split(":") for each in RELEASED.split())
+    assert {number: Exercise.from_course(number)._key for number in released} == released

@@ -34,7 +34,7 @@ function nearest(word: string, candidates: string[]) {
 }
 
 /** The first whole number that `fits` its surroundings, with how to write it. Indices and vec2(1, 0) may be whole. */
-function decimalFor(text: string, fits = (_before: string, _after: string) => true) {
+function decimalFor(text: string, fits: (before: string, after: string) => boolean = () => true) {
   for (const { 0: whole, index } of text.matchAll(WHOLE)) {
     const [before, after] = [text.slice(0, index), text.slice(index + whole.length)];
     const isPart = /(vec|mat)\d\s*\(([^()]*,)?[\s-]*$/.test(before) && /^\s*[,)]/.test(after);

@@ -1,6 +1,7 @@
 // The row under an editor: where edits are kept, starting again, and files. It is in the editor's bundle.
 
 import { button, div, element, span } from "../ui/dom";
+import { attempt } from "./shelves";
 import { same, type Work } from "./work";
 
 const WHERE = {
@@ -12,14 +13,11 @@ const WHERE = {
 /** As nbsky/glsl takes. */
 const MAX_BYTES = 1_000_000;
 
-/** A file's text, in UTF-8, or in UTF-16 or a Windows code page as Notepad may save it. */
 export async function textOf(file: File, limit = MAX_BYTES) {
   if (file.size > limit) throw new Error(`${file.name} is over ${limit / 1e6} MB, too large to be code.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const wide = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]];
-  const decoded = new TextDecoder(wide).decode(bytes);
-  const text = wide || !decoded.includes("\ufffd") ? decoded : new TextDecoder("windows-1252").decode(bytes);
-  if (text.includes("\0")) throw new Error(`${file.name} is not a text file.`);
+  const bytes = await file.arrayBuffer();
+  const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  if (text === undefined) throw new Error(`${file.name} is not UTF-8 text. Save it again with that encoding.`);
   return text.replace(/\r\n?/g, "\n");
 }
 

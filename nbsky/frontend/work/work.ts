@@ -7,11 +7,15 @@ import { browserShelf, type Kept, type Kind, notebookShelf, type Shelf } from ".
 
 /** How many pieces of code may be put aside. */
 const MAX_EARLIER = 5;
+/** The share of a starter's lines that some code must have, to be taken for an answer to it. */
+const LIKENESS = 0.6;
 
 /** What a widget was made from. See widgets/base/origin.py. */
 export interface Origin {
   key: string;
   name?: string;
+  /** The lines of an exercise's starter. */
+  lines?: string[];
   /** A digest of the code that it came with. */
   code: string;
   /** The id of the cell that made it and its place among that cell's widgets, or "" if the host does not say. */
@@ -32,6 +36,11 @@ export interface Owner<Code> {
   inCell?(code: Code): boolean;
   /** Whether edits under another key may have been for this widget, before it was changed. */
   resembles(kept: Kept<Code>): boolean;
+}
+
+/** A released draft or file has only the key of an exercise with no name, and that changes with the prompt. */
+export function grewFrom({ name, lines = [] }: Origin, source: string) {
+  return !name && lines.filter((line) => source.includes(line)).length >= LIKENESS * Math.max(lines.length, 1);
 }
 
 export const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);

@@ -1,16 +1,8 @@
 // Keeps a student's code, and decides which copy comes back: the kernel's, the notebook's or the browser's.
 
 import type { Kept } from "../../work/shelves";
-import { Work } from "../../work/work";
+import { grewFrom, Work } from "../../work/work";
 import type { Exercise } from "./exercise";
-
-/** The share of a starter's lines that some code must have, to be taken for an answer to it. */
-const LIKENESS = 0.6;
-
-function grewFrom(starter: string, source: string) {
-  const lines = starter.split("\n").filter((line) => /\w/.test(line));
-  return lines.filter((line) => source.includes(line.trim())).length >= LIKENESS * lines.length;
-}
 
 export class Edits {
   readonly work: Work;
@@ -18,9 +10,8 @@ export class Edits {
   constructor(readonly exercise: Exercise) {
     const { host, model, messages, state } = exercise;
     const { _origin: origin, starter } = state.values;
-    // A released draft has only its key, which changes with the prompt of an exercise that has no name.
     const resembles = ({ code, name, source }: Kept) =>
-      code ? code === origin.code || (!!name && name === origin.name) : !origin.name && grewFrom(starter, source);
+      code ? code === origin.code || (!!name && name === origin.name) : grewFrom(origin, source);
     this.work = new Work("answers", origin, {
       ...{ host, messages, starter, resembles, live: model.live },
       read: () => state.values.source,

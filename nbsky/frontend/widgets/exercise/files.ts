@@ -5,7 +5,7 @@ import type { Editor } from "../../ui/editor";
 import { textOf, workBar } from "../../work/bar";
 import { type Answer, handInForm, MAX_FILE, readAnswers, rememberStudent } from "../../work/handin";
 import { saveAnswer, studentAt } from "../../work/handin";
-import type { Work } from "../../work/work";
+import { grewFrom, type Work } from "../../work/work";
 import type { Exercise } from "./exercise";
 
 /** As teaching/handin.py's `find`. */
@@ -14,6 +14,7 @@ function answerTo({ origin }: Work, answers: [string, Answer][], file: string) {
     (key) => key === origin.key || !key,
     (_, { name }) => name && name === origin.name,
     (_, { code }) => code === origin.code,
+    (_, { code, name, source }) => !code && !name && grewFrom(origin, source),
   ];
   for (const test of tests) {
     const found = answers.filter(([key, answer]) => test(key, answer)).map(([, answer]) => answer);
