@@ -15,6 +15,8 @@ const BUNDLES = {
   "editor.js.gz": "ui/workbench.ts",
   "notebook-loader.js": "hosts/notebook-loader.ts",
   "page-loader.js": "hosts/page-loader.ts",
+  "site.js": "site/site.ts",
+  "site-math.js": "site/math.ts",
 };
 /** Python makes pythreejs materials of these, for users to read and edit. */
 const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
@@ -23,12 +25,18 @@ const read = (path) => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
 const shader = (path) =>
   read(path).replace(/^#include "(.+)"\n/gm, (_, name) => shader(join(frontend, "shaders", name)));
 
+/** A style sheet with its fonts inside it, in the one format that every browser reads. */
+const withFonts = (path) =>
+  read(path).replace(/src:url\(([^)]+\.woff2)\)[^;}]*/g, (_, font) => {
+    return `src:url(data:font/woff2;base64,${readFileSync(join(dirname(path), font), "base64")})`;
+  });
+
 const textFiles = {
   name: "text files",
   setup({ onLoad }) {
     onLoad({ filter: /\.glsl$/ }, ({ path }) => ({ contents: shader(path), loader: "text" }));
     onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const { code } = await transform(read(path), { loader: "css", minify: true });
+      const { code } = await transform(withFonts(path), { loader: "css", minify: true });
       return { contents: code, loader: "text" };
     });
   },
@@ -41,6 +49,7 @@ for (const [name, entry] of Object.entries(BUNDLES)) {
   const options = { bundle: true, minify: true, format: "esm", target: "es2022", write: false, metafile: true };
   const { outputFiles, metafile } = await build({
     ...options,
+    ...(name.startsWith("site") && { format: "iife" }), // A page on a disk may not import a module.
     absWorkingDir: root,
     entryPoints: [join(frontend, entry)],
     plugins: [textFiles],

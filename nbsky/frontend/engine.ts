@@ -3,3 +3,5 @@
 export { openInNotebook } from "./hosts/notebook";
 export { openInPage } from "./hosts/page";
 export { Headless } from "./hosts/headless";
+// A site has its host in a script of its own.
+export { openWidget } from "./widgets/open";
