@@ -1,0 +1,1 @@
+"""The `nbsky grade` command: from a folder of hand-ins to a gradebook."""
