@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from . import __version__, demo
+from . import __version__, class_commands, demo
 from .output import command as render
 from .sky import Sky, SkyError
 from .sky.errors import ExistingFileError
@@ -36,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="nbsky", description="Inspect and convert skies, render shaders, or try the notebooks."
+        prog="nbsky", description="Inspect and convert skies, render shaders, run a class, or try the notebooks."
     )
     parser.add_argument("--version", action="version", version=f"nbsky {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -86,6 +86,8 @@ def _parser() -> argparse.ArgumentParser:
     pictures = commands.add_parser("render", help="draw a shader's file as a picture or a film")
     render.add_arguments(pictures)
     pictures.set_defaults(run=render.run)
+
+    class_commands.add_to(commands)
 
     notebooks = commands.add_parser("demo", help="copy the notebooks to a folder and open JupyterLab")
     demo.add_arguments(notebooks)
