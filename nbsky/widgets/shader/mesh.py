@@ -1,0 +1,87 @@
+"""What a widget has whose shader may be drawn on a geometry. `frontend/pipeline/mesh.ts` draws it."""
+
+from typing import Any
+
+from traitlets import Bool, TraitError, Unicode, validate
+
+from nbsky.widgets.base.picture import PictureWidget
+from nbsky.widgets.base.traits import Number, Source, drawn
+
+#: For a geometry that comes with no vertex shader.
+DEFAULT_VERTEX = """\
+varying vec2 vUv;
+varying vec3 vNormal;
+varying vec3 vPosition;
+
+void main() {
+    vUv = uv;
+    vNormal = normalMatrix * normal;
+    vPosition = position;
+    gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+    gl_PointSize = 3.0;
+}
+"""
+#: The geometries that have a name: pythreejs's class, and its arguments.
+SHAPES: dict[str, tuple[str, dict[str, float]]] = {
+    "sphere": ("SphereGeometry", {"widthSegments": 96, "heightSegments": 48}),
+    "plane": ("PlaneGeometry", {"width": 2, "height": 2, "widthSegments": 48, "heightSegments": 48}),
+    "box": ("BoxGeometry", {"widthSegments": 16, "heightSegments": 16, "depthSegments": 16}),
+    "torus": ("TorusGeometry", {"tube": 0.4, "radialSegments": 32, "tubularSegments": 96}),
+    "knot": ("TorusKnotGeometry", {"tube": 0.36, "tubularSegments": 160, "radialSegments": 24}),
+}
+_LINES = ("EdgesGeometry", "WireframeGeometry", "BoxLineGeometry")
+
+
+def _primitive(geometry: Any) -> str:
+    import pythreejs
+
+    from nbsky.widgets.scene.reader import kind_of
+
+    if not isinstance(geometry, pythreejs.BaseGeometry | pythreejs.BaseBufferGeometry):
+        advice = "Pass its .geometry." if hasattr(geometry, "geometry") else "Try pythreejs.SphereGeometry(1, 64, 32)."
+        raise TraitError(f"geometry must be a pythreejs geometry, not a {type(geometry).__name__}. {advice}")
+    kind = kind_of(geometry)
+    if kind in ("LineGeometry", "LineSegmentsGeometry"):
+        raise TraitError(f"A {kind} needs three.js's own shader for thick lines. Use a BufferGeometry.")
+    return "lines" if kind in _LINES else "points" if kind == "Geometry" and not geometry.faces else "triangles"
+
+
+class MeshWidget(PictureWidget):
+    """The camera orbits the middle of the geometry. As in a Skybox, the angles say which way it looks."""
+
+    geometry = Source(None, allow_none=True, help="A pythreejs geometry or a shape's name. None is a flat picture.")
+    yaw = drawn(Number(0, help="Degrees. At 0 the camera looks along -Z, and at 90 along +X."))
+    pitch = drawn(Number(0, -90, 90, help="Degrees. Below 0 the camera looks down on the geometry."))
+    zoom = drawn(Number(1, 0.05, 50, help="At 1 the whole geometry is in view, and at 2 the camera is half as far."))
+    wireframe = drawn(Bool(False, help="Whether only the edges of the triangles are drawn."))
+
+    _primitive = drawn(Unicode(help="'triangles', 'lines' or 'points'; empty if there is no geometry."))
+
+    def _shape(self, name: str) -> Any:
+        import pythreejs
+
+        if name.strip().lower() not in SHAPES:
+            raise TraitError(
+                f"geometry must be a pythreejs geometry or one of {', '.join(map(repr, SHAPES))}, not {name!r}."
+            )
+        kind, arguments = SHAPES[name.strip().lower()]
+        return self._own(getattr(pythreejs, kind)(**arguments))
+
+    @validate("geometry")
+    def _check_geometry(self, proposal: Any) -> Any:
+        geometry = self._shape(proposal.value) if isinstance(proposal.value, str) else proposal.value
+        if geometry is not None:
+            from nbsky.widgets.scene.description import SceneDescription
+            from nbsky.widgets.scene.reader import CannotDraw
+
+            _primitive(geometry)
+            self._description = self._description or SceneDescription(self._publish)
+            try:
+                self._description.cast("geometry", geometry)
+            except CannotDraw:
+                self._description.cast("geometry", self.geometry or self._shape("sphere"))
+                raise
+        return geometry
+
+    def _send_primitive(self) -> None:
+        self._primitive = "" if self.geometry is None else _primitive(self.geometry)
