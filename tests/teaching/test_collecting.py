@@ -50,6 +50,9 @@ LAYOUTS = {
     "a class's zip": ({"all.zip": zipped({"Ada/1.glsl": A, "bob.zip": zipped({"1.glsl": A})})}, "Ada1 bob1"),
     "a flat class's zip": ({"all.zip": zipped({"ada.ipynb": notebook(), "bob.ipynb": notebook()})}, "ada1 bob1"),
     "one name twice": ({"a/1.ipynb": notebook("Al"), "b/1.ipynb": notebook("al")}, "Al_(a)1 al_(b)1"),
+    "a copied name": ({"ada.ipynb": notebook("Ms T"), "bob.ipynb": notebook("Ms T")}, "Ms_T_(ada)1 Ms_T_(bob)1"),
+    "two lessons": ({"1.ipynb": notebook("Ada"), "2.ipynb": notebook("Ada", "b")}, "Ada2"),
+    "handed in twice": ({"ada-l-one.nbsky.json": notebook("Ada L"), "ada-l-all.json": notebook("Ada L")}, "Ada_L2"),
     "checkpoints": ({"Ada/1.ipynb": notebook(), "Ada/.ipynb_checkpoints/1.ipynb": notebook()}, "Ada1"),
     "a flat class in a folder": ({f"all/s{number}.glsl": A for number in (1, 2, 3, 4)}, "s11 s21 s31 s41"),
 }

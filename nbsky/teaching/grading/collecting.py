@@ -1,9 +1,10 @@
 """Finds the answers in a folder, and whose they are. Files are only read: nothing in them is run or unpacked."""
 
 import io
+import re
 import unicodedata
 import zipfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -47,6 +48,15 @@ def _stem(name: str) -> str:
     while _suffix(name) in (*_ANSWERS, ".zip", ".nbsky", ".txt"):
         name = name[: -len(_suffix(name))]
     return name
+
+
+def _words(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", name.casefold()))
+
+
+def _distinct(names: set[str]) -> list[str]:
+    """Those that are not another with something added, as "answer (1)" and "answer-Copy1" are."""
+    return [name for name in names if not any(re.match(rf"{re.escape(other)}[\W_]", name) for other in names)]
 
 
 def _is_hidden(name: str) -> bool:
@@ -126,7 +136,7 @@ def _walk(path: Path, parts: tuple[str, ...]) -> Iterator[File]:
 
 def _holds_a_class(files: list[File], level: int) -> bool:
     """Whether a folder or a zip is several students' and not one's: it has several names, or an exercise many times."""
-    if len({file.student.casefold() for file in files if file.student}) > 1:
+    if len(_distinct({file.student.casefold() for file in files if file.student})) > 1:
         return True
     holders: dict[tuple[str, str], set[str]] = defaultdict(set)
     for file in files:
@@ -135,9 +145,9 @@ def _holds_a_class(files: list[File], level: int) -> bool:
             for answer in file.answers:
                 holders[answer.key or file.parts[-1], kind].add(_stem(file.parts[level]).casefold())
     for (_, kind), names in holders.items():
-        # "answer", "answer (1)" and "answer-Copy1" are one student's.
-        distinct = [name for name in names if kind == "folder" or not any(map(name.startswith, names - {name}))]
-        if len(distinct) >= (2 if kind == "folder" or _suffix(files[0].parts[level - 1]) == ".zip" else 4):
+        if kind == "folder" and len(names) > 1:
+            return True
+        if len(_distinct(names)) >= (2 if _suffix(files[0].parts[level - 1]) == ".zip" else 4):
             return True
     return False
 
@@ -152,7 +162,7 @@ def _has_class_inside(files: list[File], level: int) -> bool:
 
 
 def _groups(files: list[File], level: int) -> Iterator[tuple[str, str, list[File]]]:
-    """Each student's name, the folder or zip that is theirs if any is, and their files."""
+    """Each student's name, the name of the folder or file that it came in, and their files."""
     children: dict[tuple[str, bool], list[File]] = defaultdict(list)
     for file in files:
         children[file.parts[level], len(file.parts) > level + 1].append(file)
@@ -160,21 +170,27 @@ def _groups(files: list[File], level: int) -> Iterator[tuple[str, str, list[File
         if is_holder and _has_class_inside(inside, level + 1):
             yield from _groups(inside, level + 1)
         elif is_holder or not inside[0].is_stray:
-            given = next((file.student for file in inside if file.student), "")
-            yield given or _tidy(_stem(child)) or "?", _tidy(_stem(child)) * is_holder, inside
+            stem = _tidy(_stem(child)) or "?"
+            name = max((file.student for file in inside), key=len) or stem
+            # A hand-in is named after its student, however often it is downloaded.
+            is_named = not is_holder and _words(stem).startswith(_words(name))
+            yield name, name if is_named else stem, inside
 
 
 def collect(folder: Path) -> tuple[dict[str, list[File]], list[File]]:
     """Each student's files, and the files that are nobody's. A student is the name given, else the folder or file."""
     files = list(_walk(folder, ()))
     groups = list(_groups(files, 0))
-    folders = Counter(name.casefold() for name, holder in {(name, holder) for name, holder, _ in groups} if holder)
+    # Two students may have one name, and a copied notebook has its first owner's. They then answer the same exercise.
+    places: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for name, place, inside in groups:
+        for answer in (answer for file in inside for answer in file.answers):
+            places[name.casefold(), answer.key].add(place.casefold())
+    shared = {name for (name, _), each in places.items() if len(_distinct(each)) > 1}
     spellings: dict[str, str] = {}
     students: dict[str, list[File]] = defaultdict(list)
-    for name, holder, inside in groups:
-        # Two students may have one name, and one may type another's.
-        is_shared = holder and folders[name.casefold()] > 1 and holder.casefold() != name.casefold()
-        label = f"{name} ({holder})" if is_shared else name
+    for name, place, inside in groups:
+        label = f"{name} ({place})" if name.casefold() in shared and place.casefold() != name.casefold() else name
         students[spellings.setdefault(label.casefold(), label)] += inside
     owned = {id(file) for inside in students.values() for file in inside}
     return students, [file for file in files if id(file) not in owned]

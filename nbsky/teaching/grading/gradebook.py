@@ -116,9 +116,10 @@ def _tries(handed: Handed) -> tuple[Handed, str]:
     )
     if len(distinct) == 1:
         return distinct, ""
+    names = textwrap.shorten(", ".join(dict.fromkeys(file.parts[-1] for _, file in distinct)), 200)
     if all(answer.time for answer, _ in distinct):
-        return [max(distinct, key=lambda each: each[0].time)], f"The latest of {len(distinct)} answers."
-    return distinct[-_MAX_TRIES:], f"The best of {min(len(distinct), _MAX_TRIES)} answers."
+        return [max(distinct, key=lambda each: each[0].time)], f"The latest of {len(distinct)} answers, in {names}."
+    return distinct[-_MAX_TRIES:], f"The best of {min(len(distinct), _MAX_TRIES)} answers, in {names}."
 
 
 def _row(mark: Mark) -> Row:
