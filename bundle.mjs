@@ -1,7 +1,7 @@
 // Bundles nbsky/frontend into nbsky/static. hatch_build.py runs this at install; after an edit, use `npm run build`.
 
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import zopfli from "@gfx/zopfli";
 import { build, transform } from "esbuild";
@@ -12,9 +12,12 @@ const output = join(root, "nbsky/static");
 
 const BUNDLES = {
   "engine.js.gz": "engine.ts",
-  "editor.js.gz": "ui/codemirror.ts",
+  "editor.js.gz": "ui/workbench.ts",
+  "inspector.js.gz": "inspector/inspector.ts",
   "notebook-loader.js": "hosts/notebook-loader.ts",
   "page-loader.js": "hosts/page-loader.ts",
+  "site.js": "site/site.ts",
+  "site-math.js": "site/math.ts",
 };
 /** Python makes pythreejs materials of these, for users to read and edit. */
 const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
@@ -23,15 +26,25 @@ const read = (path) => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
 const shader = (path) =>
   read(path).replace(/^#include "(.+)"\n/gm, (_, name) => shader(join(frontend, "shaders", name)));
 
+/** A style sheet with its fonts inside it, in the one format that every browser reads. */
+const withFonts = (path) =>
+  read(path).replace(/src:url\(([^)]+\.woff2)\)[^;}]*/g, (_, font) => {
+    return `src:url(data:font/woff2;base64,${readFileSync(join(dirname(path), font), "base64")})`;
+  });
+
 /** Zopfli's gzip is 4% smaller than zlib's best. */
 const gzip = (contents) => zopfli.gzipAsync(contents, { numiterations: 1 });
 
 const textFiles = {
   name: "text files",
   setup({ onLoad }) {
-    onLoad({ filter: /\.glsl$/ }, ({ path }) => ({ contents: shader(path), loader: "text" }));
+    onLoad({ filter: /\.glsl$/ }, ({ path }) => {
+      // Nobody reads the others in a page, and their comments would be 3.6 kB of the engine.
+      const isRead = MATERIALS.includes(basename(path));
+      return { contents: isRead ? shader(path) : shader(path).replace(/ *\/\/.*|^ +/gm, ""), loader: "text" };
+    });
     onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const { code } = await transform(read(path), { loader: "css", minify: true });
+      const { code } = await transform(withFonts(path), { loader: "css", minify: true });
       return { contents: code, loader: "text" };
     });
   },
@@ -44,6 +57,7 @@ for (const [name, entry] of Object.entries(BUNDLES)) {
   const options = { bundle: true, minify: true, format: "esm", target: "es2022", write: false, metafile: true };
   const { outputFiles, metafile } = await build({
     ...options,
+    ...(name.startsWith("site") && { format: "iife" }), // A page on a disk may not import a module.
     absWorkingDir: root,
     entryPoints: [join(frontend, entry)],
     plugins: [textFiles],
@@ -56,6 +70,8 @@ for (const name of MATERIALS) writeFileSync(join(output, name), shader(join(fron
 
 const licences = [...packages].filter(Boolean).map((folder) => {
   const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
-  return `${folder.split("node_modules/").at(-1)}\n\n${read(join(root, folder, file))}`;
+  // The GLSL parser's package has no such file, and names its licence in package.json.
+  const { name, license, author } = JSON.parse(read(join(root, folder, "package.json")));
+  return `${name}\n\n${file ? read(join(root, folder, file)) : `Copyright ${author}. ${license} licence.\n`}`;
 });
 writeFileSync(join(output, "LICENSES.txt"), licences.sort().join(`\n${"-".repeat(80)}\n`));

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -11,23 +11,23 @@ from PIL import Image
 from traitlets import Bool, Dict, Float, Instance, List, TraitError, Tuple, Unicode, validate
 
 from nbsky.glsl import ShaderError
+from nbsky.glsl.includes import gather
 from nbsky.teaching import course, handin
 from nbsky.teaching.card import card
-from nbsky.teaching.task import Task, digest
+from nbsky.teaching.task import Task, essence
 from nbsky.widgets.base.capture import MAX_SIDE
-from nbsky.widgets.base.picture import PictureWidget
+from nbsky.widgets.base.origin import digest, origin
 from nbsky.widgets.base.sharing import bundle
 from nbsky.widgets.base.traits import Data, Pixels
+from nbsky.widgets.shader.code import as_folders
+from nbsky.widgets.shader.inspector import InspectedWidget
+from nbsky.widgets.shader.mesh import DEFAULT_VERTEX, MeshWidget
 from nbsky.widgets.shader.uniforms import Uniforms
 
-
-def _notebook() -> str:
-    """Tells this user's notebook from others in one browser. Only Jupyter Server says which notebook it is."""
-    path = os.environ.get("JPY_SESSION_NAME")
-    return digest(path, str(Path.home()), os.environ.get("JUPYTERHUB_USER")) if path else ""
+_LATE = "Edits from before a kernel restart reach Python only after the queued cells end"
 
 
-class Exercise(PictureWidget):
+class Exercise(MeshWidget, InspectedWidget):
     """An editor under the student's picture, the target and their difference. docs/teaching.md has the details.
 
     `starter` and `solution` are shaders as `Shader` takes them. `prompt` and `hints` are plain text, in which
@@ -35,12 +35,15 @@ class Exercise(PictureWidget):
     `channels` are as for `Shader`, with "A" for the last frame, which is what iChannel0 holds unless they are given.
     `source` is the code to start from, in place of the starter and of any earlier edits. `width` and `height` are those
     of the three pictures together, and `controls` says whether the solution's uniforms get sliders.
+
+    On a `geometry`, give the stage that the student does not write, as `vertex` or as `fragment`. `yaw`, `pitch` and
+    `zoom` are the first view that is marked. `inspector` and `include` are as for `Shader`.
     """
 
     height = Pixels(200, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
     source = Unicode(help="The student's code.").tag(sync=True)
     graded = Bool(False, read_only=True, help="Whether a browser has marked the present source.")
-    score = Float(0, read_only=True, help="From 0 to 1. It is 1 only for a pass, and 0 until graded.")
+    score = Float(None, allow_none=True, read_only=True, help="0 for the starter, 1 for a pass, and None until graded.")
     passed = Bool(False, read_only=True, help="Whether the present source has been found to match.")
     feedback = Unicode(read_only=True, help="The result in words, as the student sees it.")
     errors = List(Instance(ShaderError), read_only=True, help="The ShaderErrors of the present source.")
@@ -53,15 +56,16 @@ class Exercise(PictureWidget):
 
     _kind = Unicode("Exercise").tag(sync=True)
     _eager = True
-    _key = Unicode(help="Tells this exercise from others.").tag(sync=True)
-    _notebook = Unicode().tag(sync=True)
+    _origin = Dict(help="Tells this exercise from others.").tag(sync=True)
     _edited = Float(0, allow_none=True, help="When, by the browser's clock; None if Python set it.").tag(sync=True)
+    _given = Unicode(help="'load' or 'reset', until a page has kept that as the student's edit.").tag(sync=True)
     _task = Dict().tag(sync=True)
     _verdict = Data(help="The page's latest result, with its source.")
     _uniforms = Unicode(help="The id of the model of `uniforms`.").tag(sync=True)
     _editor = Dict(help="The editor's bundle.").tag(sync=True)
-    #: The latest edits of each exercise in this kernel, and their time. A rerun has them before any page replies.
-    _drafts: ClassVar[dict[str, tuple[str, float]]] = {}
+    #: The latest `source`, `_edited` and `_given` of each exercise in this kernel. A rerun has them before any page.
+    _drafts: ClassVar[dict[str, tuple[str, float | None, str]]] = {}
+    _displayed = False
 
     def __init__(
         self,
@@ -74,6 +78,14 @@ class Exercise(PictureWidget):
         common: str = "",
         channels: Any = None,
         source: str | None = None,
+        include: Any = (),
+        vertex: str | None = None,
+        fragment: str | None = None,
+        geometry: Any = None,
+        yaw: float = 25,
+        pitch: float = -20,
+        zoom: float = 1,
+        inspector: bool | str | Mapping[str, Any] = False,
         width: int | None = None,
         height: int = 200,
         controls: bool = True,
@@ -82,19 +94,29 @@ class Exercise(PictureWidget):
         texts = {"name": name, "prompt": prompt, "starter": starter, "solution": solution}
         listed = tuple(hints) if isinstance(hints, Iterable) and not isinstance(hints, str) else (hints,)
         listed = () if hints is None else listed
-        for label, text in (*texts.items(), ("common", common), *(("Each hint", hint) for hint in listed)):
+        stages = {label: text for label, text in (("vertex", vertex), ("fragment", fragment)) if text is not None}
+        if len(stages) > 1:
+            raise TraitError("Give vertex or fragment, and not both. The other stage is the starter and the solution.")
+        for label, text in (*(texts | stages).items(), ("common", common), *(("Each hint", hint) for hint in listed)):
             if not isinstance(text, str):
                 raise TraitError(f"{label} must be text, not {text!r}.")
         for label, value in {**texts, "hints": listed}.items():
             self.set_trait(label, value)
+        geometry = "sphere" if stages and geometry is None else geometry
+        given = {} if geometry is None else {"image": fragment} if fragment else {"vertex": vertex or DEFAULT_VERTEX}
+        includes = gather([starter, solution, common, *given.values()], as_folders(include))
         try:
-            self._rules = Task(solution, common, channels)
+            self._rules = Task(solution, common, channels, given, includes)
         except ValueError as error:
             raise TraitError(str(error)) from None
         # Not the hints, nor a named exercise's prompt: better wording must not cost students their edits.
-        self._key, self._notebook = digest(name or prompt, starter, solution), _notebook()
-        source, self._edited = self._drafts.get(self._key, (starter, 0)) if source is None else (source, None)
-        super().__init__(source=source, width=width, height=height, controls=controls, layout=layout)
+        self._key = digest(name or prompt, starter, solution)
+        lines = [line.strip() for line in starter.splitlines() if any(map(str.isalnum, line))]
+        self._origin = origin("exercise", essence(starter, solution)) | {"key": self._key, "name": name, "lines": lines}
+        draft = self._drafts.get(self._key, (starter, 0, ""))
+        source, self._edited, self._given = draft if source is None else (source, None, "")
+        shown = {"geometry": geometry, "yaw": yaw, "pitch": pitch, "zoom": zoom, "inspector": inspector}
+        super().__init__(**shown, source=source, width=width, height=height, controls=controls, layout=layout)
 
     @classmethod
     def from_course(cls, number: str, **options: Any) -> Self:
@@ -110,30 +132,48 @@ class Exercise(PictureWidget):
         return self._values
 
     def reset(self) -> None:
-        """Go back to the starter, and forget the student's edits."""
+        """Go back to the starter. On screen, the student's code can be brought back."""
         self._drafts.pop(self._key, None)
-        self.source, self._edited = self.starter, None
+        self._give(self.starter, "reset")
+
+    def grade(self) -> float:
+        """Mark the present source now, with no page. Sets `score`, `passed` and `feedback`, and returns the score."""
+        from nbsky.teaching.marking import marks
+
+        self._check_open("grade")
+        if self._displayed and self._edited == 0 and not self.graded:
+            warnings.warn(f"This marks the starter. {_LATE}: if there are any, grade again then.", stacklevel=2)
+        source = self.source
+        (mark,) = marks(self, [source])
+        self._verdict = mark.verdict | {"source": source}
+        return float(mark.verdict["score"])
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
         """Write the student's code and result to a GLSL file to hand in."""
         result = {"score": self.score, "passed": self.passed}
-        facts = {"name": self.name, "exercise": self._key, **(result if self.graded else dict.fromkeys(result))}
+        facts: dict[str, Any] = {"name": self.name, "exercise": self._key, "code": self._origin["code"]}
+        facts |= result if self.graded else dict.fromkeys(result)
         written = handin.write(path, self.source, facts, overwrite)
         if self._edited == 0 and not self.graded:
-            warnings.warn(
-                f"{written} holds the starter. Edits from before a kernel restart reach Python only after the "
-                "queued cells end: if there are any, save again then.",
-                stacklevel=2,
-            )
+            warnings.warn(f"{written} holds the starter. {_LATE}: if there are any, save again then.", stacklevel=2)
         return written
 
     def load(self, path: str | os.PathLike[str]) -> None:
-        """Take the code from a saved answer or a GLSL file. It is marked afresh, whatever the file claims."""
-        source, facts = handin.read(path)
-        if facts.get("exercise", self._key) != self._key and not (self.name and facts.get("name") == self.name):
-            other = facts.get("name") or "another exercise"
+        """Take the code from a saved answer, a hand-in, a notebook or a GLSL file. It is marked afresh."""
+        handed = handin.read(path)
+        answer = handed.find(self._origin)
+        if answer is None and len(handed.answers) != 1:
+            raise ValueError(f"{path} has no answer to this exercise.")
+        if answer is None:
+            other = handed.answers[0].name or "another exercise"
             raise ValueError(f"{path} answers {other}, not this one. To try it all the same, assign it to `source`.")
-        self.source = source
+        self._give(answer.source, "load")
+
+    def _give(self, source: str, how: str) -> None:
+        with self.hold_sync():
+            self.source = source
+            self._given = how
+        self._remember()
 
     @validate("source")
     def _check_source(self, proposal: Any) -> str:
@@ -143,28 +183,47 @@ class Exercise(PictureWidget):
             raise TraitError(str(error)) from None
         return proposal.value
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "geometry" and self._is_built:
+            raise TraitError("An exercise's geometry is a part of what is marked. Make a new Exercise.")
+        if name != "source" or not self._is_built or name in self._reported:
+            return super().__setattr__(name, value)
+        with self.hold_sync():
+            super().__setattr__(name, value)
+            self._edited, self._given = None, ""
+            # Even if it is the same code, or a page that is starting would put its own draft in its place.
+            self._states_to_send.update(["source", "_edited", "_given"])
+
     def _build(self) -> None:
         self._values = self._own(Uniforms(lambda channel: None))
         self._values._declare(self._rules.uniforms, [])
         self._rules.bind(self._holdings.hold)
-        self._uniforms, self._task, self._editor = self._values.model_id, self._rules.describe(), bundle("editor")[1]
-        self.observe(self._take_source, "source")
-        self.observe(self._judge, "_verdict")
+        view = {} if self.geometry is None else {"view": {"yaw": self.yaw, "pitch": self.pitch, "zoom": self.zoom}}
+        self._uniforms, self._task, self._editor = (
+            self._values.model_id,
+            self._rules.describe() | view,
+            bundle("editor")[1],
+        )
+        self._send_inspector()
+        self._send_primitive()
+        self.observe(self._remember, ["source", "_edited"])
+        self.observe(self._judge, ["source", "_verdict"])
 
-    def _take_source(self, change: Any) -> None:
-        if "source" not in self._reported:
-            self._edited = None
-        if self.source == self.starter:
-            self._drafts.pop(self._key, None)
-        elif "source" in self._reported:
-            self._drafts[self._key] = (self.source, self._edited or 0)
-        self._judge()
+    def _remember(self, change: Any = None) -> None:
+        """What a teacher assigns, or loads into an exercise that is never shown, is no student's edit."""
+        if (self._edited and self._reported) or (self._given and self._displayed):
+            self._drafts[self._key] = (self.source, self._edited, self._given)
+
+    def _live_output(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        self._displayed = True
+        self._remember()
+        return super()._live_output()
 
     def _judge(self, change: Any = None) -> None:
         """A verdict counts only for the very code that it was given for."""
         verdict = self._verdict or {}
         graded = verdict.get("source") == self.source
-        verdict = verdict if graded else {"score": 0, "passed": False, "feedback": "", "errors": []}
+        verdict = verdict if graded else {"score": None, "passed": False, "feedback": "", "errors": []}
         errors = list(map(ShaderError.from_page, verdict["errors"]))
         results = {name: verdict[name] for name in ("score", "passed", "feedback")}
         with self.hold_trait_notifications():
@@ -172,7 +231,7 @@ class Exercise(PictureWidget):
                 self.set_trait(name, value)
 
     def _models(self) -> Iterable[Widget]:
-        return [*super()._models(), self._values, bundle("editor")[0]]
+        return [*super()._models(), self._values, bundle("editor")[0], bundle("inspector")[0]]
 
     def _settable(self) -> Iterable[str]:
         return [*super()._settable(), *(f"uniforms.{name}" for name in self._values)]

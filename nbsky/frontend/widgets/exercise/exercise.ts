@@ -1,66 +1,88 @@
 // An exercise: it keeps the student's code safe, has it marked, and shows it beside the target.
 
 import type { ShaderError } from "../../glsl/errors";
-import { Program } from "../../glsl/program";
-import type { Code } from "../../pipeline/pipeline";
+import type { InspectedTraits } from "../../inspector/subject";
+import { type Code, programOf } from "../../pipeline/pipeline";
 import { Listeners } from "../../runtime/listeners";
 import type { PainterContext } from "../../runtime/painter";
-import type { PictureTraits } from "../../runtime/picture-widget";
 import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
-import { div, element } from "../../ui/dom";
-import type { Bundle } from "../../ui/editor";
+import { div } from "../../ui/dom";
+import { type Bundle, loadWorkbench } from "../../ui/editor";
+import { addStyles } from "../../ui/styles";
+import type { Origin } from "../../work/work";
+import { Inspection } from "../inspection";
+import { type MeshTraits, meshView, orbit } from "../orbit";
 import { Panes } from "../panes";
 import { Uniforms } from "../shader/uniforms";
-import { AnswerForm, prose } from "./answer-form";
-import { Draft } from "./drafts";
+import { Edits } from "./edits";
 import { grade, HANGS, type Task } from "./grader";
 import { Preview } from "./preview";
 import { failed, type Verdict } from "./score";
 
-type Words = "name" | "prompt" | "starter" | "solution" | "source" | "_key" | "_notebook" | "_uniforms";
+type Words = "name" | "prompt" | "starter" | "solution" | "source" | "_uniforms";
 
 /** See teaching/exercise.py. */
-export interface ExerciseTraits extends PictureTraits, Record<Words, string> {
+export interface ExerciseTraits extends InspectedTraits, MeshTraits, Record<Words, string> {
   hints: string[];
+  _origin: Origin;
   _edited: number | null;
+  _given: "" | "load" | "reset";
   /** All but the student's own code, and the name of the text that holds that. */
-  _task: Code & { stage: string; settings: Task["settings"] };
+  _task: Code & Pick<Task, "settings" | "view"> & { stage: string };
   _verdict: (Verdict & { source: string }) | null;
-  _editor: Bundle | null;
+  _editor: Bundle;
 }
 
 export class Exercise extends Panes<ExerciseTraits> {
   readonly label = "Your picture, the target, and their difference";
   readonly captions = ["Yours", "Target", "Difference"];
   readonly errorPicked = new Listeners<[ShaderError]>();
+  readonly inspection: Inspection = new Inspection(this);
   uniforms!: Uniforms;
   /** From 0 to 1, while it is over a picture. */
   pointer?: { at: number[]; press: number[]; held: boolean };
-  #draft!: Draft;
+  edits!: Edits;
+  /** Whether the pictures are those of the trial that failed, and not the live ones. */
+  showsCheck = false;
+  readonly switched = new Listeners();
   #marking?: AbortController;
 
   async start() {
-    const { state, model, host } = this;
-    const { _key: key, _notebook: notebook, _uniforms: uniforms, solution } = state.values;
+    const { state, host } = this;
+    const { _uniforms: uniforms, solution } = state.values;
     this.uniforms = new Uniforms(await host.model(uniforms), this.signal);
-    this.uniforms.declare(new Program(this.codeOf(solution).texts).uniforms);
-    this.uniforms.state.changed.add(() => this.frames.redraw());
+    this.uniforms.declare(programOf(this.codeOf(solution)).uniforms);
+    await this.scene.update();
+    this.uniforms.state.changed.add(() => this.showCheck(false));
 
-    this.#draft = new Draft(key, model.live && notebook ? host.user + notebook : "");
-    const stored = this.#draft.read();
-    // What Python has set stays, and so do newer edits that the kernel has from another browser.
-    const edited = model.live ? state.values._edited : 0;
-    if (stored && edited !== null && stored.time > edited) state.set({ source: stored.source, _edited: stored.time });
-    state.changed.add(({ source }) => source === state.values.starter && this.#draft.write());
+    this.edits = new Edits(this);
+    if (host.size) return;
     state.follow(["source"], () => void this.#mark());
     state.follow(["source", "_verdict"], () => this.#showErrors());
   }
 
   /** The whole shader around some code. */
   codeOf(source: string): Code {
-    const { texts, channels, stage } = this.state.values._task;
-    return { texts: { ...texts, [stage]: source }, channels };
+    const { texts, channels, includes, stage } = this.state.values._task;
+    return { texts: { ...texts, [stage]: source }, channels, includes };
+  }
+
+  get texts() {
+    return this.codeOf(this.state.values.source).texts;
+  }
+
+  get inspects() {
+    const { stage } = this.state.values._task;
+    return { text: stage, pass: stage };
+  }
+
+  firstLine() {
+    return 1;
+  }
+
+  get mesh() {
+    return meshView(this.state.values, this.scene);
   }
 
   get userCode() {
@@ -74,37 +96,63 @@ export class Exercise extends Panes<ExerciseTraits> {
   }
 
   get hangs() {
-    return this.verdict?.feedback === HANGS.feedback;
+    return this.verdict?.hangs;
   }
 
-  /** What the student has typed. */
-  edit(source: string) {
-    const time = Date.now();
-    const stored = this.#draft.write(source === this.state.values.starter ? undefined : { source, time });
-    const text = "This browser will not keep your edits. Save them to a file before you leave.";
-    this.messages.set("draft", !stored && !this.model.live && [{ text, warning: true }]);
-    this.state.set({ source, _edited: time });
+  showCheck(shown: boolean) {
+    this.showsCheck = shown;
+    this.switched.call();
+    this.frames.redraw();
+  }
+
+  taskOf(source: string): Task {
+    const { starter, solution, _task: task } = this.state.values;
+    const [answer, start, target] = [source, starter, solution].map((text) => this.codeOf(text));
+    return { answer, starter: start, solution: target, settings: task.settings, view: task.view, mesh: this.mesh };
+  }
+
+  /** Mark some code for Python, and show the trial that decided. */
+  async assess(source: string, timeout: AbortSignal) {
+    const verdict = await grade(this.host, this.taskOf(source), timeout).catch((error) => {
+      if (!timeout.aborted) throw error;
+      return { ...HANGS, feedback: "This code is too slow to mark. Look for a very long loop." };
+    });
+    this.state.setLocally({ source, _verdict: { ...verdict, source } });
+    this.showsCheck = true;
+    return verdict;
+  }
+
+  /** The saved notebook keeps the card with the prompt, which says more than three small pictures. */
+  get worthKeeping() {
+    return false;
+  }
+
+  get needsDrawing() {
+    return false;
   }
 
   async #mark() {
-    const { source, solution, _task: task } = this.state.values;
+    const { source } = this.state.values;
     this.#marking?.abort();
     this.frames.interrupt();
+    this.showCheck(false);
     if (this.verdict) return;
     this.#marking = new AbortController();
     const signal = AbortSignal.any([this.#marking.signal, this.signal]);
-    const stored = this.#draft.read();
-    const work = { answer: this.codeOf(source), solution: this.codeOf(solution), settings: task.settings };
     const cannot = (error: Error) => failed(`nbsky cannot mark this: ${error.message}`);
-    const verdict =
-      stored?.hangs && stored.source === source ? HANGS : await grade(this.host, work, signal).catch(cannot);
+    const verdict = this.edits.hangs(source)
+      ? HANGS
+      : await grade(this.host, this.taskOf(source), signal).catch(cannot);
     if (signal.aborted) return;
-    if (verdict === HANGS && stored?.source === source) this.#draft.write({ ...stored, hangs: true });
+    this.edits.note(source, { score: verdict.score, hangs: verdict.hangs });
     this.state.set({ _verdict: { ...verdict, source } });
   }
 
   #showErrors() {
-    const named = (error: ShaderError) => ({ ...error, stage: error.source === "common" ? "common" : "Your code" });
+    const named = (error: ShaderError) => ({
+      ...error,
+      label: error.source === this.inspects.text ? "Your code" : undefined,
+    });
     const errors = this.verdict?.errors.map(named);
     if (errors) this.messages.setErrors("code", errors, (error) => this.errorPicked.call(error));
   }
@@ -131,9 +179,16 @@ export class Exercise extends Panes<ExerciseTraits> {
     for (const type of ["pointerleave", "pointercancel"] as const) view.on(type, () => point());
     this.uniforms.state.changed.add(() => panel.refresh(), view.signal);
 
-    const { name, prompt } = this.state.values;
+    view.on("pointerdown", () => this.showCheck(false));
+    orbit(view, this.state);
+    this.edits.catchUp();
+
+    const [brief, rest] = [div(""), div("nbsky-answer", messages)];
     view.root.classList.add("nbsky-exercise");
-    const brief = div("", element("h4", {}, name), prose(prompt));
-    return [brief, view.element, panel.element, ...new AnswerForm(this, view.signal).elements(messages)];
+    void loadWorkbench(this.host, this.state.values._editor).then(({ AnswerForm, styles }) => {
+      addStyles(view.root, styles);
+      if (!view.signal.aborted) new AnswerForm(this, view).fill(brief, rest, messages);
+    });
+    return [brief, view.element, this.inspection.slot(view, 3), panel.element, rest];
   }
 }
