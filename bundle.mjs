@@ -19,6 +19,8 @@ const BUNDLES = {
   "draco.js.gz": "models/draco.ts",
   "notebook-loader.js": "hosts/notebook-loader.ts",
   "page-loader.js": "hosts/page-loader.ts",
+  "site.js": "site/site.ts",
+  "site-math.js": "site/math.ts",
 };
 /** These get three.js from the engine, through runtime/borrowing.ts. */
 const BORROWERS = ["overlays.js.gz", "models.js.gz"];
@@ -28,6 +30,12 @@ const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
 const read = (path) => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
 const shader = (path) =>
   read(path).replace(/^#include "(.+)"\n/gm, (_, name) => shader(join(frontend, "shaders", name)));
+
+/** A style sheet with its fonts inside it, in the one format that every browser reads. */
+const withFonts = (path) =>
+  read(path).replace(/src:url\(([^)]+\.woff2)\)[^;}]*/g, (_, font) => {
+    return `src:url(data:font/woff2;base64,${readFileSync(join(dirname(path), font), "base64")})`;
+  });
 
 /** Zopfli's gzip is 4% smaller than zlib's best. */
 const gzip = (contents) => zopfli.gzipAsync(contents, { numiterations: 1 });
@@ -44,7 +52,7 @@ const textFiles = {
     onLoad({ filter: /draco_wasm_wrapper\.js$/ }, ({ path }) => ({ contents: read(path), loader: "text" }));
     onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path), loader: "binary" }));
     onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const { code } = await transform(read(path), { loader: "css", minify: true });
+      const { code } = await transform(withFonts(path), { loader: "css", minify: true });
       return { contents: code, loader: "text" };
     });
   },
@@ -86,6 +94,7 @@ for (const [name, entry] of Object.entries(BUNDLES)) {
   const options = { bundle: true, minify: true, format: "esm", target: "es2022", write: false, metafile: true };
   const { outputFiles, metafile } = await build({
     ...options,
+    ...(name.startsWith("site") && { format: "iife" }), // A page on a disk may not import a module.
     absWorkingDir: root,
     entryPoints: [join(frontend, entry)],
     plugins: [textFiles],
