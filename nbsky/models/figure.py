@@ -64,7 +64,7 @@ def _parts() -> list[tuple[np.ndarray, Sequence[int], list[str]]]:
         (_limb((0, 1.525, 0.062), (0, 1.53, 0.062), (0.13, 0.13), (1.06, 0.85, 1)), _GLASS, ["Head"]),
     ]
     for side, x in _SIDES.items():
-        upper, forearm, thigh, shin, foot = (f"{bone}.{side}" for bone in "UpperArm Forearm Thigh Shin Foot".split())
+        upper, forearm, thigh, shin, foot = (bone for bone in _BONES if bone.endswith(f".{side}"))
         parts += [
             (_limb((0.215 * x, 1.27, 0), (0.29 * x, 0.82, 0), (0.068, 0.048)), _SUIT, [upper, forearm]),
             (_limb((0.293 * x, 0.8, 0), (0.298 * x, 0.76, 0), (0.058, 0.06)), _TRIM, [forearm]),

@@ -25,7 +25,8 @@ def split(content: bytes) -> tuple[bytes, bytes | None]:
         raise ValueError(f"it is glTF {version}, and only glTF 2 is read")
     if length > len(content):
         raise ValueError(f"it is cut short, with {len(content):,} of its {length:,} bytes")
-    chunks, at = {}, 12
+    chunks: dict[int, bytes] = {}
+    at = 12
     while at + 8 <= length:
         size, kind = struct.unpack_from("<II", content, at)
         if at + 8 + size > length:
@@ -73,5 +74,5 @@ class Writer:
         document = self.document | {"buffers": [{"byteLength": len(self._binary)}]}
         text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
         text += b" " * (-len(text) % 4)
-        chunks = [struct.pack("<II", len(text), _JSON), text, struct.pack("<II", len(self._binary), _BIN), self._binary]
-        return b"".join([b"glTF", struct.pack("<II", 2, 12 + sum(map(len, chunks))), *chunks])
+        header = struct.pack("<4sIIII", b"glTF", 2, 28 + len(text) + len(self._binary), len(text), _JSON)
+        return b"".join([header, text, struct.pack("<II", len(self._binary), _BIN), self._binary])

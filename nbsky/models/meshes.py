@@ -60,8 +60,7 @@ def read(name: str, content: bytes, format: str, folder: Folder) -> Any:
     """A trimesh Scene."""
     try:
         content = {"obj": _as_utf8, "stl": _whole_stl, "ply": _whole_ply}[format](content)
-        options = {"resolver": _Resolver(name, folder), "process": False}
-        scene = trimesh.load_scene(io.BytesIO(content), format, **options)
+        scene = trimesh.load_scene(io.BytesIO(content), format, _Resolver(name, folder), process=False)
     except MemoryError:
         raise
     except Exception as error:  # trimesh raises whatever its parsing runs into.
@@ -158,9 +157,9 @@ def _normals(geometry: Any, vertices: np.ndarray, faces: np.ndarray) -> np.ndarr
     areas = np.cross(b - a, c - a)
     flat = _unit(areas)[:, None]
     smooth = _unit(np.stack([np.bincount(faces.ravel(), each.repeat(3), len(vertices)) for each in areas.T], axis=-1))
-    is_creased = np.zeros(len(vertices), bool)
+    is_creased: np.ndarray = np.zeros(len(vertices), bool)
     is_creased[faces[((smooth[faces] * flat).sum(axis=2) < math.cos(_CREASE)) & areas.any(axis=1)[:, None]]] = True
-    return np.where(is_creased[faces][..., None], flat, smooth[faces]) if is_creased.any() else smooth
+    return np.where(is_creased[faces[..., None]], flat, smooth[faces]) if is_creased.any() else smooth
 
 
 def _material(writer: Writer, material: Any, has_uv: bool, is_colored: bool) -> int:

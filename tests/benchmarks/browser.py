@@ -23,6 +23,12 @@ PANNELLUM = "pannellum@2.5.7"
 PEERS = Path(__file__).with_name("peers.js")
 SIZE = "width=1280, height=720"
 MARKERS = "[nbsky.Marker(i * 137.5, i % 100 - 50, f'Place {i}') for i in range(1000)]"
+#: A depth map with a hole and a mask, each 4096 x 2048.
+LAYERS = """
+yaw, pitch = nbsky.pixel_to_direction(np.arange(4096), np.arange(2048)[:, None], (4096, 2048))
+depth = np.where(pitch > 30, np.nan, 20 + np.sin(yaw) * np.cos(pitch)).astype("float32")
+layers = [nbsky.Layer(depth), nbsky.Layer((yaw // 20 + pitch // 10).astype(int) % 20)]
+"""
 SHADER = """
 void mainImage(out vec4 color, in vec2 pixel) {
     vec2 p = pixel / iResolution.y * 4.0;
@@ -97,6 +103,14 @@ class Bench:
     def open_in_pannellum(self, name):
         return self.call("pannellumOpen", self.url(name))
 
+    def layer_frames(self):
+        self.lab.run(LAYERS)
+        plain, layered = interleaved(
+            lambda: self.frame(f"Skybox('4k.jpg', {SIZE})", start="w.autorotate = 30"),
+            lambda: self.frame(f"Skybox('4k.jpg', {SIZE}, layers=layers)", start="w.autorotate = 30"),
+        )
+        yield Row("Sky frame with two 4k layers", layered, plain, "ms", "none", 2)
+
     def sky_frames(self):
         ours, marked, theirs, bare = interleaved(
             lambda: self.frame(f"Skybox('4k.jpg', {SIZE})", start="w.autorotate = 30"),
@@ -151,7 +165,7 @@ class Bench:
             yield Row(f"Shader frame, {rounds} rounds", ours, theirs, "ms", "bare WebGL2", 1.3)
 
 
-PARTS = ("sky_frames", "opening", "reveal_frames", "shader_frames", "weight")
+PARTS = ("sky_frames", "layer_frames", "opening", "reveal_frames", "shader_frames", "weight")
 
 
 def measure(parts=PARTS):

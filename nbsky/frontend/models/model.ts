@@ -18,6 +18,7 @@ export class Model extends THREE.Group {
   #clips: THREE.AnimationClip[];
   #root: THREE.Object3D;
   #meshes: THREE.Mesh[] = [];
+  #restBounds = new Map<THREE.SkinnedMesh, THREE.Box3>();
   #mixer: THREE.AnimationMixer;
   #actions = new Map<number, THREE.AnimationAction>();
 
@@ -29,8 +30,10 @@ export class Model extends THREE.Group {
     this.#root.traverse((object) => {
       if ("geometry" in object) this.#meshes.push(object as THREE.Mesh);
       object.userData.ofModel = true;
-      if (object instanceof THREE.SkinnedMesh) object.frustumCulled = false;
       (object as THREE.SkinnedMesh).computeBoundingBox?.(); // With its bones, or its instances.
+      if (!(object instanceof THREE.SkinnedMesh)) return;
+      object.frustumCulled = false;
+      this.#restBounds.set(object, object.boundingBox!);
     });
   }
 
@@ -48,6 +51,7 @@ export class Model extends THREE.Group {
     const times = new Map([...this.#actions].map(([id, { time }]) => [id, time]));
     this.#mixer.stopAllAction().uncacheRoot(this.#root);
     this.#actions.clear();
+    for (const [mesh, boundingBox] of this.#restBounds) Object.assign(mesh, { boundingBox, boundingSphere: null });
     const ownerOf = (track: THREE.KeyframeTrack) => {
       const node = this.#nodeOf(track);
       return plays.findLast(({ nodes }) => !nodes || nodes.includes(node));
@@ -80,7 +84,7 @@ export class Model extends THREE.Group {
     if (![...this.#actions.values()].some((action) => action.isRunning())) return false;
     this.#mixer.update(seconds);
     this.updateMatrixWorld(true);
-    for (const mesh of this.#meshes) if (mesh instanceof THREE.SkinnedMesh) fitToBones(mesh);
+    for (const mesh of this.#restBounds.keys()) fitToBones(mesh);
     return true;
   }
 

@@ -37,10 +37,14 @@ def open_data(source: Any, layout_name: str, span: Extent, is_photo: bool, is_ex
     """Data, or an ordinary sky's atlas. `is_exact` asks for data even from a picture in colour."""
     source, layout = _unpacked(source), layout_named(layout_name)
     found = Found([load_picture(source)]) if is_photo else find_sky(source, layout)
-    stored = [read_values(picture, len(found.pictures)) for picture in found.pictures]
+    count, with_color = len(found.pictures), is_photo or is_exact
+    stored = [read_values(picture, count, with_color) for picture in found.pictures]
+    if any(each.is_color for each in stored):
+        if not with_color and any(each.array.shape[2] == 4 for each in stored):  # Only some faces have clear pixels.
+            stored = [read_values(picture, count, True) for picture in found.pictures]
+        elif not (with_color and stored[0].array.size):
+            return atlas_of(found, source, layout, None, span)
     first = stored[0]._replace(array=np.empty(0))
-    if all(each.is_color for each in stored) and not (stored[0].array.size and (is_photo or is_exact)):
-        return atlas_of(found, source, layout, None, span)
     if is_photo:
         content = found.pictures[0].content
         jpeg = content if first.is_lossy and first.is_color and isinstance(content, bytes) else None

@@ -19,6 +19,7 @@ from .photographs import is_photograph
 #: The error from which an edge counts as bad.
 BAD = 0.5
 _DEPTH = 72  # rows of a rim: the widest border that is measured, and a few to compare it with
+_WIDEST = 4096  # a wider panorama is judged by its preview, which spares decoding all of it for two columns
 _GAMMA = 2.2
 _TURNS = {1: "turned a quarter clockwise", 2: "upside down", 3: "turned a quarter anticlockwise"}
 _MIRRORS = {
@@ -93,7 +94,7 @@ def find_seams(atlas: Atlas) -> list[Seam]:
 
 
 def _wrap_seam(atlas: Atlas) -> list[Seam]:
-    (part,) = atlas.parts()
+    (part,) = atlas.parts() if atlas.round <= _WIDEST else atlas.small_parts()
     ends = _levels([np.rot90(part, edge)[:_DEPTH] for edge in (1, 3)])
     right, left = (np.array(list(map(line, end))) for end in ends)
     error = _error(right[:2], left[:2]) if len(left) > 1 else 0.0

@@ -1,6 +1,7 @@
 """Colour maps and label colours, as rows of RGBA bytes."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -66,6 +67,7 @@ def check(cmap: Any, is_labels: bool) -> None:
         raise TraitError(f"A dict as cmap gives labels their colours, as in {{1: 'red'}}, and {cmap!r} does not.")
 
 
+@cache
 def _categories() -> np.ndarray:
     """Tableau's ten, their pale versions, and then Glasbey's, which are made to be told apart."""
     tableau = scale("tab20")[(np.arange(20) * STEPS + STEPS // 2) // 20]

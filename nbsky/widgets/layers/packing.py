@@ -69,7 +69,9 @@ def as_picture(field: Field, low: float | None, high: float | None) -> FlatPictu
         return FlatPicture(Raster.holding("The layer", values), False)
     is_known = np.isfinite(color).all(axis=2, keepdims=True)
     least, most = (float(end(color, where=is_known, initial=0)) for end in (np.min, np.max))
-    white = stored_white("The layer", [color]) if color.dtype.kind in "bu" else max(most, 1)
+    white = (
+        stored_white("The layer", [color]) if color.dtype.kind != "f" and 0 <= least <= most < 2**16 else max(most, 1)
+    )
     low, high = least if low is None else low, white if high is None else high
     opacity = to_bytes(alpha, 255 if alpha.dtype == np.uint8 else max(np.nanmax(alpha), 1))[..., :1] * is_known
     shown = np.nan_to_num((color.astype(np.float32) - low) / (high - low or 1)).clip(0, 1) * opacity

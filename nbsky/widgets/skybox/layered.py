@@ -31,7 +31,7 @@ class Layered(LitScene):
     layers = Source((), help="A sequence of Layer, the lowest first.")
     guides = drawn(Bool(False, help="Show the cube's edges, its faces' names and the horizon. Bad seams are red."))
 
-    _layers = drawn(List())
+    _layers = drawn(List(Dict()))
     _tuning = drawn(Dict(help="For each layer, the traits that its controls change."))
     _painted = drawn(Dict(help="For each layer, the number of its first stroke and of its next."))
     _seams = Dict(help="For each sky.").tag(sync=True)
@@ -39,6 +39,11 @@ class Layered(LitScene):
     _followed: tuple[Any, ...] = ()
     _overlay_code: Blob | None = None
     _is_tuning = False
+
+    def __init__(self, **traits: Any) -> None:
+        self._data: dict[bytes, Blob] = {}
+        self._stroke_keys: set[str] = set()
+        super().__init__(**traits)
 
     @validate("layers")
     def _check_layers(self, proposal: Any) -> tuple[Any, ...]:
@@ -58,8 +63,6 @@ class Layered(LitScene):
 
     def _build(self) -> None:
         super()._build()
-        self._data: dict[bytes, Blob] = {}
-        self._stroke_keys: set[str] = set()
         self._follow_layers()
         self.observe(self._follow_layers, "layers")
         self.observe(self._tuned, "_tuning")
@@ -89,7 +92,9 @@ class Layered(LitScene):
 
         if change.name in ("_next_stroke", "_wiped", "decay"):
             self._send_strokes()
-        if change.name in TUNED and not self._is_tuning:
+        if change.name in TUNED and self._is_tuning:
+            return
+        if change.name in TUNED:
             self._tuning = self._tuning_now()
         if change.name in ("vmin", "vmax") or (change.name not in TUNED and not change.name.startswith("_")):
             self._send_layers(retune=False)
@@ -192,6 +197,6 @@ class Layered(LitScene):
 
     def _release(self) -> None:
         self._unfollow()
-        for blob in vars(self).pop("_data", {}).values():
-            blob.release()
+        while self._data:
+            self._data.popitem()[1].release()
         super()._release()

@@ -77,8 +77,8 @@ class Skybox(Layered):
     _home: Sky
     _tour_start: dict[str, Any]
     _is_touring = False
-    #: The markers as a drag left them, and what the click that is under way has hit.
-    _dragged: tuple[Marker, ...] = ()
+    #: The markers that a drag is setting, and what the click that is under way has hit.
+    _dragged: tuple[Marker, ...] | None = None
     _hit: dict[str, Any] | None = None
 
     def __init__(
@@ -257,7 +257,7 @@ class Skybox(Layered):
             self._need_overlays()
         self._markers = {
             # A drag keeps the edition, so that the next drag counts even if it was made before this one was heard.
-            "edition": self._markers.get("edition", 0) + (not change or self.markers != self._dragged),
+            "edition": self._markers.get("edition", 0) + (self.markers != self._dragged),
             "list": [astuple(marker) for marker in self.markers],
         }
 
@@ -271,6 +271,7 @@ class Skybox(Layered):
         markers, index = list(self.markers), content["index"]
         markers[index] = replace(markers[index], yaw=content["yaw"], pitch=content["pitch"])
         self._dragged = self.markers = tuple(markers)
+        self._dragged = None
         if "marker_moved" in self._callbacks:
             self._callbacks["marker_moved"](index, markers[index])
 

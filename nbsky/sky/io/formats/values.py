@@ -26,7 +26,8 @@ class Values(NamedTuple):
     declared: str = ""
 
 
-def read_values(picture: Loaded, parts: int) -> Values:
+def read_values(picture: Loaded, parts: int, with_color: bool) -> Values:
+    """Unless `with_color`, a file that is plainly opaque colour is not decoded, and its array is empty."""
     name, content = picture
     if isinstance(content, np.ndarray):
         array = check_array(name, content, parts)
@@ -37,11 +38,11 @@ def read_values(picture: Loaded, parts: int) -> Values:
     if format == "zip":
         raise SkyError(f"{name} is a zip, where one picture is needed. Name a picture inside it.")
     image = None if format in ("hdr", "exr", "dds") else _header(name, content, format)
+    if format == "dds" or (not with_color and image and image.mode == "RGB" and not image.has_transparency_data):
+        return Values(np.empty((0, 0, 3)), is_color=True)
     if image and (len(image.getbands()) == 1 or not is_deep(name, content, format, False)):
         values = _from_image(name, image, parts)
         return values._replace(metadata=values.metadata or embedded(content))
-    if format == "dds":
-        return Values(np.empty((0, 0, 3)), is_color=True)
 
     from . import oiio
 
