@@ -50,7 +50,10 @@ function notebookHost(manager: Manager): Host {
       return models.get(theirs)!;
     },
     async bytes(id) {
-      const view = (await manager.get_model(id)).get("value") as DataView<ArrayBuffer>;
+      // What is too large for a message comes as several models.
+      const read = async (part: string) => (await manager.get_model(part)).get("value") as DataView<ArrayBuffer>;
+      const [view, ...rest] = await Promise.all(id.split("+").map(read));
+      if (rest.length) return new Uint8Array(await new Blob([view, ...rest]).arrayBuffer());
       return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
     },
     // JupyterLab may keep the cells that are out of sight off the page. They are as wide as those in sight.

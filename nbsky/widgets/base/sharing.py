@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import ipywidgets
-from traitlets import Bytes, Unicode
+from traitlets import Instance, Unicode
 
 STATIC = Path(__file__).parents[2] / "static"
+#: Colab drops larger messages than 1 MB, and they grow by a third on the way. A server's pings also wait behind each.
+MESSAGE_BYTES = 700_000
 
 
 class SharedModel(ipywidgets.Widget):
@@ -54,19 +56,32 @@ class Blob(SharedModel):
     _model_name = Unicode("ImageModel").tag(sync=True)
     _model_module = Unicode(ipywidgets.Image._model_module.default_value).tag(sync=True)
     _model_module_version = Unicode(ipywidgets.Image._model_module_version.default_value).tag(sync=True)
-    value = Bytes().tag(sync=True)
+    value = Instance(memoryview).tag(sync=True, to_json=lambda value, _: bytes(value[:MESSAGE_BYTES]))
 
-    def __init__(self, value: bytes) -> None:
-        super().__init__(value=value)
-        self.id = self.model_id
+    def __init__(self, value: bytes | memoryview) -> None:
+        """The model holds as much as fits a message. More models hold the rest, and `id` names them all."""
+        whole, starts = memoryview(value), range(MESSAGE_BYTES, len(value), MESSAGE_BYTES)
+        self._rest = [Blob(whole[start : start + MESSAGE_BYTES]) for start in starts]
+        super().__init__(value=whole)
+        self.id: str = "+".join(each.model_id for each in (self, *self._rest))
+
+    def revive(self) -> None:
+        for part in self._rest:
+            part.revive()
+        super().revive()
+
+    def close(self) -> None:
+        super().close()
+        for part in self._rest:
+            part.close()
 
     @classmethod
     def of(cls, value: bytes) -> Self:
         """The shared model for these bytes."""
-        return cls.acquire(_digest(value), value)
+        return cls.acquire(digest(value), value)
 
 
-def _digest(value: bytes) -> str:
+def digest(value: bytes) -> str:
     return hashlib.sha256(value).hexdigest()[:24]
 
 
@@ -85,4 +100,4 @@ def bundle(name: str) -> tuple[Blob, dict[str, str]]:
     """The "engine" or the "editor", and how a page finds it. It is never released, so it is sent once a kernel."""
     code = static_file(f"{name}.js.gz")
     blob = Blob.acquire(name, code)
-    return blob, {"id": blob.id, "digest": _digest(code)}
+    return blob, {"id": blob.id, "digest": digest(code)}
