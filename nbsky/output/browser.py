@@ -21,6 +21,7 @@ from playwright.async_api import Error, async_playwright
 
 from nbsky.output.errors import RenderError
 from nbsky.output.launching import launch
+from nbsky.sky.io.tiles import Tiles
 from nbsky.widgets.base.sharing import static_file
 
 #: Seconds for which the GPU may finish nothing, and for which an unused browser stays open.
@@ -28,7 +29,7 @@ PATIENCE = 30.0
 IDLE = 60.0
 #: Bytes in one message to the page.
 _CHUNK = 6_000_000
-#: Decoding pictures quickly needs a secure origin. Nothing is fetched from it.
+#: Nothing is fetched from it.
 _ORIGIN = "https://nbsky.invalid/"
 _START = """async (code) => {
   const { Headless } = await import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
@@ -63,6 +64,7 @@ class Browser:
         self._thread = threading.Thread(target=self._loop.run_forever, name="nbsky browser", daemon=True)
         self._thread.start()
         self._blobs: set[str] = set()
+        self._skies: Mapping[str, Tiles] = {}
         self._driver = self._submit(async_playwright().start())
         self.broken = False
 
@@ -82,6 +84,7 @@ class Browser:
             page.set_default_timeout(0)
             page.on("crash", self._break)
             await page.route("**/*", lambda route: route.fulfill(body="<body>", content_type="text/html"), times=1)
+            await page.expose_function("nbskyTiles", self._cut)
             await page.goto(_ORIGIN)
             return str(await page.evaluate(_START, gzip.decompress(static_file("engine.js.gz")).decode()))
         except Error as error:
@@ -90,12 +93,18 @@ class Browser:
     def _break(self, cause: object) -> None:
         self.broken = True
 
-    def give(self, blobs: Mapping[str, bytes]) -> None:
-        """Send the page those that it lacks. Its next `open` drops all others."""
+    def give(self, blobs: Mapping[str, bytes], skies: Mapping[str, Tiles]) -> None:
+        """Send the page the blobs that it lacks, and let it ask for tiles. Its next `open` drops all others."""
+        self._skies = skies
         for name in set(blobs) - self._blobs:
             for start in range(0, len(blobs[name]), _CHUNK):
                 self.call("add", name, base64.b64encode(blobs[name][start : start + _CHUNK]).decode())
         self._blobs = set(blobs)
+
+    async def _cut(self, id: str, names: list[str]) -> list[tuple[str, str]]:
+        tiles = self._skies[id]
+        pictures = await asyncio.to_thread(tiles.pictures, map(tiles.place, names))
+        return [(picture.format, base64.b64encode(picture.data).decode()) for picture in pictures]
 
     def call(self, method: str, *values: Any) -> Any:
         return outcome(self._submit(self._watched(self._call(method, values))))

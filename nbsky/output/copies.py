@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from nbsky import glsl
 from nbsky.output.description import describe
 from nbsky.output.errors import RenderError, ShaderError
+from nbsky.widgets.base.assets import SkyAsset
 from nbsky.widgets.base.capture import MAX_SIDE, checked_size, unpacked
 from nbsky.widgets.base.picture import PictureWidget
 
@@ -60,8 +61,8 @@ def opened(widget: PictureWidget, size: Any = None, buffer: str | None = None) -
         raise RenderError("Drawing from Python needs Playwright, which this platform lacks. Use capture().") from None
 
     sides = checked_size((widget.width or min(2 * widget.height, MAX_SIDE), widget.height) if size is None else size)
-    description, blobs = describe(widget, *widget._replayed())
+    description, blobs = describe(widget, *widget._replayed(), "none")
     with shared.use() as browser:
-        browser.give(blobs)
+        browser.give(blobs, {each.id: each.tiles for each in widget._models() if isinstance(each, SkyAsset)})
         _check(browser.call("open", json.dumps(description), list(blobs), sides, buffer))
         yield Copy(browser)

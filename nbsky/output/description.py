@@ -1,10 +1,17 @@
 """A widget as plain data, for a page with no kernel. `frontend/hosts/page.ts` reads it."""
 
-from typing import Any
+from typing import Any, Literal
 
+from nbsky.sky.io.tiles import Place
 from nbsky.widgets.base import commands
+from nbsky.widgets.base.assets import SkyAsset
 from nbsky.widgets.base.picture import PictureWidget
 from nbsky.widgets.base.sharing import Blob
+from nbsky.widgets.base.sight import Sight
+
+#: How much of each sky a description holds.
+Detail = Literal["none", "screen", "full"]
+FULL_SCREEN = 2560, 1440
 
 #: What only means something in the notebook.
 _UNTIED: dict[str, Any] = {
@@ -20,7 +27,7 @@ _UNTIED: dict[str, Any] = {
 
 
 def describe(
-    widget: PictureWidget, start: dict[str, Any], script: list[commands.Command]
+    widget: PictureWidget, start: dict[str, Any], script: list[commands.Command], detail: Detail = "screen"
 ) -> tuple[dict[str, Any], dict[str, bytes]]:
     """A copy of a widget that starts with other traits and commands, and its bytes by their ids.
 
@@ -30,5 +37,22 @@ def describe(
     state = present | {name: value for name, value in _UNTIED.items() if name in present} | start
     others = set(widget._models())
     models = {each.model_id: each.get_state() for each in others if not isinstance(each, Blob)}
+    blobs = {each.id: bytes(each.value) for each in others if isinstance(each, Blob)}
+    sight = widget._sight()
+    sight = sight._replace(**{name: start[name] for name in sight._fields if name in start})
+    for sky in (each for each in others if isinstance(each, SkyAsset)):
+        models[sky.id], tiles = sky.described([] if detail == "none" else _places(sky, sight, detail == "full"))
+        blobs |= tiles
     description = {"widget": widget.model_id, "models": models | {widget.model_id: state | commands.records(script)}}
-    return description, {each.id: each.value for each in others if isinstance(each, Blob)}
+    return description, blobs
+
+
+def _places(sky: SkyAsset, sight: Sight, is_full: bool) -> list[Place]:
+    """Every level up to that of a full screen, so that a small picture need not hold a large cube."""
+    tiles = sky.tiles
+    screen = sight._replace(width=FULL_SCREEN[0], height=FULL_SCREEN[1])
+    places = [*sky.all_round(screen), *sky.in_view(screen), *sky.all_round(sight), *sky.in_view(sight)]
+    last = len(tiles.sides) - 1 if is_full else max(place.level for place in sky.all_round(screen))
+    for level in range(last + 1):
+        places += tiles.whole(level) if level <= screen.level(tiles) else tiles.covering(level)
+    return list(dict.fromkeys(places))

@@ -35,11 +35,11 @@ main:empty {{ {size} max-width: 100%; background: var(--nbsky-still) center / co
 """
 
 
-def _page(widget: PictureWidget, title: str, fill: bool) -> str:
+def _page(widget: PictureWidget, title: str, fill: bool, full_detail: bool) -> str:
     width = f"{widget.width}px" if widget.width else "auto"
-    description, blobs = describe(widget, *widget._fresh_copy())
+    description, blobs = describe(widget, *widget._fresh_copy(), "full" if full_detail else "screen")
     engine, address = bundle("engine")
-    texts = {name: base64.b64encode(data).decode() for name, data in (blobs | {engine.id: engine.value}).items()}
+    texts = {name: base64.b64encode(data).decode() for name, data in (blobs | {engine.id: bytes(engine.value)}).items()}
     whole = json.dumps(description | {"engine": address, "bytes": texts})
     return _PAGE.format(
         mark=_MARK,
@@ -59,8 +59,8 @@ def _is_ours(path: Path) -> bool:
     return not start or _MARK.encode() in start
 
 
-def write(widget: PictureWidget, path: Path, overwrite: bool, fill: bool) -> Path:
+def write(widget: PictureWidget, path: Path, overwrite: bool, fill: bool, full_detail: bool) -> Path:
     if path.is_file() and not overwrite and not _is_ours(path):
         raise FileExistsError(f"{path} exists and is not a page that nbsky wrote. Pass overwrite=True to replace it.")
-    files.write(path, _page(widget, path.stem, fill).encode(), overwrite=True)
+    files.write(path, _page(widget, path.stem, fill, full_detail).encode(), overwrite=True)
     return path

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from .arguments import count, extent, number, orientation, width_of
-from .io.packing import pack
+from .io.tiles import Tiles
 from .light.lighting import Lighting, Sun, measure
 from .limits import check_pixels
 from .model.atlas import Atlas
@@ -22,7 +22,6 @@ from .model.once import Once
 from .model.projections import camera_rotation, check_lens
 from .model.span import FULL_SPAN
 from .model.tone import tonemap
-from .model.wire import Packed
 from .resample import rendering
 from .resample.conversions import to_crop, to_equirect, to_faces
 from .resample.surfaces import Surface, surface_of
@@ -31,8 +30,6 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from numpy.typing import ArrayLike
-
-_QUICK_PIXELS = 1500 * 750  # these pack in a few tens of milliseconds
 
 
 class Sky:
@@ -59,7 +56,7 @@ class Sky:
                 search=known_sun is None,
             )
         )
-        self._packed = Once(partial(pack, atlas, surface))
+        self._tiles = [Once(partial(Tiles, atlas, surface, exact)) for exact in (False, True)]
 
     @classmethod
     def open(
@@ -243,16 +240,9 @@ class Sky:
         """The same sky with a picture about 1024 pixels wide, made without decoding all of a JPEG."""
         return self._small() or self
 
-    def pack(self) -> Packed:
-        """The sky for the browser, at full quality."""
-        return self._packed()
-
-    @property
-    def packs_at_once(self) -> bool:
-        """Whether `pack` returns without noticeable work."""
-        if self._packed.done or (all(raster.own for raster in self._atlas.rasters) and not self._atlas.is_turned):
-            return True
-        return self._atlas.pixel_count <= _QUICK_PIXELS
+    def tiles(self, exact: bool = False) -> Tiles:
+        """The sky for the browser."""
+        return self._tiles[exact]()
 
     @property
     def fingerprint(self) -> str:

@@ -9,6 +9,7 @@ const probes = (window.probes = {
   sent: [],
   stills: 0,
   receivedBytes: 0,
+  largest: 0,
   kernelErrors: [],
   latency: 0,
 });
@@ -51,6 +52,7 @@ window.WebSocket = class extends WebSocket {
   set onmessage(listener) {
     super.onmessage = (event) => {
       if (head(event.data).includes('"msg_type": "error"')) probes.kernelErrors.push(head(event.data));
+      probes.largest = Math.max(probes.largest, event.data.byteLength ?? event.data.length);
       probes.receivedBytes += event.data.byteLength ?? event.data.length;
       delayed(() => listener(event));
     };

@@ -1,77 +1,171 @@
-"""The pictures that a skybox shows on the way to its last."""
+"""How a sky reaches a page: what comes unasked, what a page asks for, and what it costs the link and the GPU."""
 
 import numpy as np
 import pytest
-from PIL import Image
 
-from nbsky import Sky
-from tests.browser.picture import READ, decode, difference, rest
+from nbsky import Sky, Skybox
+from tests.browser.hosts import until
+from tests.browser.picture import difference, rest
 from tests.sky.specimens import patchwork
 
 SIZE = "width=320, height=200, controls=False"
 
-#: Keeps every picture that reaches the page, with what it was drawn from.
-RECORD = f"""() => {{
-  const page = ImageBitmapRenderingContext.prototype;
-  const [show, pictures] = [page.transferFromImageBitmap, []];
-  page.transferFromImageBitmap = function (bitmap) {{
-    show.call(this, bitmap);
-    if (!bitmap) return;
-    const gl = probes.drawing;
-    const source = gl.getUniformLocation(gl.getParameter(gl.CURRENT_PROGRAM), "span") ? "panorama" : "cube";
-    pictures.push(Promise.all([source, ({READ})(this.canvas)]));
-  }};
-  window.recorded = () => ((page.transferFromImageBitmap = show), Promise.all(pictures));
-}}"""
+#: Counts the bytes of each texture, and fails any that would take them past `window.limit`.
+MEMORY = """{
+  const { prototype } = WebGL2RenderingContext, { texImage2D, texStorage2D, deleteTexture } = prototype;
+  const sizes = new Map();
+  window.gpuBytes = () => [...sizes.values()].reduce((sum, each) => sum + each, 0);
+  const note = (gl, target, format, width, height) => {
+    const isFlat = target === gl.TEXTURE_2D;
+    const texture = gl.getParameter(isFlat ? gl.TEXTURE_BINDING_2D : gl.TEXTURE_BINDING_CUBE_MAP);
+    const bytes = (width * height * (format === gl.RGBA16F ? 8 : 4) * (isFlat ? 1 : 6) * 4) / 3;
+    sizes.delete(texture);
+    if (gpuBytes() + bytes > window.limit) return -1;
+    sizes.set(texture, bytes);
+    window.peakBytes = Math.max(window.peakBytes ?? 0, gpuBytes());
+    return width;
+  };
+  prototype.texImage2D = function (target, level, format, width, height, ...rest) {
+    texImage2D.call(this, target, level, format, note(this, target, format, width, height), height, ...rest);
+  };
+  prototype.texStorage2D = function (target, levels, format, width, height) {
+    texStorage2D.call(this, target, levels, format, note(this, target, format, width, height), height);
+  };
+  prototype.deleteTexture = function (texture) {
+    sizes.delete(texture);
+    deleteTexture.call(this, texture);
+  };
+}"""
 
 
-def opening(lab, arguments):
-    """Every picture that a new skybox draws from its "panorama", and every one from its "cube"."""
-    lab.page.evaluate(RECORD)
-    try:
-        lab.show(f"w = nbsky.Skybox({arguments}, {SIZE}); w")
-        lab.wait("w._holdings['sky'].full")
-        rest(lab.page)
-        lab.captured("w.capture()")
-    finally:
-        pictures = lab.page.evaluate("recorded()")
-    return {name: [decode(read) for source, read in pictures if source == name] for name in ("panorama", "cube")}
+@pytest.fixture(scope="module")
+def patches(tmp_path_factory):
+    """Its cubes have sides of 326, 652 and 1,304."""
+    path = tmp_path_factory.mktemp("skies") / "patches.jpg"
+    patchwork(4096, 2048).save(path, quality=95)
+    return str(path)
 
 
-def test_a_photograph_is_sharp_before_its_cube_is_whole(lab, tmp_path):
-    stripes = np.zeros((2048, 4096, 3), "uint8")
-    stripes[:, np.arange(4096) % 8 < 4] = 255
-    Image.fromarray(stripes).save(tmp_path / "fine.jpg", quality=90)
-    pictures = opening(lab, f"{str(tmp_path / 'fine.jpg')!r}, fov=8")
-    expected = Sky.open(tmp_path / "fine.jpg").view(fov=8, size=(320, 200))
-    assert difference(pictures["panorama"][-1], expected) < 2
-    assert pictures["cube"][-1].std() > 0.9 * expected.std()
+def levels(lab):
+    """How many tiles of each level the kernel has sent."""
+    return np.bincount([int(name[0]) for name in lab.value("list(w._holdings['sky'].sent)")]).tolist()
+
+
+def zoom(picture, fov):
+    field = picture.widget.get_by_label("fov value", exact=True)
+    field.fill(str(fov))
+    field.press("Enter")
+
+
+def test_a_page_gets_what_its_size_needs_and_asks_for_more_as_it_zooms(lab, patches):
+    sky = Sky.open(patches)
+    picture = lab.show(f"w = nbsky.Skybox({patches!r}, yaw=175, pitch=10, width=320, height=200); w")
+    until(lambda: levels(lab) == [6, 24])
+    before = lab.captured("w.capture()")
+    assert difference(before, sky.view(175, 10, 75, (320, 200))) < 4
+    assert np.median(np.abs(before - sky.view(175, 10, 75, (320, 200)).astype(int))) <= 1, "no colour is shifted"
+    zoom(picture, 10)
+    picture.expect(sky.view(175, 10, 10, (320, 200)), 1.5)
+    assert levels(lab)[2] <= 6
+    zoom(picture, 75)
+    picture.expect(before, 0)
+
+
+def test_turning_is_sharp_while_a_cell_runs(lab, patches):
+    picture = lab.show(f"w = nbsky.Skybox({patches!r}, width=320, height=200); w")
+    with lab.busy(f"w.sky = Sky.open({patches!r}).mirrored(); w.yaw = 1"):
+        until(lambda: picture.readout("yaw") == 1)
+        picture.slide("yaw", 0.9)
+        picture.slide("pitch", 0.4)
+        view = picture.readout("yaw"), picture.readout("pitch"), 75, (320, 200)
+        picture.expect(Sky.open(patches).mirrored().view(*view), 4)
+
+
+def test_a_sky_that_a_callback_replaces_stops_being_sent(lab, patches):
+    lab.show(f"""
+        w, menu, held = nbsky.Skybox(Sky.grid().preview(), {SIZE}), ipywidgets.Button(description="Next"), []
+        def skip(button):
+            w.sky = {patches!r}
+            held.append(w._holdings["sky"])
+            w.sky = np.full((8, 16, 3), 33, "uint8")
+        menu.on_click(skip)
+        display(w, menu)
+    """)
+    lab.page.get_by_role("button", name="Next").click()
+    lab.picture().expect((33, 33, 33), 0)
+    assert 6 < lab.value("len(held[0].sent)") <= 6 + 12, "the preview, and what was in view"
+
+
+def test_no_message_passes_a_megabyte_and_a_large_picture_arrives_exactly(lab):
+    lab.page.evaluate("probes.largest = 0")
+    lab.show("""
+        data = np.random.default_rng(0).random((300, 400, 4), "float32")
+        faces = np.random.default_rng(0).lognormal(size=(6, 500, 500, 3)).astype("float16").astype("float32")
+        sky = Sky.open(dict(zip(("front", "right", "back", "left", "up", "down"), faces)), "faces", hdr=True)
+        code = '''void mainImage(out vec4 c, vec2 p) {
+            c = texture(iChannel1, vec3(p.x / 250. - 1., .002, 1));
+            if (p.y < 1.) c = texelFetch(iChannel0, ivec2(p.x, 299), 0);
+        }'''
+        channels = [nbsky.Channel(data, flip=False), nbsky.Channel(sky, filter="nearest")]
+        buffers = {"A": nbsky.Buffer(code, channels)}
+        s = nbsky.Shader("void main() { gl_FragColor = vec4(1); }", buffers=buffers, width=400, height=16, paused=True); s
+    """)
+    seen = lab.captured("s.capture('A')")
+    assert np.array_equal(seen[-1], lab.value("data[299]"))
+    assert np.array_equal(seen[0, :, :3], lab.value("faces[0, 249, :400]"))
+    assert lab.page.evaluate("probes.largest") < 1e6
 
 
 @pytest.mark.parametrize(
-    "arguments",
+    "view",
     [
-        "day, yaw=180, pitch=20, roll=15, fov=30",
-        "day, yaw=170, pitch=-70, fov=130",
-        "day, projection='fisheye', fov=300",
-        "day, projection='planet', exposure=-1",
-        "day[64:-64], yaw=-170, fov=120",
-        "(day / 99.0) ** 2, exposure=-1, projection='equirect', fov=180",
+        {"yaw": 45, "pitch": 35.3, "fov": 12, "roll": 30},
+        {"yaw": 10, "pitch": -90, "fov": 25},
+        {"yaw": 135, "pitch": 20, "fov": 20, "projection": "fisheye"},
+        {"yaw": -45, "pitch": 35, "fov": 20, "projection": "equirect"},
+        {"fov": 4, "projection": "planet"},
     ],
 )
-def test_a_panorama_looks_the_same_before_and_after_its_cube(lab, arguments):
-    lab.run("day = Sky.daylight().preview().equirect(512)")
-    pictures = opening(lab, arguments)
-    expected = lab.value("np.asarray(w.snapshot())")
-    assert all(pictures.values())
-    assert max(difference(pixels, expected) for each in pictures.values() for pixels in each) < 2.5
+def test_tiles_meet_without_seams_or_holes(view, models):
+    pitch, yaw = np.radians(np.mgrid[90:-90:1024j, -180:180:2048j])
+    waves = 128 + 100 * np.sin(150 * np.cos(pitch) * np.sin(yaw)) * np.sin(150 * np.cos(pitch) * np.cos(yaw))
+    sky = Sky.open(waves.astype("uint8").repeat(2, 0).repeat(2, 1))
+    drawn = Skybox(sky, **view).render(size=(480, 300)).astype(int)
+    assert np.abs(drawn - sky.view(size=(480, 300), **view)).max() < 20
 
 
-def test_fine_detail_is_averaged_before_there_are_mipmaps_even_at_the_seam(lab):
-    lab.run("noise = np.random.default_rng(0).integers(0, 2, (512, 1024, 1), 'uint8').repeat(3, 2) * 255")
-    middle = opening(lab, "noise, yaw=180, fov=120")["panorama"][-1][80:120, 140:180]
-    assert middle.std() < 55, "one lookup a pixel gives about 85"
-    assert middle.mean(axis=(0, 2)) == pytest.approx(128, abs=30)
+def test_a_render_equals_a_capture_whatever_was_drawn_before(lab, patches):
+    lab.show(f"w = nbsky.Skybox({patches!r}, yaw=40, fov=15, {SIZE}); w")
+    first = lab.captured("w.capture()")
+    lab.captured("w.capture(size=(900, 600))")
+    assert np.array_equal(lab.captured("w.capture()"), first)
+    box = Skybox(patches, yaw=40, fov=15, width=320, height=200)
+    box.render(size=(900, 600))
+    assert np.array_equal(box.render(), first)
+    box.close()
+
+
+def test_an_export_zooms_as_far_as_a_full_screen_needs_or_to_the_full_detail(exported, tmp_path):
+    stripes = np.tile(np.arange(1000) % 4 // 2 * 255, (500, 1)).astype("uint8")
+    # As fine as a panorama that is 36,000 pixels round.
+    box = Skybox(stripes, span=(-5, 5, 2.5, -2.5), yaw=0, pitch=0, fov=75, width=320, height=200)
+    sharpness = []
+    for full_detail in (False, True):
+        picture = exported(box.to_html(tmp_path / f"{full_detail}.html", full_detail=full_detail))
+        zoom(picture, 1)
+        rest(picture.page)
+        sharpness.append(until(lambda: picture.pixels().std() > 90) if full_detail else picture.pixels().std())  # noqa: B023
+    assert sharpness[0] < 60
+
+
+def test_a_failed_allocation_lowers_the_detail(exported, patches):
+    box = Skybox(patches, width=320, height=200)
+    expected = box.sky.view(size=(320, 200))
+    # The cube takes 14 MB, the preview 3.4 and a tile 0.6.
+    exported(box, script=f"{MEMORY}; window.limit = 12e6").expect(expected, 4)
+    picture = exported(box, script=f"{MEMORY}; window.limit = 4.2e6")
+    rest(picture.page)
+    assert difference(picture.expect(expected, 12), expected) > 4
 
 
 def test_a_still_sky_is_drawn_once(lab):
@@ -92,63 +186,3 @@ def test_a_bad_file_leaves_nothing_in_the_page_or_the_kernel(lab, tmp_path):
     rest(lab.page)
     assert lab.resources() == before
     assert not lab.page.errors
-
-
-#: Large JPEGs take short cuts that depend on how they were saved: each name's size and options.
-JPEGS = {
-    "420": ((2048, 1024), {"subsampling": "4:2:0"}),
-    "422": ((2048, 1024), {"subsampling": "4:2:2"}),
-    "444": ((2048, 1024), {"subsampling": "4:4:4"}),
-    "progressive": ((2060, 1030), {"progressive": True}),
-    "odd": ((2051, 1025), {}),
-    "rgb": ((2048, 1024), {"keep_rgb": True, "subsampling": "4:4:4"}),
-    "grey": ((2048, 1024), {}),
-    "upside down": ((2048, 1024), {}),
-    "stereo": ((2048, 1024), {}),
-    "large": ((4096, 2048), {}),
-    "large and odd": ((4101, 2050), {}),
-}
-
-
-@pytest.mark.parametrize("kind", JPEGS)
-def test_a_large_jpeg_looks_as_python_reads_it_however_it_was_saved(lab, tmp_path, kind):
-    size, options = JPEGS[kind]
-    picture, exif = patchwork(*size), Image.Exif()
-    if kind == "upside down":
-        exif[0x0112] = 3
-    if kind == "stereo":
-        picture = Image.fromarray(np.concatenate([picture, picture]))
-    picture.convert("L" if kind == "grey" else "RGB").save(tmp_path / "sky.jpg", quality=95, exif=exif, **options)
-    sky = Sky.open(tmp_path / "sky.jpg")
-
-    pictures = opening(lab, f"{str(tmp_path / 'sky.jpg')!r}, yaw=175, pitch=10, fov=70")
-    expected = sky.view(175, 10, 70, (320, 200))
-    for pixels in (pictures["panorama"][-1], pictures["cube"][-1]):
-        assert difference(pixels, expected) < 4
-        assert np.median(np.abs(pixels - expected)) == 0, "no colour is shifted"
-    lab.run("w.fov = 10")
-    assert difference(lab.captured("w.capture()"), sky.view(175, 10, 10, (320, 200))) < 1.5
-
-
-@pytest.mark.parametrize(("width", "uploaded"), [(2048, [2048, 1024, 1024]), (4096, [2048])])
-def test_a_plain_jpeg_goes_up_as_planes_or_is_never_decoded_whole(lab, tmp_path, width, uploaded):
-    patchwork(width, width // 2).save(tmp_path / "sky.jpg")
-    lab.page.evaluate("""() => {
-      const [{ prototype }, create] = [WebGL2RenderingContext, createImageBitmap];
-      const [upload, decoded, uploaded] = [prototype.texSubImage2D, [], []];
-      prototype.texSubImage2D = function (...args) {
-        uploaded.push(args[6].width ?? args[4]);
-        upload.apply(this, args);
-      };
-      window.createImageBitmap = (source, ...rest) => (decoded.push(source.displayWidth), create(source, ...rest));
-      window.noted = () => {
-        [prototype.texSubImage2D, window.createImageBitmap] = [upload, create];
-        return [decoded, uploaded];
-      };
-    }""")
-    try:
-        opening(lab, repr(str(tmp_path / "sky.jpg")))
-    finally:
-        decoded, widths = lab.page.evaluate("noted()")
-    assert widths[-len(uploaded) :] == uploaded
-    assert list(filter(None, decoded)) == [2048] * (width > 2048)

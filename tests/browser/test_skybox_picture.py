@@ -21,7 +21,6 @@ def test_the_default_sky_is_daylight_in_one_draw_call(lab):
     pixels = agrees(lab, picture, 3.5)
     red, _, blue = pixels[:30, :100].mean(axis=(0, 1))
     assert blue > red + 20
-    lab.wait("w._holdings['sky'].full")
     lab.captured("w.capture()")
     rest(lab.page)
     before = lab.page.evaluate("probes.draws")
@@ -149,7 +148,7 @@ def test_hdr_stays_float_and_shares_pythons_tone_map(lab):
     until(lambda: picture.at(0.5, 0.5).max() < 20)
 
 
-def test_jpegs_sent_as_their_own_bytes_look_as_python_reads_them(lab, tmp_path):
+def test_turned_partial_and_profiled_jpegs_look_as_python_reads_them(lab, tmp_path):
     panorama = Image.fromarray(Sky.daylight().preview().equirect(512))
     turned = Image.Exif()
     turned[0x0112] = 6

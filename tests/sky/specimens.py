@@ -138,26 +138,34 @@ def assert_shows_scene(sky: Sky, tolerance=2.0, seed=0):
     assert error.reshape(8, 8, 16, 8, 3).mean(axis=(1, 3, 4)).max() < tolerance
 
 
-def unpacked(packed):
-    """The sky as a browser would rebuild it from the wire."""
-    from PIL import ImageOps
+def decoded(picture):
+    """A tile's pixels, as a browser would read them."""
+    if picture.format != "halves":
+        return np.asarray(Image.open(io.BytesIO(picture.data), formats=[picture.format]))
+    data = np.frombuffer(zlib.decompress(picture.data), np.uint8).astype(int)
+    low, high = data[1:].reshape(2, 3, -1)
+    folded = low + 256 * high
+    green, red, blue = np.cumsum(folded >> 1 ^ -(folded & 1), axis=1)
+    bits = np.stack([green + red, green, green + blue], axis=-1) << data[0]
+    return bits.astype(np.uint16).view(np.float16).astype(np.float32).reshape(picture.height, picture.width, 3)
 
-    def pixels(picture):
-        if picture.format in ("rgb8", "rgb16f"):
-            values = np.frombuffer(picture.data, np.uint8 if picture.format == "rgb8" else "<f2")
-            values = values.reshape(picture.height, picture.width, 3)
-            return values if picture.format == "rgb8" else values.astype(np.float32) * picture.gain
-        image = ImageOps.exif_transpose(Image.open(io.BytesIO(picture.data), formats=[picture.format]))
-        assert image.size == (picture.width, picture.height)
-        return np.asarray(image.convert("RGB"))
 
-    parts = []
-    for tile in packed.tiles:
-        x, y, width, height = tile.box
-        parts.append(np.rot90(pixels(packed.pictures[tile.picture])[y : y + height, x : x + width], tile.turns))
-    if len(parts) == 6:
-        return Sky.open(parts, "faces", packed.hdr)
-    return Sky.open(parts[0], "equirect", packed.hdr, packed.span)
+def received(sky, level=-1, exact=False):
+    """The sky as a browser would rebuild it from the tiles of one level."""
+    tiles = sky.tiles(exact)
+    places = tiles.whole(level % len(tiles.sides))
+    parts = [decoded(each)[1:-1, 1:-1] for each in tiles.pictures(places)]
+    count = places[-1].row + 1
+    columns = [np.vstack(parts[start : start + count]) for start in range(0, len(parts), count)]
+    cube = [np.hstack(columns[start : start + count]) for start in range(0, len(columns), count)]
+    cube = [face * np.float32(tiles.gain) if sky.is_hdr else face for face in cube]
+    return Sky.open(dict(zip(("right", "left", "up", "down", "front", "back"), cube, strict=True)), "faces", sky.is_hdr)
+
+
+def energy(sky):
+    """The light from all directions together."""
+    _, areas, colours = sky._surface().texels()
+    return areas @ colours.mean(axis=1, dtype=float)
 
 
 def patchwork(width, height):

@@ -16,10 +16,10 @@ from tests.sky.specimens import (
     encoded,
     faces,
     panorama,
+    received,
     sheet,
     swapped_profile,
     tiles,
-    unpacked,
     write_deep,
 )
 
@@ -61,14 +61,14 @@ def test_pixel_modes(mode, format):
     for source in (image, encoded(image, format, **{"quality": 98} if format == "jpeg" else {})):
         sky = Sky.open(source)
         assert difference(sky.equirect(), image.convert("RGB")).mean() < 1
-        assert np.array_equal(unpacked(sky.pack()).equirect(), sky.equirect())
+        assert difference(received(sky).faces(384)["front"], sky.faces(384)["front"]).mean() < 1
 
 
 def test_alpha_is_ignored():
     clear = np.dstack([panorama(), np.zeros((128, 256), np.uint8)])
     for source in (clear, encoded(clear, "tga"), encoded(clear)):
         assert np.array_equal(Sky.open(source).equirect(), panorama())
-    assert Sky.open(encoded(clear)).pack().pictures[0].format == "rgb8"
+    assert_shows_scene(received(Sky.open(encoded(clear))))
 
 
 @pytest.mark.parametrize("format", ["jpeg", "png", "webp", "tiff", "avif"])
@@ -82,7 +82,7 @@ def test_every_exif_orientation(format, orientation):
     exif[0x0112] = orientation
     sky = Sky.open(encoded(stored, format, exif=exif, **{} if format == "tiff" else {"quality": 95, "speed": 10}))
     assert_shows_scene(sky)
-    assert_shows_scene(unpacked(sky.pack()))
+    assert_shows_scene(received(sky))
 
 
 @pytest.mark.parametrize("format", ["jpeg", "png", "tiff"])
@@ -90,7 +90,7 @@ def test_a_colour_profile_is_applied(format):
     options = {"quality": 95} if format == "jpeg" else {}
     sky = Sky.open(encoded(panorama()[..., ::-1], format, icc_profile=swapped_profile(), **options))
     assert_shows_scene(sky)
-    assert sky.pack().pictures[0].managed == (format != "tiff")
+    assert_shows_scene(received(sky))
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,6 @@ def test_a_colour_profile_is_applied(format):
 def test_an_srgb_or_broken_profile_changes_nothing(profile):
     sky = Sky.open(encoded(panorama(), icc_profile=profile))
     assert np.array_equal(sky.equirect(), panorama())
-    assert not sky.pack().pictures[0].managed
 
 
 @pytest.mark.parametrize("suffix", ["png", "tif"])

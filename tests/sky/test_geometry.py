@@ -21,6 +21,7 @@ from tests.sky.specimens import (
     faces,
     panorama,
     panorama_directions,
+    received,
     scene,
     unit,
 )
@@ -152,7 +153,7 @@ def test_the_smallest_skies_work(source):
     for picture in (sky.view(size=(1, 1)), sky.equirect(), sky.equirect(1), sky.faces()["up"], sky.view()):
         assert (picture == 77).all()
     assert sky.sun() is None
-    assert sky.rotated(10).pack().tiles
+    assert (received(sky.rotated(10)).equirect() == 77).all()
 
 
 def test_a_sky_is_immutable():
@@ -174,7 +175,7 @@ def test_pixels_are_freed_without_the_garbage_collector():
     gc.disable()
     try:
         sky = Sky.open(panorama(2048))
-        sky.view(size=(32, 32)), sky.lighting(), sky.preview().pack()
+        sky.view(size=(32, 32)), sky.lighting(), received(sky)
         surface = weakref.ref(sky._surface())
         del sky
         assert surface() is None

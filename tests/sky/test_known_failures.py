@@ -13,10 +13,11 @@ from tests.sky.specimens import (
     assert_shows_scene,
     difference,
     encoded,
+    energy,
     faces,
     gpano,
     panorama,
-    unpacked,
+    received,
 )
 
 
@@ -62,7 +63,7 @@ def test_wider_than_a_texture_opens_without_a_warning():
         assert sky.sample(0, -45).tolist() == pytest.approx([191.5] * 3, abs=1)
     assert limit == Image.MAX_IMAGE_PIXELS
     assert (sky.size, sky.preview().size) == ((16384, 8192), (1024, 512))
-    assert sky.pack().pictures[0].data == data
+    assert sky.tiles().sides == [326, 652, 1304, 2608, 5216]
 
 
 def test_a_tiff_past_pillows_own_limit(monkeypatch):
@@ -83,7 +84,7 @@ def test_one_face_in_another_mode(tmp_path, mode):
         Image.fromarray(face).convert(mode if name == "left" else "RGB").save(tmp_path / f"{name}.png")
     sky = Sky.open(tmp_path)
     assert np.array_equal(sky.faces()["left"], Image.fromarray(faces()["left"]).convert(mode).convert("RGB"))
-    assert np.array_equal(unpacked(sky.pack()).equirect(), sky.equirect())
+    assert np.array_equal(received(sky).equirect(), sky.equirect())
 
 
 def test_flat_grey_stays_the_same_grey():
@@ -103,7 +104,8 @@ def test_a_sun_past_the_range_of_halves():
     light[20, 70] = 222_208
     sky = Sky.open(light)
     assert (sky.tonemapped().equirect()[20, 70] == 255).all()
-    np.testing.assert_allclose(unpacked(sky.pack()).equirect(), light, rtol=1e-3)
+    assert energy(received(sky)) == pytest.approx(energy(sky), rel=0.005)
+    assert received(sky).sample(-90, 0) == pytest.approx([0.2] * 3, rel=0.004)
 
 
 def test_infinite_nan_and_negative_light():
@@ -112,7 +114,7 @@ def test_infinite_nan_and_negative_light():
     light.view(np.uint32)[50, 50] = 0x7F800001  # a signalling NaN
     with warnings.catch_warnings(action="error"):
         sky = Sky.open(light)
-        for values in (sky.view(), sky.faces(4)["up"], unpacked(sky.pack()).equirect()):
+        for values in (sky.view(), sky.faces(4)["up"], received(sky).equirect()):
             assert np.isfinite(values).all()
             assert values.min() >= 0
         assert sky.harmonics()[0, 0] == pytest.approx(0.5 * np.sqrt(4 * np.pi), rel=0.01)

@@ -194,7 +194,7 @@ def test_a_partial_photo_sphere_sits_where_its_metadata_says(element, left):
     expected[20:95, columns] = panorama()[20:95, columns]
     assert sky.layout == "photosphere"
     assert difference(sky.equirect(), expected).max() <= 1
-    assert sky.pack().span[2:] == (90 - 20 * 180 / 128, 90 - 95 * 180 / 128)
+    assert sky.span[2:] == (90 - 20 * 180 / 128, 90 - 95 * 180 / 128)
 
 
 def test_metadata_that_no_longer_suits_the_picture_is_ignored():

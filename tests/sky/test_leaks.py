@@ -9,18 +9,19 @@ from PIL import Image, PngImagePlugin
 
 from nbsky.sky import Sky
 from nbsky.sky.flat_picture import open_picture
-from tests.sky.specimens import assert_shows_scene, encoded, panorama, swapped_profile, unpacked
+from tests.sky.specimens import assert_shows_scene, encoded, panorama, swapped_profile
 
 SECRET = b"51.5007N 0.1246W"
 FORMATS = ["jpeg", "png", "webp", "avif"]
 
 
 def sent(data):
-    """The picture as a sky and as a flat picture, which must be the same file."""
+    """The file that goes as a flat picture. As a sky it goes as tiles, which are made from its pixels alone."""
     sky = Sky.open(data)
-    assert sky.pack().pictures == (open_picture(data).pack(),)
     assert_shows_scene(sky)
-    return sky.pack().pictures[0]
+    for tile in sky.tiles().pictures(sky.tiles().whole(0)[:1]):
+        assert set(Image.open(io.BytesIO(tile.data)).info) <= {"jfif", "jfif_version", "jfif_unit", "jfif_density"}
+    return open_picture(data).pack()
 
 
 def clean(format, **options):
@@ -92,9 +93,9 @@ def test_a_profile_that_changes_nothing_stays_behind(format):
 
 @pytest.mark.parametrize("format", ["png", "webp", "avif"])
 def test_an_opaque_alpha_channel_does_not_stop_a_file(format):
-    sky = Sky.open(encoded(Image.fromarray(panorama()).convert("RGBA"), format, xmp=SECRET))
-    assert sky.pack().pictures[0].format == format
-    assert np.array_equal(unpacked(sky.pack()).equirect(), sky.equirect())
+    data = encoded(Image.fromarray(panorama()).convert("RGBA"), format, xmp=SECRET)
+    assert sent(data).format == format
+    assert np.array_equal(Sky.open(sent(data).data).equirect(), Sky.open(data).equirect())
 
 
 def test_saving_copies_no_metadata(tmp_path):

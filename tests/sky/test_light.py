@@ -8,7 +8,7 @@ import pytest
 from nbsky.sky import Sky
 from nbsky.sky.model.tone import to_linear, to_srgb, tonemap
 from nbsky.sky.procedural import daylight
-from tests.sky.specimens import eight_bit, face_directions, panorama, panorama_directions, photo, unit
+from tests.sky.specimens import eight_bit, face_directions, panorama, panorama_directions, photo, received, unit
 
 RAYS = panorama_directions(1024)
 
@@ -171,7 +171,7 @@ def test_daylight_is_drawn_at_the_size_asked_for(monkeypatch):
     widths, draw = [], daylight.panorama
     monkeypatch.setattr(daylight, "panorama", lambda width, *others: widths.append(width) or draw(width, *others))
     sky = Sky.daylight(11, 22, hdr=True, size=256)
-    sky.pack(), sky.preview().pack(), sky.faces()
+    received(sky), sky.faces()
     assert (sky.size, sky.sun()[:2], widths) == ((256, 128), (11, 22), [256])
     assert sky is Sky.daylight(11, 22, hdr=True, size=(256, 128))
     assert sky.fingerprint != Sky.daylight(11, 22, hdr=True, size=512).fingerprint

@@ -1,101 +1,22 @@
-"""What goes to the browser: packed skies, previews and flat pictures."""
+"""What goes to the browser: previews and flat pictures."""
 
 import io
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from PIL import Image, JpegImagePlugin
+from PIL import Image
 
 from nbsky.sky import Sky, SkyError
 from nbsky.sky.flat_picture import open_picture
-from nbsky.sky.io import packing
 from nbsky.sky.procedural import nebula
 from tests.sky.specimens import (
     WORDS,
-    assert_shows_scene,
     difference,
     encoded,
-    faces,
     panorama,
     photo,
     sheet,
-    unpacked,
-    write_faces,
 )
-
-
-@pytest.fixture(scope="module")
-def large_jpeg():
-    grain = np.random.default_rng(0).integers(-6, 7, (2048, 4096, 1), np.int16)
-    pixels = np.asarray(Image.fromarray(panorama()).resize((4096, 2048))) + grain
-    return encoded(pixels.clip(0, 255).astype(np.uint8), "jpeg", quality=85)
-
-
-@pytest.mark.parametrize("format", ["jpeg", "png", "webp", "avif"])
-@pytest.mark.parametrize(
-    "pixels",
-    [panorama(), np.vstack([panorama()] * 2), sheet("L F R B U@180 D@180")],
-    ids=["equirect", "stereo", "strip"],
-)
-def test_a_file_goes_as_it_is(format, pixels):
-    data = encoded(pixels, format, quality=95, subsampling="4:4:4")
-    sky = Sky.open(data)
-    assert sky.packs_at_once
-    (sent,) = sky.pack().pictures
-    assert sent.format == format
-    # An AVIF's compressed pixels are all that follows its header, which is written anew.
-    assert sent.data.partition(b"mdat")[2] == data.partition(b"mdat")[2] if format == "avif" else sent.data == data
-    assert np.array_equal(unpacked(sky.pack()).equirect(), sky.equirect())
-
-
-def test_six_files_go_as_they_are_where_they_can(tmp_path):
-    names = [f"{name}.{'tga' if name == 'down' else 'png'}" for name in WORDS]
-    write_faces(tmp_path, names, "F R B L U@180 D@180")
-    packed = Sky.open(tmp_path).pack()
-    assert [picture.format for picture in packed.pictures] == ["png"] * 5 + ["rgb8"]
-    assert_shows_scene(unpacked(packed))
-
-
-@pytest.mark.parametrize("source", [panorama(), panorama(1024), faces()], ids=["raw", "png", "cube"])
-def test_other_skies_go_without_loss(source):
-    for sky in (Sky.open(source), Sky.open(source).rotated(20, 30).mirrored()):
-        assert difference(unpacked(sky.pack()).equirect(), sky.equirect()).max() <= 2 * sky._atlas.is_turned
-
-
-def test_hdr_goes_as_halves_within_a_size(monkeypatch):
-    monkeypatch.setattr(packing, "MAX_HDR_PANORAMA", 128)
-    packed = Sky.open((panorama() + 1.0) * 1e6).pack()
-    assert (packed.hdr, packed.pictures[0].format, packed.pictures[0].width) == (True, "rgb16f", 128)
-    np.testing.assert_allclose(unpacked(packed).equirect(), (panorama(128) + 1.0) * 1e6, atol=1.5e6)
-
-
-def test_an_extreme_sun_does_not_crush_the_sky():
-    light = np.full((32, 64, 3), 0.01, np.float32)
-    light[5, 5] = 1e12
-    assert unpacked(Sky.open(light).pack()).sample(0, 0) == pytest.approx([0.01] * 3, rel=1e-3)
-
-
-def test_the_first_picture_takes_one_draft_decode(large_jpeg, monkeypatch):
-    decoded = []
-    prepare = JpegImagePlugin.JpegImageFile.load_prepare
-    monkeypatch.setattr(
-        JpegImagePlugin.JpegImageFile,
-        "load_prepare",
-        lambda image: (decoded.append(image.size), prepare(image)),
-    )
-    sky = Sky.open(large_jpeg)
-    preview = sky.preview().pack()
-    sky.pack(), sky.lighting(), sky.fingerprint, sky.preview().view(), sky._repr_png_()
-    assert decoded == [(1024, 512)]
-    assert len(preview.pictures[0].data) < len(large_jpeg) / 6
-    assert_shows_scene(unpacked(preview))
-
-
-def test_threads_share_the_work(large_jpeg):
-    sky = Sky.open(large_jpeg)
-    with ThreadPoolExecutor(4) as pool:
-        assert len(set(map(id, list(pool.map(lambda _: sky.preview().pack(), range(4)))))) == 1
 
 
 def test_a_preview_of_a_sheet_does_not_bleed():
@@ -130,12 +51,14 @@ def test_procedural_skies_are_drawn_only_as_large_as_needed(monkeypatch):
     monkeypatch.setattr(nebula, "SIZE", 2048)
     monkeypatch.setattr(nebula, "panorama", lambda width, seed: widths.append(width) or panorama(width))
     sky = Sky.nebula(987)
-    assert (sky.packs_at_once, widths) == (False, [])
-    sky.preview().pack(), sky.lighting()
+    sky.tiles()
+    assert widths == []
+    sky.lighting()
     assert widths == [512]
-    assert sky.pack().pictures[0].format == "jpeg"
-    Sky.nebula(987).view()
-    assert (sky.packs_at_once, widths) == (True, [512, 2048])
+    assert sky.tiles().pictures(sky.tiles().whole(0))[0].format == "jpeg"
+    assert widths == [512]
+    sky.tiles().pictures(sky.tiles().whole(1)[:1]), sky.view()
+    assert widths == [512, 2048]
 
 
 def test_a_flat_jpeg_goes_as_it_is():

@@ -25,10 +25,10 @@ from tests.sky.specimens import (
     panorama,
     panorama_directions,
     patchwork,
+    received,
     scene,
     textured,
     unit,
-    unpacked,
 )
 
 quick = settings(max_examples=15, derandomize=True, deadline=None, database=None)
@@ -44,9 +44,9 @@ def tagged(pixels, *fields, **others):
 
 def assert_shows_scene_within(sky, span, tolerance=2):
     yaw, pitch = np.linspace(*span[:2], 23), np.linspace(*span[2:], 11)[:, None]
-    for version in (sky, unpacked(sky.pack()), pickle.loads(pickle.dumps(sky))):
+    for version in (sky, received(sky), pickle.loads(pickle.dumps(sky))):
         assert difference(version.sample(yaw, pitch), smooth(unit(yaw, pitch))).max() <= tolerance
-        assert version.span == pytest.approx(sky.span)
+    assert pickle.loads(pickle.dumps(sky)).span == pytest.approx(sky.span)
 
 
 @pytest.mark.parametrize(("degrees", "margin"), [(180, 0), (190, 0), (200, 0), (195, 12)])
@@ -54,7 +54,7 @@ def test_two_fisheyes_and_their_lens_angle_are_found(degrees, margin):
     for source in (fisheyes(degrees, margin=margin), encoded(fisheyes(degrees, margin=margin), "jpeg", quality=90)):
         sky = Sky.open(source)
         assert (sky.layout, sky.span) == ("dual-fisheye", (-180, 180, 90, -90))
-        for version in (sky, unpacked(sky.pack())):
+        for version in (sky, received(sky)):
             assert difference(version.equirect(512), landscape()).mean() < 2.5
 
 
@@ -87,7 +87,7 @@ def test_a_tilted_camera_gives_a_level_sky_that_is_saved_level(tmp_path, pitch, 
     turn = rotation(0, *(float(str(angle).replace(",", ".")) for angle in (pitch, roll)))
     pose = {"PosePitchDegrees": pitch, "PoseRollDegrees": roll, "PoseHeadingDegrees": 70}
     sky = Sky.open(tagged(smooth(panorama_directions(256) @ turn.T), (256, 128), (0, 0, 256, 128), element, **pose))
-    for version in (sky, unpacked(sky.pack()), Sky.open(sky.save(tmp_path / "a.png")[0])):
+    for version in (sky, received(sky), Sky.open(sky.save(tmp_path / "a.png")[0])):
         assert_shows_scene(version)
 
 
@@ -105,7 +105,7 @@ def test_a_tilted_part_of_a_sphere_stays_a_part(tmp_path, layout):
 
 def test_what_is_resampled_from_a_jpeg_reaches_the_browser_as_one():
     sky = Sky.open(encoded(landscape(), "jpeg", xmp=gpano((512, 256), (0, 0, 512, 256), PoseRollDegrees=3)))
-    assert sky.pack().pictures[0].format == "jpeg"
+    assert sky.tiles().pictures(sky.tiles().whole(0))[0].format == "jpeg"
 
 
 @quick
@@ -232,7 +232,12 @@ def test_the_work_on_a_narrow_photo_sphere_follows_its_pixels(tmp_path, monkeypa
     monkeypatch.setattr(Panorama, "look", lambda self, x, y, z: looked.append(len(x)) or look(self, x, y, z))
     pixels = landscape()[:150, :200]
     sky = Sky.open(tagged(pixels, (24000, 12000), (11900, 5925, 200, 150))).rotated(*turn)
-    for work in (sky.pack, sky.lighting, lambda: pickle.dumps(sky), lambda: sky.save(tmp_path / "a.png")):
+    for work in (
+        lambda: received(sky, 0),
+        sky.lighting,
+        lambda: pickle.dumps(sky),
+        lambda: sky.save(tmp_path / "a.png"),
+    ):
         work()
     assert sum(looked) < 20 * 200 * 150
     again = Sky.open(tmp_path / "a.png")

@@ -25,7 +25,9 @@ from nbsky.sky.flat_picture import open_picture
 
 names = ["srgb.jpg", "other.jpg", "plain.png"]
 for sky in [Sky.daylight(size=1024), Sky.nebula().preview(), Sky.grid().preview(), *map(Sky.open, names)]:
-    sky.preview().pack(), sky.pack(), sky.rotated(10).pack(), sky.lighting(), sky.view(), sky.faces()
+    for tiles in (sky.tiles(), sky.rotated(10).tiles()):
+        tiles.pictures(tiles.whole(0))
+    sky.lighting(), sky.view(), sky.faces()
 open_picture("other.jpg").pack()
 assert main(["convert", *names, "out", "--layout", "gl", "--size", "64"]) == 0
 assert Sky.open(Sky.daylight(hdr=True, size=64).save("a.dds", "dds")[0]).is_hdr

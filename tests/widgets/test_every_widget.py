@@ -53,7 +53,6 @@ def test_a_closed_widgets_sky_is_freed_at_once():
     gc.disable()
     try:
         box = Skybox(sky)
-        box._holdings["sky"].finish()
         box.close()
         del sky, box
         assert gone() is None

@@ -5,13 +5,20 @@ import type { Sampling } from "../gpu/targets";
 import type { Host } from "../runtime/host";
 import type { Asset } from "./asset";
 import { PictureAsset } from "./picture";
-import { SkyAsset } from "./sky";
+import { skyOf } from "./sky";
+
+/** Bytes for all the skies of a page. */
+const BUDGET = 768e6;
+/** Milliseconds without a frame, after which a widget may have to give up its skies' detail to another. */
+const RESTING = 2000;
 
 /** One user's hold on assets. It keeps those that it has asked for since the last `releaseUnused`. */
 export class Assets {
   #held = new Map<string, Asset>();
   #asked = new Set<string>();
   #all: Map<string, Asset>;
+  /** When each user last asked, oldest first. */
+  #users: Map<Assets, number>;
 
   /** `onChange` is called when an asset has improved or failed. */
   constructor(
@@ -20,26 +27,46 @@ export class Assets {
     readonly onChange: () => void,
   ) {
     this.#all = gpu.shared("assets", () => new Map());
+    this.#users = gpu.shared("users", () => new Map());
   }
 
-  /** `side` is the face size that would be sharp: twice the screen's pixels a radian. */
-  sky(id: string, side = 0) {
-    return this.#use(id, () => new SkyAsset(this.gpu, this.host, id)).need(side);
+  /** A sky as a cube of about this side and at most so many bytes, or the best there is meanwhile. Ask each frame. */
+  sky(id: string, side = 0, bytes = 600e6) {
+    return skyOf(this, id, side, bytes);
   }
 
   /** `flip` puts the top row at v = 1. */
   picture(id: string, { filter = "mipmap", wrap = "clamp", flip = true }: Sampling & { flip?: boolean } = {}) {
     const make = () => new PictureAsset(this.gpu, this.host, id, { filter, wrap, flip });
-    return this.#use(`${id} ${filter} ${wrap} ${flip}`, make);
+    return this.use(`${id} ${filter} ${wrap} ${flip}`, make);
   }
 
-  #use<Kind extends Asset>(key: string, make: () => Kind) {
-    if (!this.#all.has(key)) this.#all.set(key, make());
-    const asset = this.#all.get(key) as Kind;
+  /** An asset that somebody holds. */
+  find<Kind extends Asset>(key: string) {
+    return this.#all.get(key) as Kind | undefined;
+  }
+
+  use<Kind extends Asset>(key: string, make: () => Kind) {
+    this.#users.delete(this);
+    this.#users.set(this, performance.now());
+    let asset = this.find<Kind>(key);
+    if (!asset) {
+      this.#all.set(key, (asset = make()));
+      void asset.start(!asset.bytes || this.#makeRoom());
+    }
     asset.users.add(this.onChange);
     this.#held.set(key, asset);
     this.#asked.add(key);
     return asset;
+  }
+
+  /** A resting widget's canvas keeps its picture, and it asks again before it next draws. */
+  #makeRoom() {
+    const fits = () => [...this.#all.values()].reduce((sum, { bytes }) => sum + bytes, 0) <= BUDGET;
+    for (const [user, asked] of this.#users) {
+      if (asked < performance.now() - RESTING && user.settled && !fits()) user.#drop((_, { bytes }) => bytes > 0);
+    }
+    return fits();
   }
 
   /** Whether nothing better is on its way. */
@@ -51,25 +78,24 @@ export class Assets {
     return [...this.#held.values()].find((asset) => asset.error)?.error;
   }
 
-  /** Let the next user have the skies no sharper than it asks, as if it were the first. */
-  forgetDemand() {
-    for (const asset of this.#held.values()) if (asset instanceof SkyAsset) asset.demand = 0;
-  }
-
-  releaseUnused() {
+  #drop(isSpare: (key: string, asset: Asset) => boolean) {
     for (const [key, asset] of this.#held) {
-      if (this.#asked.has(key)) continue;
+      if (!isSpare(key, asset)) continue;
       this.#held.delete(key);
       asset.users.delete(this.onChange);
       if (asset.users.size) continue;
       this.#all.delete(key);
       asset.dispose();
     }
+  }
+
+  releaseUnused() {
+    this.#drop((key) => !this.#asked.has(key));
     this.#asked.clear();
   }
 
   release() {
-    this.#asked.clear();
-    this.releaseUnused();
+    this.#drop(() => true);
+    this.#users.delete(this);
   }
 }

@@ -1,22 +1,13 @@
-// From the bytes that Python packed (sky/model/wire.py) to textures.
+// From the bytes that Python packed (sky/io/packing.py) to textures.
 
 import * as THREE from "three";
-import type { Size } from "../gpu/gpu";
+import { sameSize, type Size } from "../gpu/gpu";
 import { type Sampling, samplerOptions } from "../gpu/targets";
 
 export interface PackedPicture extends Size {
-  /** The id of its bytes. */
-  data: string;
   format: string;
-  /** Whether the file has a colour profile, and an EXIF orientation, to apply. */
-  managed: boolean;
-  oriented: boolean;
-  gain: number;
-}
-
-/** A box of a picture, as x, y, width and height from the top left, and the size to give it. */
-export interface Part extends Size {
-  box: number[];
+  /** Whether the file has a colour profile to apply. */
+  managed?: boolean;
 }
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -25,12 +16,12 @@ const RAW = {
   r8: [Uint8Array, 1, THREE.RedFormat, THREE.UnsignedByteType],
   rgb8: [Uint8Array, 3, THREE.RGBFormat, THREE.UnsignedByteType],
   rgba8: [Uint8Array, 4, THREE.RGBAFormat, THREE.UnsignedByteType],
-  rgb16f: [Uint16Array, 3, THREE.RGBFormat, THREE.HalfFloatType],
+  rgba16f: [Uint16Array, 4, THREE.RGBAFormat, THREE.HalfFloatType],
   rgba32f: [Float32Array, 4, THREE.RGBAFormat, THREE.FloatType],
 } as const;
 type RawFormat = keyof typeof RAW;
 
-export const isRaw = (picture: PackedPicture) => picture.format in RAW;
+const HALF_ONE = 0x3c00;
 
 /** Rows without padding. The first is at v = 0. */
 export function rawTexture(pixels: THREE.TypedArray, size: Size, name: RawFormat, sampling: Sampling = {}) {
@@ -40,44 +31,55 @@ export function rawTexture(pixels: THREE.TypedArray, size: Size, name: RawFormat
   return Object.assign(texture, samplerOptions(sampling), { internalFormat, needsUpdate: true });
 }
 
-/** Disposing of the texture closes the bitmap. */
-export function bitmapTexture(bitmap: ImageBitmap, sampling: Sampling) {
-  const texture = Object.assign(new THREE.Texture(bitmap), samplerOptions(sampling), { needsUpdate: true });
-  texture.addEventListener("dispose", () => bitmap.close());
-  return texture;
-}
-
-/** Raw rows shrink only past the GPU's limit, which Python's own limit makes rare, so by skipping. */
-function cropRaw(picture: PackedPicture, bytes: Bytes, { box: [left, top, across, down], width, height }: Part) {
+/** Raw rows shrink only past the GPU's limit, which is rare, so by skipping. */
+function rawPixels(picture: PackedPicture, bytes: Bytes, { width, height }: Size) {
   const [Type, channels] = RAW[picture.format as RawFormat];
   const all = new Type(bytes.slice().buffer); // A copy, for alignment.
   if (width === picture.width && height === picture.height) return all;
   const pixels = new Type(width * height * channels);
   for (let y = 0, to = 0; y < height; y++) {
-    const row = (top + Math.floor(((y + 0.5) * down) / height)) * picture.width + left;
+    const row = Math.floor(((y + 0.5) * picture.height) / height) * picture.width;
     for (let x = 0; x < width; x++) {
-      const from = (row + Math.floor(((x + 0.5) * across) / width)) * channels;
+      const from = (row + Math.floor(((x + 0.5) * picture.width) / width)) * channels;
       for (let channel = 0; channel < channels; channel++) pixels[to++] = all[from + channel];
     }
   }
   return pixels;
 }
 
-/** A texture for each part of one picture. An image file is decoded off the main thread. */
-export async function decode(picture: PackedPicture, bytes: Bytes, parts: Part[], sampling: Sampling) {
-  if (isRaw(picture)) {
-    return parts.map((part) => rawTexture(cropRaw(picture, bytes, part), part, picture.format as RawFormat, sampling));
-  }
-  const options = { premultiplyAlpha: "none", colorSpaceConversion: picture.managed ? "default" : "none" } as const;
-  const file = new Blob([bytes], { type: `image/${picture.format}` });
-  const isWhole = ({ box }: Part) => box[2] === picture.width && box[3] === picture.height;
-  // Cropping in the same call as decoding would measure some browsers' boxes before the EXIF rotation.
-  const whole = parts.every(isWhole) ? undefined : await createImageBitmap(file, options);
-  const cut = async ({ box: [x, y, across, down], width, height }: Part) => {
-    const resize = { resizeWidth: width, resizeHeight: height, resizeQuality: "medium" } as const;
-    const how = width === across && height === down ? options : { ...options, ...resize };
-    const bitmap = whole ? createImageBitmap(whole, x, y, across, down, how) : createImageBitmap(file, how);
-    return bitmapTexture(await bitmap, sampling);
+/** Undoes `halves` in packing.py. */
+async function halves(bytes: Bytes) {
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const data = new Uint8Array(await new Response(stream).arrayBuffer());
+  const count = (data.length - 1) / 6;
+  const step = (at: number) => {
+    const folded = data[1 + at] | (data[1 + at + 3 * count] << 8);
+    return (folded >> 1) ^ -(folded & 1);
   };
-  return Promise.all(parts.map(cut)).finally(() => whole?.close());
+  const pixels = new Uint16Array(4 * count);
+  for (let at = 0, green = 0, red = 0, blue = 0; at < count; at++) {
+    green += step(at);
+    red += step(at + count);
+    blue += step(at + 2 * count);
+    pixels[4 * at] = (green + red) << data[0];
+    pixels[4 * at + 1] = green << data[0];
+    pixels[4 * at + 2] = (green + blue) << data[0];
+    pixels[4 * at + 3] = HALF_ONE;
+  }
+  return pixels;
+}
+
+/** A picture at some size. An image file is decoded off the main thread. */
+export async function decode(picture: PackedPicture, bytes: Bytes, size: Size, sampling: Sampling) {
+  const { format, managed } = picture;
+  if (format === "halves") return rawTexture(await halves(bytes), size, "rgba16f", sampling);
+  if (format in RAW) return rawTexture(rawPixels(picture, bytes, size), size, format as RawFormat, sampling);
+  const bitmap = await createImageBitmap(new Blob([bytes], { type: `image/${format}` }), {
+    premultiplyAlpha: "none",
+    colorSpaceConversion: managed ? "default" : "none",
+    ...(!sameSize(picture, size) && { resizeWidth: size.width, resizeHeight: size.height, resizeQuality: "medium" }),
+  });
+  const texture = Object.assign(new THREE.Texture(bitmap), samplerOptions(sampling), { needsUpdate: true });
+  texture.addEventListener("dispose", () => bitmap.close());
+  return texture;
 }

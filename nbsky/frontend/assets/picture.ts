@@ -11,25 +11,22 @@ export class PictureAsset extends Asset {
   target: WebGLRenderTarget | undefined = undefined;
 
   constructor(
-    gpu: Gpu,
-    host: Host,
-    id: string,
+    readonly gpu: Gpu,
+    readonly host: Host,
+    readonly id: string,
     readonly sampling: Sampling & { flip: boolean },
   ) {
-    super(gpu, host, id);
+    super();
   }
 
-  protected nextStep() {
-    return this.target ? undefined : () => this.#load(this.model!.get("full") as PackedPicture);
-  }
-
-  async #load(picture: PackedPicture) {
-    const { gpu, sampling } = this;
-    const part = { box: [0, 0, picture.width, picture.height], ...gpu.fit(picture) };
-    const [source] = await decode(picture, await this.host.bytes(picture.data), [part], {});
+  protected async load() {
+    const { gpu, host, sampling } = this;
+    const picture = (await host.model(this.id)).get("picture") as PackedPicture & { data: string };
+    const size = gpu.fit(picture);
+    const source = await decode(picture, await host.bytes(picture.data), size, {});
     if (!this.signal.aborted) {
       const floats = gpu.filtersFloats || sampling.filter === "nearest" ? "rgba32f" : "rgba16f";
-      this.target = createTarget(part, { ...sampling, format: picture.format === "rgba32f" ? floats : "rgba8" });
+      this.target = createTarget(size, { ...sampling, format: picture.format === "rgba32f" ? floats : "rgba8" });
       copyOf(gpu, source, { flip: sampling.flip }).draw(this.target);
     }
     source.dispose();

@@ -1,21 +1,12 @@
-// A sky as one cube texture, made only as sharp as the screen needs.
+// A sky on the GPU: whole cubes, and single tiles where a view needs more than its cube has.
 
 import type { Texture, WebGLCubeRenderTarget } from "three";
-import { type Defines, Pass } from "../gpu/pass";
+import type { Gpu } from "../gpu/gpu";
+import { copyOf } from "../gpu/pass";
 import { createCube } from "../gpu/targets";
-import toCube from "../shaders/to-cube.frag.glsl";
 import { Asset } from "./asset";
-import { decode, isRaw, type PackedPicture } from "./decode";
-import { decodeJpeg } from "./jpeg";
-
-/** One tile is a panorama that covers `span`. Six are front, right, back, left, up and down. */
-interface PackedSky {
-  pictures: PackedPicture[];
-  tiles: { picture: number; box: number[]; turns: number }[];
-  /** Yaw at the left and right, and pitch at the top and bottom. */
-  span: number[];
-  hdr: boolean;
-}
+import type { Assets } from "./assets";
+import { type Place, Tiles } from "./tiles";
 
 export interface Lighting {
   /** The light from all but the sun: as RGB, averaged over the ways that a surface may face, and as one number, on the ground. */
@@ -24,158 +15,125 @@ export interface Lighting {
   sun: { yaw: number; pitch: number; color: number[]; irradiance: number; radius: number; ceiling: number } | null;
 }
 
-/** A picture that panorama.glsl can read. */
-interface Panorama {
-  textures: Texture[];
-  defines: Defines;
-  uniforms: Record<string, unknown>;
-  /** Of the cube that it will become. */
-  side: number;
-}
-
-/** Where front, right, back, left, up and down are in GL's order of +X, -X, +Y, -Y, +Z, -Z. */
-const GL_FACES = [4, 0, 5, 1, 2, 3];
-const [MIN_DEMAND, MAX_FACE] = [512, 4096];
-/** A small panorama gets a larger cube than it has pixels for, so that its poles stay round. */
-const MIN_PANORAMA_FACE = 384;
-/** Texels of the cube to fill in one go: about a frame's work for a software renderer. */
-const BAND = 2 ** 20;
-
-/** The face size that loses nothing. A cube is coarsest in the middle of a face, at size / 2 texels a radian. */
-function nativeSize({ tiles, span }: PackedSky) {
-  if (tiles.length === 6) return Math.max(...tiles.map(({ box }) => Math.max(box[2], box[3])));
-  return Math.ceil((tiles[0].box[2] * 360) / (span[1] - span[0]) / Math.PI);
-}
-
-export class SkyAsset extends Asset {
-  /** In GL orientation: front is +Z, so a world direction is looked up with its z negated. */
-  cube?: WebGLCubeRenderTarget;
-  /** A sharper version than `cube`, whose own cube is not whole yet. It takes a slow GPU seconds to fill one. */
-  panorama?: Panorama;
-  /** Whether texels are linear light, to be multiplied by `gain`; otherwise they are sRGB as stored. */
-  hdr = false;
-  gain = 1;
-  /** How fine the sharpest version is, in texels a radian. */
-  detail = 0;
-  /** Whether `cube` is more than the preview. */
-  complete = false;
-  /** What has been made from the sky, and goes with it. */
+/** One level, whole. It is shown only once it is, and never changes afterwards. */
+class Cube extends Asset {
+  target?: WebGLCubeRenderTarget;
   readonly derived = new Map<string, WebGLCubeRenderTarget>();
-  /** The largest face size that has been asked for. */
-  demand = 0;
-  /** How many times the full sky was halved for the sharpest version. */
-  #halvings = Infinity;
 
-  get drawable() {
-    return Boolean(this.cube ?? this.panorama);
+  constructor(
+    readonly gpu: Gpu,
+    readonly tiles: Tiles,
+    readonly level: number,
+  ) {
+    super();
+    this.bytes = level && tiles.weight(6 * tiles.shape.sides[level] ** 2);
   }
 
-  /** Null until a scene needs it. */
-  get lighting() {
-    return (this.model?.get("lighting") ?? null) as Lighting | null;
-  }
-
-  /** Ask for a face size. The sky only ever gets sharper. */
-  need(side: number) {
-    this.demand = Math.max(this.demand, side, MIN_DEMAND);
-    this.refresh();
-    return this;
-  }
-
-  protected nextStep() {
-    const [preview, full] = ["preview", "full"].map((key) => this.model!.get(key) as PackedSky | null);
-    if (preview && !this.drawable) return () => this.#load(preview, 0);
-    if (full && this.demand) {
-      const spare = Math.floor(Math.log2(nativeSize(full) / this.demand));
-      const halvings = full.pictures.some(isRaw) ? 0 : Math.max(0, spare);
-      if (halvings !== this.#halvings) return () => this.#load(full, halvings, true);
-    }
-    return this.panorama && (() => this.#fillCube(this.panorama!));
-  }
-
-  async #load(packed: PackedSky, halvings: number, isFull = false) {
-    const { gpu, host } = this;
-    const { pictures, tiles, span, hdr } = packed;
-    const scale = Math.min(2 ** -halvings, gpu.maxSize / Math.max(...tiles.flatMap(({ box }) => box.slice(2))));
-    const scaled = (side: number) => Math.max(1, Math.round(side * scale));
-    const parts = tiles.map((tile) => ({ ...tile, width: scaled(tile.box[2]), height: scaled(tile.box[3]) }));
-    const isPanorama = tiles.length === 1;
-    const sampling = { filter: "linear", wrap: isPanorama && span[1] - span[0] >= 360 ? "around" : "clamp" } as const;
-
-    const decodeOne = async (picture: PackedPicture, index: number) => {
-      const [bytes, own] = [await host.bytes(picture.data), parts.filter((part) => part.picture === index)];
-      const quick = isPanorama ? await decodeJpeg(picture, bytes, own[0], sampling) : undefined;
-      return quick ?? decode(picture, bytes, own, sampling);
-    };
-    const textures: Texture[][] = await Promise.all(pictures.map(decodeOne));
-    if (this.signal.aborted) return textures.flat().forEach((texture) => texture.dispose());
-
-    const side = Math.min(Math.ceil(nativeSize(packed) * scale), MAX_FACE, gpu.maxSize);
-    this.hdr = hdr;
-    this.gain = Math.max(...pictures.map(({ gain }) => gain));
-    if (isFull) this.#halvings = halvings;
-    this.#dropPanorama();
-    if (isPanorama) {
-      const [source, blueness = null, redness = null] = textures[0];
-      this.panorama = {
-        textures: textures[0],
-        defines: { PANORAMA: true, PLANAR: Boolean(blueness) },
-        uniforms: { source, blueness, redness, span: span.map((degrees) => degrees / 360) },
-        // Even, so that no texel lies on an axis: some GPUs get atan(-0, x) wrong.
-        side: Math.max(side + (side % 2), MIN_PANORAMA_FACE),
+  protected async load() {
+    const { gpu, tiles, level, signal } = this;
+    const across = tiles.across(level);
+    const faces = [0, 1, 2, 3, 4, 5].map((face) =>
+      Array.from({ length: across ** 2 }, (_, at): Place => [level, face, at % across, Math.floor(at / across)]),
+    );
+    await tiles.expect(faces.flat(), signal);
+    signal.throwIfAborted();
+    const { sides, hdr } = tiles.shape;
+    const cube = createCube(sides[level], { format: hdr ? "rgba16f" : "rgba8", filter: "mipmap" });
+    signal.addEventListener("abort", () => [cube, ...this.derived.values()].forEach((each) => each.dispose()));
+    this.refused = !gpu.allocates(() => gpu.renderer.initRenderTarget(cube));
+    // A face at a time, each after the frames that were asked for before it.
+    for (const places of level ? faces : [faces.flat()]) {
+      if (this.refused) break;
+      const [textures] = await Promise.all([tiles.textures(places, {}), level && gpu.idle()]);
+      const copy = (texture: Texture, index: number) => {
+        const [[, face], viewport] = [places[index], tiles.area(places[index])];
+        const scissor = {
+          x: viewport.x + 1,
+          y: viewport.y + 1,
+          width: viewport.width - 2,
+          height: viewport.height - 2,
+        };
+        cube.texture.mipmapsAutoUpdate = face === 5 && index === places.length - 1;
+        if (!signal.aborted) copyOf(gpu, texture).draw(cube, { face, viewport, scissor });
+        texture.dispose();
       };
-      this.detail = side / 2;
-      return;
+      this.refused = !gpu.allocates(() => textures.forEach(copy)) || signal.aborted;
     }
-    const cube = this.#createCube(side);
-    parts.forEach(({ picture, turns }, index) => {
-      const source = textures[picture].shift()!;
-      cube.texture.mipmapsAutoUpdate = index === 5;
-      const pass = Pass.shared(gpu, { fragment: toCube });
-      pass.set({ source, turns, gain: pictures[picture].gain / this.gain }).draw(cube, { face: GL_FACES[index] });
-      source.dispose();
-    });
-    this.detail = 0.75 * side; // A face's texels crowd together towards its corners.
-    this.#adopt(cube);
+    if (this.refused) cube.dispose();
+    else this.target = cube;
+    if (this.refused && !level) throw new Error("the GPU is out of memory. Close some widgets or tabs.");
+  }
+}
+
+export class Tile extends Asset {
+  texture?: Texture;
+  /** When it could first be drawn. */
+  readyAt = Infinity;
+
+  constructor(
+    readonly gpu: Gpu,
+    readonly tiles: Tiles,
+    readonly place: Place,
+  ) {
+    super();
+    const { width, height } = tiles.area(place);
+    this.bytes = tiles.weight(width * height);
   }
 
-  #createCube(side: number) {
-    return createCube(side, { format: this.hdr ? "rgba16f" : "rgba8", filter: "mipmap" });
+  protected async load() {
+    const { gpu, tiles, place, signal } = this;
+    await tiles.expect([place], signal);
+    const [texture] = await tiles.textures([place], { filter: "mipmap" });
+    this.refused = signal.aborted || !gpu.allocates(() => gpu.renderer.initTexture(texture));
+    if (this.refused) return texture.dispose();
+    signal.addEventListener("abort", () => texture.dispose());
+    this.texture = texture;
+    this.readyAt = performance.now();
   }
+}
 
-  /** In bands, each after the frames that were asked for before it. */
-  async #fillCube({ side, defines, uniforms }: Panorama) {
-    const cube = this.#createCube(side);
-    const rows = Math.ceil(side / Math.ceil(side ** 2 / BAND));
-    await new Promise((resolve) => setTimeout(resolve, 40)); // The panorama itself is shown first.
-    for (let face = 0; face < 6; face++) {
-      for (let y = 0; y < side; y += rows) {
-        await this.gpu.idle();
-        if (this.signal.aborted) return cube.dispose();
-        cube.texture.mipmapsAutoUpdate = face === 5 && y + rows >= side;
-        const pass = Pass.shared(this.gpu, { fragment: toCube }, defines);
-        pass.set(uniforms).draw(cube, { face, scissor: { x: 0, y, width: side, height: rows } });
-      }
-    }
-    this.#dropPanorama();
-    this.#adopt(cube);
-  }
+/** A sky as one user can draw it just now. */
+export type SkyAsset = ReturnType<typeof skyOf>;
 
-  #adopt(cube?: WebGLCubeRenderTarget) {
-    for (const old of [this.cube, ...this.derived.values()]) old?.dispose();
-    this.derived.clear();
-    this.cube = cube;
-    this.complete = this.#halvings < Infinity;
-  }
+/** Which cube is used depends only on the side asked for, and not on who else has the sky or had it before. */
+export function skyOf(assets: Assets, id: string, side: number, bytes: number) {
+  const { gpu, host } = assets;
+  const tiles = assets.use(id, () => new Tiles(host, id));
+  const { sides } = tiles.shape;
+  const cubeAt = (level: number) => assets.use(`${id} ${level}`, () => new Cube(gpu, tiles, level));
+  const fits = (each: number) => each <= gpu.maxSize && tiles.weight(6 * each ** 2) <= bytes * gpu.trust;
+  const wanted = sides.findLastIndex(
+    (each, level) => !level || (fits(each) && (level === 1 || sides[level - 1] < side)),
+  );
 
-  #dropPanorama() {
-    this.panorama?.textures.forEach((texture) => texture.dispose());
-    this.panorama = undefined;
+  // The best cube that can be had; while that is on the wire, the best that is not; and first of all the preview.
+  let [goal, isHere] = [undefined as Cube | undefined, false];
+  for (let level = wanted; level >= 0; level--) {
+    const isWhole = tiles.hasAll(level);
+    const cube = (isWhole ? !isHere || !level : !goal && tiles.canAsk) && cubeAt(level);
+    if (!cube || (cube.refused && level)) continue;
+    goal ??= cube;
+    isHere ||= isWhole || Boolean(cube.target);
   }
-
-  dispose() {
-    super.dispose();
-    this.#dropPanorama();
-    this.#adopt(undefined);
-  }
+  const level = goal?.target ? goal.level : sides.findLastIndex((_, at) => assets.find<Cube>(`${id} ${at}`)?.target);
+  const shown = level < 0 ? undefined : cubeAt(level);
+  const error = tiles.error || goal?.error;
+  const settled = Boolean(error || goal?.settled);
+  return {
+    ...tiles.shape,
+    /** In GL orientation: front is +Z, so a world direction is looked up with its z negated. */
+    cube: shown?.target,
+    /** What has been made from the cube, and goes with it. */
+    derived: shown?.derived as Cube["derived"],
+    /** Null until a scene needs it. */
+    lighting: (tiles.model?.get("lighting") ?? null) as Lighting | null,
+    /** Whether `cube` is more than a preview, and whether nothing better is coming. */
+    complete: level > 0 || (settled && level === 0),
+    settled,
+    error,
+    tiles,
+    /** The levels of `cube`, and of the cube that was asked for. */
+    level,
+    wanted,
+  };
 }

@@ -32,6 +32,8 @@ const corners = ({ x = 0, y = 0, width, height }: Partial<Rect> & Size) => new V
 /** Counts the times that a GPU has caught up. While it grows, a slow shader is not an endless one. */
 export const waits = { ended: 0 };
 
+let losses = 0;
+
 export class Gpu {
   readonly canvas = new OffscreenCanvas(1, 1);
   readonly gl: WebGL2RenderingContext;
@@ -42,6 +44,8 @@ export class Gpu {
   readonly filtersFloats: boolean;
   /** Aborts when the browser takes the context away, and with it all that is on the GPU. */
   readonly lost: AbortSignal;
+  /** The share of the usual memory that a sky's cube may take. A lack of memory is one way to lose a context. */
+  readonly trust = 2 ** -Math.min(losses, 2);
   #shared = new Map<string, unknown>();
 
   constructor(readonly alpha: boolean) {
@@ -53,6 +57,7 @@ export class Gpu {
     this.lost = loss.signal;
     this.canvas.addEventListener("webglcontextlost", (event) => {
       event.stopImmediatePropagation(); // three.js would ask to have it restored. A new one comes sooner.
+      losses++;
       loss.abort();
     });
     this.renderer = new WebGLRenderer({ canvas: this.canvas, context: gl, depth: false });
@@ -76,6 +81,14 @@ export class Gpu {
   fit({ width, height }: Size): Size {
     const scale = Math.min(1, this.maxSize / Math.max(width, height));
     return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
+  }
+
+  /** Whether there was memory for what `make` puts on the GPU. */
+  allocates(make: () => void) {
+    const { gl } = this;
+    gl.getError();
+    make();
+    return gl.getError() === gl.NO_ERROR;
   }
 
   checkSize({ width, height }: Size) {
@@ -113,10 +126,10 @@ export class Gpu {
   }
 
   /** Draw a pass that has one texture, and ignore that texture's mipmaps. Where they are not needed, they only cost. */
-  withoutMipmaps(draw: () => void) {
+  withoutMipmaps(draw: () => void, filter: "LINEAR" | "NEAREST" = "LINEAR") {
     const { gl } = this;
-    const sampler = this.shared("linear sampler", () => gl.createSampler());
-    gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+    const sampler = this.shared("sampler", () => gl.createSampler());
+    for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.samplerParameteri(sampler, name, gl[filter]);
     gl.bindSampler(0, sampler);
     draw();
     gl.bindSampler(0, null);

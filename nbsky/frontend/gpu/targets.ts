@@ -16,8 +16,7 @@ type Target = THREE.WebGLRenderTarget;
 
 export interface Sampling {
   filter?: "nearest" | "linear" | "mipmap";
-  /** "around" repeats sideways only, as a panorama does. */
-  wrap?: "clamp" | "repeat" | "around";
+  wrap?: "clamp" | "repeat";
 }
 
 export interface TargetOptions extends Sampling {

@@ -11,6 +11,9 @@ import { openWidget } from "../widgets/open";
 import { type Description, fixedModel } from "./page";
 import { fromBase64 } from "./unpack";
 
+/** `Browser._cut` in output/browser.py. */
+declare function nbskyTiles(id: string, names: string[]): Promise<[string, string][]>;
+
 /** Frames go to Python together until they are this many bytes, or have taken this many milliseconds. */
 const BATCH = { bytes: 16e6, time: 500 };
 
@@ -70,13 +73,13 @@ export class Headless {
       // A sky that the last copy loaded keeps its model, and must read the latest through it.
       model: async (id) => fixedModel(() => this.#models[id]),
       bytes: async (id) => new Uint8Array(await new Blob(this.#bytes.get(id)).arrayBuffer()),
+      cut: async (id, names) => (await nbskyTiles(id, names)).map(([format, data]) => [format, fromBase64(data)]),
       expectedWidth: () => size.width,
       size,
       user: "",
     };
     this.#replay = undefined;
     try {
-      old?.session.assets.forgetDemand();
       this.widget = (await openWidget(host, id)) as PictureWidget;
       this.#replay = new Replay(this.widget, size, buffer);
       await this.#replay.start();

@@ -27,7 +27,8 @@ function cubeOf(gpu: Gpu, { cube, gain, hdr, derived }: SkyAsset, { filter }: Sa
   if (!cube || (gain === 1 && filter === "mipmap")) return cube;
   if (!derived.has(filter!)) {
     derived.set(filter!, createCube(cube.width, { format: hdr ? "rgba16f" : "rgba8", filter }));
-    Pass.shared(gpu, { fragment: copyCube }).set({ source: cube.texture, gain }).fillCube(derived.get(filter!)!);
+    const pass = Pass.shared(gpu, { fragment: copyCube }).set({ source: cube.texture, gain });
+    gpu.withoutMipmaps(() => pass.fillCube(derived.get(filter!)!), "NEAREST"); // Or each texel takes a trace of the next.
   }
   return derived.get(filter!);
 }

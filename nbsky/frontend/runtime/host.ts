@@ -16,6 +16,8 @@ export interface Host {
   /** The same object for the same id. */
   model(id: string): Promise<Model>;
   bytes(id: string): Promise<Uint8Array<ArrayBuffer>>;
+  /** Set by a host whose Python answers at once, though its models are not live: a sky's tiles, each with its format. */
+  cut?(id: string, names: string[]): Promise<[string, Uint8Array<ArrayBuffer>][]>;
   /** The CSS pixels that a widget will get once it is laid out; 0 if there is no telling. */
   expectedWidth(): number;
   /** Set by a host that has no views, and draws every picture at this size. */

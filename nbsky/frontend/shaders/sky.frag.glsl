@@ -4,14 +4,17 @@ precision highp float;
 uniform highp samplerCube sky;
 uniform mat3 rotation;
 uniform float scale; // 2 to the power of the exposure
+uniform highp sampler2D tile;
+uniform mat3 toFace; // from the world to the tile's face, which is at z = 1
+uniform vec3 texels; // where the face's middle is in the tile, and half the face's side
+uniform float opacity;
 in vec3 ray;
 out vec4 color;
 
 #include "directions.glsl"
-#include "panorama.glsl"
 #include "tone.glsl"
 
-const float SHARPEN = -0.6;
+const float SHARPEN = -0.65;
 
 void main() {
     vec3 lookup = ray;
@@ -33,18 +36,16 @@ void main() {
     lookup = cubeSpace(lookup);
 #endif
 
-#if defined(PANORAMA)
-    // Until the cube is whole, straight from the picture. It has no mipmaps, so four lookups stand in for them.
-    vec2 place = placeOf(cubeSpace(lookup));
+#if defined(TILE)
+    // Not the cube but one finer tile. Its edge is half way across its border, where the next has the same colours.
+    vec3 onFace = toFace * cubeSpace(lookup);
+    vec2 size = vec2(textureSize(tile, 0)), texel = onFace.xy / onFace.z * texels.z + texels.xy;
 #ifdef SHRUNK
-    vec2 across = dFdx(place), up = dFdy(place);
-    vec2 a = (across - round(across)) / 3.0, b = (up - round(up)) / 3.0; // less the jump at the seam
-    color.rgb = texelAt(place + a + b) + texelAt(place + a - b) + texelAt(place - a + b) + texelAt(place - a - b);
-    color.rgb /= 4.0;
+    color = texture(tile, texel / size, SHARPEN);
 #else
-    color.rgb = texelAt(place);
+    color = textureLod(tile, texel / size, 0.0);
 #endif
-    color = vec4(color.rgb * covers(place), 1.0);
+    if (onFace.z <= 0.0 || any(greaterThan(abs(2.0 * texel - size), size - 1.0))) discard;
 #elif defined(SHRUNK)
     // Mipmaps stop the shimmer. The GPU picks one for a pixel's longest side, which blurs; the bias offsets that.
     color = texture(sky, lookup, SHARPEN);
@@ -60,5 +61,8 @@ void main() {
     color *= inside;
 #ifndef OBJECTS
     color.a = 1.0;
+#endif
+#ifdef TILE
+    color *= opacity;
 #endif
 }

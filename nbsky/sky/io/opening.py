@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from ..layout.arranging import listed_faces, named_faces
@@ -11,6 +12,9 @@ from ..layout.table import find_layout
 from ..model.atlas import Atlas
 from .finding.sources import find_sky, listed_by_name
 from .formats.decoding import sky_rasters
+
+#: How a JPEG, an AVIF and a lossy WebP begin.
+_LOSSY = re.compile(rb"\xff\xd8|....ftypavi|RIFF....WEBP.*?VP8 ", re.DOTALL)
 
 
 def open_atlas(source: Any, layout_name: str, hdr: bool | None, span: Extent) -> Atlas:
@@ -25,7 +29,8 @@ def open_atlas(source: Any, layout_name: str, hdr: bool | None, span: Extent) ->
         atlas = listed_faces(rasters, layout, listed_by_name(source))
     else:
         atlas = detect(rasters[0], layout, span)
-    if any(picture.content[:2] == b"\xff\xd8" for picture in pictures if isinstance(picture.content, bytes)):
+    heads = [picture.content[:4096] if isinstance(picture.content, bytes) else b"" for picture in pictures]
+    if any(head.startswith(b"\xff\xd8") for head in heads):
         # JPEGs are decoded on demand. The draft that the preview needs anyway proves now that they are whole.
         atlas.small_parts()
-    return atlas
+    return atlas._replace(is_lossy=all(map(_LOSSY.match, heads)))

@@ -1,49 +1,24 @@
-"""Encode a sky for the browser."""
+"""Encode pixels for the browser. `frontend/assets/decode.ts` reads them."""
 
 from __future__ import annotations
 
 import io
 import math
-from collections.abc import Callable
+import zlib
 
 import numpy as np
 from PIL import Image
 
-from ..model.atlas import UNTURNED, Atlas
-from ..model.bands import in_threads, map_bands
-from ..model.raster import Raster
-from ..model.resizing import shrink
-from ..model.wire import Packed, Picture, Tile
-from ..resample.conversions import to_crop, to_faces
-from ..resample.surfaces import Surface
+from ..model.wire import Picture
 
-MAX_HDR_PANORAMA = 8192
-MAX_HDR_FACE = 2048
 _MAX_HALF = 65504
-_MAX_JPEG_SIDE = 65_500
+#: A sky that is dimmer than this is scaled up.
+_DIM = 2**-6
 _MAX_RAW_PIXELS = 512 * 256
-
-
-def pack(atlas: Atlas, surface: Callable[[], Surface]) -> Packed:
-    """The sky for the browser: its own files where they serve, and resampled if it is turned."""
-    if atlas.is_turned:
-        span = atlas.covered
-        parts = to_faces(atlas, surface()) if atlas.is_cube else [to_crop(atlas, surface(), span)]
-        atlas = atlas.with_parts([Raster.holding("turned", part) for part in parts])._replace(span=span, turn=UNTURNED)
-    files = [raster.own for raster in atlas.rasters]
-    if all(files):
-        return Packed(tuple(filter(None, files)), atlas.tiles, atlas.span)
-    turns = [0] * len(atlas.tiles)
-    if atlas.is_hdr:
-        pictures = _halves(atlas.parts(), MAX_HDR_FACE if atlas.is_cube else MAX_HDR_PANORAMA)
-    else:
-        # Among six files, those that a browser can read still go as they are.
-        own = [files[tile.picture] for tile in atlas.tiles]
-        turns = [tile.turns if file else 0 for tile, file in zip(atlas.tiles, own, strict=True)]
-        jobs = zip(own, atlas.parts(), strict=True)
-        pictures = in_threads(lambda job: job[0] or _eight_bit(job[1], atlas), jobs)
-    tiles = (Tile(i, (0, 0, p.width, p.height), turns[i]) for i, p in enumerate(pictures))
-    return Packed(tuple(pictures), tuple(tiles), atlas.span, atlas.is_hdr)
+#: Bytes a pixel up to which a better encoding is worth its weight. Smooth skies and flat art stay under it.
+_LIGHT = 0.25
+#: Radiance files have no more than 7 bits after the leading one, and a half float has 10.
+_SPARE_BITS = 3
 
 
 def lossless(pixels: np.ndarray) -> Picture:
@@ -52,31 +27,58 @@ def lossless(pixels: np.ndarray) -> Picture:
     # Browsers may premultiply a PNG as they decode it, which loses the colour of faint pixels.
     if channels == 4 or width * height <= _MAX_RAW_PIXELS:
         return Picture(pixels.tobytes(), "rgba8" if channels == 4 else "rgb8", width, height)
+    return png(pixels)
+
+
+def png(pixels: np.ndarray) -> Picture:
     return _encode(pixels, "png", compress_level=1)
 
 
-def _eight_bit(pixels: np.ndarray, atlas: Atlas) -> Picture:
-    if atlas.fidelity == "exact" or max(pixels.shape) > _MAX_JPEG_SIDE:
-        return lossless(pixels)
-    if atlas.fidelity == "fine":
-        return _encode(pixels, "jpeg", quality=95, subsampling="4:4:4")
-    for quality in (85, 65, 45, 25):
-        picture = _encode(pixels, "jpeg", quality=quality, optimize=True)
-        if len(picture.data) <= atlas.budget / len(atlas.tiles):
-            break
-    return picture
+def jpeg(pixels: np.ndarray) -> Picture:
+    """Finely where it is smooth, since blocks would show there. Grain hides them."""
+    fine = _encode(pixels, "jpeg", quality=95, subsampling="4:4:4")
+    return fine if _is_light(fine) else _encode(pixels, "jpeg", quality=90, subsampling="4:4:4")
 
 
-def _halves(parts: list[np.ndarray], max_width: int) -> list[Picture]:
-    """Linear light as half floats, all with one gain."""
-    parts = [shrink(part, max(1, max(part.shape[:2]) / max_width)) for part in parts]
+def png_or_jpeg(pixels: np.ndarray) -> Picture:
+    """Lossless for flat art, and not for a photograph."""
+    exact = png(pixels)
+    return exact if _is_light(exact) else jpeg(pixels)
+
+
+def gain_for(parts: list[np.ndarray]) -> float:
+    """The power of two to divide some light by, so that half floats hold it."""
     peak = max(float(part.max()) for part in parts)
-    typical = float(np.median(np.concatenate([part[::8, ::8].ravel() for part in parts])))
+    sparse = (part[:: len(part) // 64 + 1, :: len(part) // 64 + 1] for part in parts)
+    typical = float(np.median(np.concatenate([part.ravel() for part in sparse])))
     # Fit the peak, unless that would push the rest of the sky to where halves lose precision.
-    needed = min(peak / _MAX_HALF, typical * 64 or math.inf)
-    gain = 2.0 ** math.ceil(math.log2(max(needed, 1)))
-    stored = (map_bands(lambda band: np.minimum(band / gain, _MAX_HALF), part, np.float16) for part in parts)
-    return [Picture(part.tobytes(), "rgb16f", part.shape[1], part.shape[0], gain=gain) for part in stored]
+    needed = min(peak / _MAX_HALF, typical * 512 or math.inf)
+    usual = typical or peak or 1
+    return 2.0 ** math.ceil(math.log2(max(needed, usual if usual < _DIM else 1)))
+
+
+def halves(light: np.ndarray, gain: float, exact: bool) -> Picture:
+    """Half floats, deflated. Unless `exact` they are rounded, by at most 0.4%, which is as fine as a Radiance file.
+
+    A half's bits count up as its logarithm does, so neighbours differ by small whole numbers at any brightness. The
+    first byte is how many low bits were dropped. Then come each value's difference from the one before, as planes of
+    green, red less green and blue less green, with the sign in the lowest bit: all low bytes, then all high bytes.
+    """
+    bits = np.minimum(light / gain, _MAX_HALF).astype(np.float16).view(np.uint16) & 0x7FFF
+    # The smallest halves have no leading one, and so no bits to spare.
+    spare = 0 if exact or np.mean(bits - np.uint16(1) < 0x3FF) > 0.01 else _SPARE_BITS
+    # Ties go to the even one, or the whole sky would gain a little light.
+    rounded = (bits + (2**spare - 1 + (bits >> spare & 1)) // 2) >> spare
+    red, green, blue = np.minimum(rounded, 0x7BFF >> spare).reshape(-1, 3).T
+    steps = np.diff(np.stack([green, red - green, blue - green]), prepend=np.uint16(0)).view(np.int16)
+    planes = (steps << 1 ^ steps >> 15).astype("<i2").view(np.uint8).reshape(-1, 2).T
+    packer = zlib.compressobj(strategy=zlib.Z_RLE)  # Grain has no repeats worth a search.
+    data = packer.compress(bytes([spare]) + planes.tobytes()) + packer.flush()
+    return Picture(data, "halves", light.shape[1], light.shape[0])
+
+
+def _is_light(picture: Picture) -> bool:
+    return len(picture.data) <= _LIGHT * picture.width * picture.height
 
 
 def _encode(pixels: np.ndarray, format: str, **options: object) -> Picture:

@@ -8,10 +8,9 @@ from functools import partial
 import numpy as np
 
 from ..errors import NotASkyError, SkyError
-from ..model.atlas import Atlas, preview_factor
+from ..model.atlas import Atlas, Tile, preview_factor
 from ..model.raster import Raster
 from ..model.span import FULL_SPAN, Span, centred
-from ..model.wire import Tile
 from ..resample.unwrapping import from_cylinder, from_fisheyes
 from .edges import visible
 from .fisheyes import USUAL_DEGREES, filling_discs, find_discs, find_lens_degrees
@@ -75,10 +74,7 @@ def read_panorama(raster: Raster, layout: str, span: Extent) -> Atlas:
         atlas = Atlas.of([raster], layout)
     else:
         atlas = Atlas.of([raster], layout, _level_span(raster.size, span or 360))
-    atlas = atlas._replace(turn=read_levelling(raster.metadata))
-    # The browser would have got this JPEG, so what is resampled from it need not go ten times as large.
-    is_resampled = atlas.is_turned or atlas.rasters[0] is not raster
-    return atlas._replace(fidelity="fine") if is_resampled and raster.own and raster.own.format == "jpeg" else atlas
+    return atlas._replace(turn=read_levelling(raster.metadata))
 
 
 def _level_span(size: tuple[int, int], span: Span | float) -> Span:

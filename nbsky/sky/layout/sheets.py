@@ -7,10 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import SkyError
-from ..model.atlas import Atlas, cut, preview_factor
+from ..model.atlas import Atlas, Tile, cut, preview_factor
 from ..model.raster import Raster
 from ..model.resizing import stretch_edges
-from ..model.wire import Tile
 from .arranging import arrange, ranked
 from .edges import Arrangement, Edges, line, visible
 from .shapes import fits

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,10 +13,18 @@ from .bands import in_threads
 from .raster import Raster, digest
 from .resizing import shrink
 from .span import FULL_SPAN, Span, turned
-from .wire import Tile
 
 UNTURNED = np.eye(3)
 PREVIEW_ROUND = 1024
+
+
+@dataclass(frozen=True)
+class Tile:
+    """Part of a picture. `np.rot90(crop, turns)` is the face as seen from inside, or the panorama."""
+
+    picture: int
+    box: tuple[int, int, int, int]  # x, y, width, height, in pixels from the top left
+    turns: int = 0
 
 
 def preview_factor(round_pixels: float, target: int = PREVIEW_ROUND) -> int:
@@ -49,10 +58,8 @@ class Atlas(NamedTuple):
     layout: str
     span: Span = FULL_SPAN
     turn: np.ndarray = UNTURNED  # takes the sky's directions to the tiles', so rotating and mirroring lose nothing
-    # How 8-bit tiles without a file of their own go to the browser. Rough ones try to stay within `budget` bytes.
-    fidelity: Literal["exact", "fine", "rough"] = "exact"
-    budget: float = math.inf
-    preview_round: int = PREVIEW_ROUND
+    is_lossy: bool = False  # whether a photograph or a rendering, which JPEG does no harm
+    is_procedural: bool = False  # whether it is drawn on demand, and with other details at each size
 
     @classmethod
     def of(cls, rasters: Sequence[Raster], layout: str, span: Span = FULL_SPAN) -> Atlas:
@@ -93,7 +100,9 @@ class Atlas(NamedTuple):
     def _preview_factor(self, tile: Tile) -> int:
         # A partial sky fills the screen all the same, so its own size counts and not the sphere's.
         width, height = tile.box[2:]
-        return preview_factor(self._round(tile) if self.is_cube else max(width, 2 * height), self.preview_round)
+        return preview_factor(
+            self._round(tile) if self.is_cube else max(width, 2 * height), PREVIEW_ROUND // (1 + self.is_procedural)
+        )
 
     def key(self) -> str:
         return digest([raster.key() for raster in self.rasters], self.tiles, self.span, np.round(self.turn, 9) + 0.0)
@@ -118,8 +127,7 @@ class Atlas(NamedTuple):
             return self
         key = self.key()
         rasters = [Raster.holding("preview", part, digest(key, "preview")) for part in self.small_parts()]
-        budget = sum(raster.file_size or math.inf for raster in self.rasters) / 7
-        return self.with_parts(rasters)._replace(fidelity="rough", budget=budget, preview_round=PREVIEW_ROUND)
+        return self.with_parts(rasters)._replace(is_procedural=False)
 
     def coarse(self, round_pixels: int) -> Atlas:
         """The sky at about this many pixels round, with the same energy."""

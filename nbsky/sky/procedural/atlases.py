@@ -13,8 +13,6 @@ from ..model.once import Once
 from ..model.raster import Raster, digest
 from . import daylight, nebula
 
-_PREVIEW_ROUND = 512
-
 
 def _panorama(draw: Callable[[int], np.ndarray], width: int, hdr: bool, *identity: object) -> Atlas:
     pixels = Once(lambda: draw(width))
@@ -26,7 +24,7 @@ def _panorama(draw: Callable[[int], np.ndarray], width: int, hdr: bool, *identit
         lambda: digest(*identity, width, hdr),
         lambda factor: pixels() if factor == 1 else draw(width // factor // 2 * 2),
     )
-    return Atlas.of([raster], "equirect")._replace(fidelity="fine", preview_round=_PREVIEW_ROUND)
+    return Atlas.of([raster], "equirect")._replace(is_lossy=True, is_procedural=True)
 
 
 def daylight_atlas(sun_yaw: float, sun_pitch: float, turbidity: float, hdr: bool, size: int) -> Atlas:
@@ -53,4 +51,4 @@ def grid_atlas() -> Atlas:
         Raster("grid", size, False, partial(draw, face, 1), partial(digest, "grid", face), partial(draw, face))
         for face in FACES
     ]
-    return Atlas.of(rasters, "faces")._replace(preview_round=_PREVIEW_ROUND)
+    return Atlas.of(rasters, "faces")._replace(is_procedural=True)

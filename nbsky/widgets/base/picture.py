@@ -16,12 +16,13 @@ from PIL import Image
 from traitlets import Bool, Dict, List, Unicode, default
 
 from nbsky.widgets.base import still
-from nbsky.widgets.base.assets import Holdings
+from nbsky.widgets.base.assets import Holdings, SkyAsset
 from nbsky.widgets.base.capture import MAX_SIDE, Capture, checked_size
 from nbsky.widgets.base.commands import Command, CommandQueue
 from nbsky.widgets.base.controls import Control
 from nbsky.widgets.base.events import Click, KeyPress
 from nbsky.widgets.base.postponing import Postponed
+from nbsky.widgets.base.sight import Sight
 from nbsky.widgets.base.synced import Keys
 from nbsky.widgets.base.traits import Made, Pixels, finite
 from nbsky.widgets.base.widget import EngineWidget
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
 
 #: The most seconds that are replayed step by step.
 MAX_SECONDS = 1800
+#: The widest that a picture which fills its cell is likely to be, in CSS pixels.
+_CELL_WIDTH = 1400
 _VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -51,6 +54,7 @@ class PictureWidget(EngineWidget):
     _latest_time: float = MAX_SECONDS
     _description: SceneDescription | None = None
     _sending: Postponed | None = None
+    _showing: tuple[list[str], Sight | None] = ([], None)
 
     def __init__(self, **traits: Any) -> None:
         self._holdings = Holdings()
@@ -63,7 +67,7 @@ class PictureWidget(EngineWidget):
             shell.events.register("post_run_cell", still.after_cell)  # IPython keeps it only once.
         super().__init__(**traits)
         self._refresh_controls()
-        self._sending = Postponed(self._holdings.finish)
+        self._sending = Postponed(self._send_view, self._send_sphere)
 
     # For subclasses.
 
@@ -109,14 +113,33 @@ class PictureWidget(EngineWidget):
     def _models(self) -> Iterable[Widget]:
         """The other models that the frontend reads."""
         for asset in {*self._holdings.values(), *self._queue.assets}:
-            asset.finish()
-            yield from (asset, *asset.blobs)
+            yield from [asset] if isinstance(asset, SkyAsset) else (asset, *asset.blobs)
         yield from self._description.blobs if self._description else ()
+
+    # Sending skies.
+
+    def _sight(self) -> Sight:
+        """The picture's size in CSS pixels, and how it looks at its skies."""
+        return Sight(self.width or _CELL_WIDTH, self.height)
+
+    def _send_view(self) -> None:
+        sight = self._sight().scaled(SkyAsset.pixel_ratio)
+        for sky in self._holdings.skies:
+            sky.deliver(sky.in_view(sight))
+
+    def _send_sphere(self) -> None:
+        sight = self._sight().scaled(SkyAsset.pixel_ratio)
+        for sky in self._holdings.skies:
+            sky.deliver(sky.all_round(sight))
 
     def send_state(self, key: Keys = None) -> None:
         super().send_state(key)
         if self._sending and not self._sending.waiting:
-            self._holdings.finish()  # After the traits that name a new sky, so that its preview shows meanwhile.
+            # A page that moves its own camera asks for what it needs.
+            showing = [sky.id for sky in self._holdings.skies], self._sight()
+            before, self._showing = self._showing, showing
+            if showing[0] != before[0] or (showing != before and not self._reported):
+                self._sending.send()  # After the traits that name a new sky, so that its preview shows meanwhile.
 
     # The scene. pythreejs is slow to import, so its objects are made when they are first asked for.
 
@@ -183,7 +206,6 @@ class PictureWidget(EngineWidget):
         """Ask for what the GPU draws, at `size` or the size on screen. Returns at once; see `Capture`."""
         buffer = self._checked_buffer(buffer)
         self._check_open("capture")
-        self._holdings.finish()
         number = self._command("capture", self._pinned(), buffer=buffer, size=checked_size(size), urgent=True)
         self._captures[number] = Capture()
         return self._captures[number]
@@ -231,16 +253,18 @@ class PictureWidget(EngineWidget):
             if capture.done():
                 self._captures.pop(content["id"], None)
 
-    def to_html(self, path: str | os.PathLike[str], overwrite: bool = False, *, fill: bool = False) -> Path:
+    def to_html(
+        self, path: str | os.PathLike[str], overwrite: bool = False, *, fill: bool = False, full_detail: bool = False
+    ) -> Path:
         """Write the widget as one web page, which needs no kernel and no network.
 
-        With `fill` it takes the whole window, or the whole of an iframe. It replaces an earlier export, and any other
-        file only with `overwrite`.
+        With `fill` it takes the whole window, or the whole of an iframe. Its skies are sharp at full screen, and with
+        `full_detail` at any zoom. It replaces an earlier export, and any other file only with `overwrite`.
         """
         from nbsky.output import page
 
         self._check_open("export")
-        return page.write(self, Path(path).expanduser(), overwrite, fill)
+        return page.write(self, Path(path).expanduser(), overwrite, fill, full_detail)
 
     def _check_open(self, action: str) -> None:
         if self.comm is None:
@@ -270,8 +294,9 @@ class PictureWidget(EngineWidget):
         self._sending.cancel()
         data, metadata = self._live_output()
         display(data, metadata=metadata, raw=True)
+        self._send_view()
         still.Still([self])
-        self._holdings.finish()
+        self._sending.send()
 
     def _release(self) -> None:
         while self._captures:

@@ -1,4 +1,8 @@
-"""Lets a widget's output, with its preview, go ahead of a large sky, with no thread to send that."""
+"""When a sky's tiles go, with no thread to send them.
+
+A page asks for tiles at the pace of its link, but is heard only between cells. So what it may need meanwhile is
+sent unasked just before the kernel stops listening.
+"""
 
 import threading
 from collections.abc import Callable
@@ -7,32 +11,60 @@ from typing import Any
 from IPython import get_ipython
 
 
-class Postponed:
-    """Runs `action` when the cell ends, or just before it displays anything. Outside a notebook's cell, at once."""
+def _request(shell: Any) -> tuple[str, dict[str, Any]]:
+    """The type and content of the message that the kernel is handling."""
+    message = getattr(shell, "parent_header", None) or {}
+    return message.get("header", {}).get("msg_type", ""), message.get("content", {})
 
-    def __init__(self, action: Callable[[], None]) -> None:
-        self._action = action
+
+class Postponed:
+    """Sends a widget's skies: `first` is what is in view, and `rest` is all round.
+
+    A new widget waits for its output: until it is displayed, anything else is, or its cell ends.
+    """
+
+    def __init__(self, first: Callable[[], None], rest: Callable[[], None]) -> None:
+        self._first, self._rest = first, rest
         self._shell = get_ipython()
         in_cell = hasattr(self._shell, "kernel") and threading.current_thread() is threading.main_thread()
         self.waiting = in_cell and hasattr(self._shell.display_pub, "register_hook")
+        self._owes_rest = False
         if self.waiting:
-            self._shell.events.register("post_execute", self.run)
+            self._shell.events.register("post_execute", self._after_cell)
             self._shell.display_pub.register_hook(self._before_output)
         else:
-            action()
+            self.send()
+
+    def send(self, cell_ends: bool = False) -> None:
+        self._first()
+        kind, content = _request(self._shell)
+        # nbconvert and its like have no page, and say that nobody can type.
+        is_watched = kind == "execute_request" and content.get("allow_stdin")
+        if kind != "comm_msg" and not (is_watched and (cell_ends or self._shell.displayhook.is_active)):
+            self._rest()
+        elif not self._owes_rest:
+            self._owes_rest = True
+            self._shell.events.register("pre_execute", self._before_cell)
 
     def _before_output(self, message: dict[str, Any]) -> dict[str, Any]:
         # The output may be a layout with the widget in it, and the cell may then run for an hour.
         if self.waiting:
-            self._action()
+            self.send()
         return message
 
-    def run(self) -> None:
+    def _after_cell(self) -> None:
         self.cancel()
-        self._action()
+        self.send(cell_ends=True)
+
+    def _before_cell(self) -> None:
+        if _request(self._shell)[0] == "execute_request":  # A widget's message raises the same event.
+            self.cancel()
+            self._rest()
 
     def cancel(self) -> None:
         if self.waiting:
-            self.waiting = False
-            self._shell.events.unregister("post_execute", self.run)
+            self._shell.events.unregister("post_execute", self._after_cell)
             self._shell.display_pub.unregister_hook(self._before_output)
+        if self._owes_rest:
+            self._shell.events.unregister("pre_execute", self._before_cell)
+        self.waiting = self._owes_rest = False

@@ -12,6 +12,7 @@ from nbsky.glsl.builtins import CHANNELS
 from nbsky.glsl.shadertoy import BUFFERS
 from nbsky.sky import Sky
 from nbsky.sky.flat_picture import FlatPicture, open_picture
+from nbsky.widgets.base.assets import Sampled
 
 FILTERS = ("nearest", "linear", "mipmap")
 WRAPS = ("clamp", "repeat")
@@ -84,11 +85,11 @@ class Channel:
             return self.source.kind
         return "sky" if isinstance(self.source, Sky) else "picture"
 
-    def asset(self) -> Sky | FlatPicture | None:
+    def asset(self) -> Sampled | FlatPicture | None:
         """What must be sent to the browser."""
-        if isinstance(self.source, Sky) and self.flip:
-            return self.source.rotated(roll=180).mirrored()
-        return self.source if isinstance(self.source, Sky | FlatPicture) else None
+        if isinstance(self.source, Sky):
+            return Sampled(self.source.rotated(roll=180).mirrored() if self.flip else self.source)
+        return self.source if isinstance(self.source, FlatPicture) else None
 
     def binding(self, sampler: str, ref: str | None) -> dict[str, Any]:
         """For `frontend/pipeline/channels.ts`. `ref` is the id of the asset."""

@@ -152,7 +152,7 @@ class LitScene(Viewpoint):
     def _aim_sun(self) -> None:
         if self._sun is None:
             return
-        for asset in self._holdings.values():
+        for asset in self._holdings.skies:
             asset.light()
         asset = self._holdings["sky"]
         with self._sun.hold_sync():

@@ -18,6 +18,7 @@ from nbsky.widgets.base import still
 from nbsky.widgets.base.commands import Command
 from nbsky.widgets.base.controls import Control
 from nbsky.widgets.base.events import SkyClick
+from nbsky.widgets.base.sight import Sight
 from nbsky.widgets.base.traits import Data, Number, Source, drawn
 from nbsky.widgets.skybox.lit import LitScene
 from nbsky.widgets.skybox.markers import MAX_MARKERS, Marker
@@ -249,6 +250,9 @@ class Skybox(LitScene):
             Control("projection", menu=True),
         ]
         return camera + [Control(name) for name in ("navigation", "shadows", "reflections") if self.objects]
+
+    def _sight(self) -> Sight:
+        return super()._sight()._replace(**self.get_state(LENS))
 
     def _still(self) -> Image.Image:
         return still.of_sky(self.sky, self.exposure, **self.get_state(LENS))

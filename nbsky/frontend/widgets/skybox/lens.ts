@@ -55,6 +55,12 @@ export class Lens {
 
   /** A unit direction's x and y, -1 to 1 from the bottom left, if it is in view. */
   project(world: Vector3) {
+    const place = this.place(world);
+    return place.every((part) => Math.abs(part) <= 1) ? place : undefined;
+  }
+
+  /** The same, in view or not. Behind a perspective camera they are not finite. */
+  place(world: Vector3) {
     const { x, y, z } = world.clone().applyMatrix3(this.#inverse);
     let place = [Math.atan2(x, -z), Math.asin(clamp(y, -1, 1))];
     if (this.projection !== "equirect") {
@@ -62,8 +68,7 @@ export class Lens {
       const stretch = this.projection === "fisheye" ? Math.acos(clamp(-z, -1, 1)) / (Math.hypot(x, y) || 1) : 1 / depth;
       place = [x * stretch, y * stretch];
     }
-    place = [place[0] / (this.reach * this.aspect), place[1] / this.reach];
-    return place.every((part) => Math.abs(part) <= 1) ? place : undefined;
+    return [place[0] / (this.reach * this.aspect), place[1] / this.reach];
   }
 
   /** The direction at such a place, in perspective. */

@@ -2,7 +2,7 @@
 
 import type { Texture, WebGLRenderTarget } from "three";
 import type { SkyAsset } from "../../assets/sky";
-import type { Surface } from "../../gpu/gpu";
+import { sameSize, type Size, type Surface } from "../../gpu/gpu";
 import { copyOf, type Defines, Pass } from "../../gpu/pass";
 import { createTarget, resized } from "../../gpu/targets";
 import type { Command } from "../../runtime/commands";
@@ -10,6 +10,7 @@ import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import type { View } from "../../runtime/view";
 import fragment from "../../shaders/sky.frag.glsl";
 import vertex from "../../shaders/sky.vert.glsl";
+import { CUBE_BYTES, detailOf, SIDE_PER_ROW, SKY_BYTES } from "./detail";
 import { Lens } from "./lens";
 import { Dots } from "./markers";
 import type { Goal } from "./motion";
@@ -19,6 +20,8 @@ import type { Skybox, SkyboxTraits } from "./skybox";
 
 /** Up to this many texels a pixel, sky.frag.glsl's bias would pick the first mipmap anyway, so it skips them. */
 const MAX_UNFILTERED = 1.5;
+/** The pixels of a large screen. */
+const SCREEN_PIXELS = 2560 * 1440;
 
 type SkyFrame = Frame<SkyboxTraits>;
 type SkyCommand = Command<SkyboxTraits> & { goal?: Goal; duration?: number; pose?: Partial<Pose> };
@@ -30,6 +33,8 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
   /** The sky on show. It stays until the one that the traits name has loaded. */
   #shown?: string;
   #fading?: WebGLRenderTarget;
+  /** The sky behind objects, when it takes more than one pass. */
+  #behind?: WebGLRenderTarget;
 
   constructor(
     readonly context: PainterContext,
@@ -38,12 +43,19 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
 
   prepare({ traits, size, capture }: SkyFrame) {
     const { skybox } = this;
-    const { width, height } = capture?.size ?? size;
-    const side = new Lens(traits, width / height).faceSize(height);
-    const load = (id: string) => this.#skies.set(id, this.context.assets.sky(id, side)).get(id)!;
+    const skyAt = (id: string, at: Size, isCapture: boolean) => {
+      const sky = this.context.assets.sky(id, SIDE_PER_ROW * at.height, CUBE_BYTES / this.#sharers);
+      this.#detail(sky, traits, at, isCapture);
+      return sky;
+    };
+    const load = (id: string) => {
+      if (this.#skies.has(id)) return this.#skies.get(id)!;
+      // A capture at another size must not take away what the screen has.
+      if (capture && !sameSize(size, capture.size)) skyAt(id, size, false);
+      return this.#skies.set(id, skyAt(id, capture?.size ?? size, Boolean(capture))).get(id)!;
+    };
     // Objects are lit by the full sky alone: lighting takes too long to work out twice.
-    const usable = (sky: SkyAsset) =>
-      skybox.scene.things.length ? Boolean(sky.complete && sky.lighting) : sky.drawable;
+    const usable = (sky: SkyAsset) => Boolean(skybox.scene.things.length ? sky.complete && sky.lighting : sky.cube);
     skybox.framing.update();
     this.#skies.clear();
     skybox.readySkies = new Set(skybox.tour.skies.filter((id) => usable(load(id)) || load(id).error));
@@ -51,6 +63,19 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
     if (capture && this.#shown !== traits._sky) return false;
     if (skybox.tour.fade && !usable(load(skybox.tour.fade.from))) skybox.tour.fade = undefined;
     return this.#shown !== undefined && usable(load(this.#shown));
+  }
+
+  /** How many skies share the memory. A tour has two at a time, and briefly a third. */
+  get #sharers() {
+    return this.skybox.state.values._tour?.stops.some(({ sky }) => sky) ? 2.5 : 1;
+  }
+
+  /** A capture does not wait for a fade, and may borrow more memory than a screen keeps. */
+  #detail(sky: SkyAsset, traits: SkyboxTraits, size: Size, isCapture: boolean) {
+    const cube = sky.tiles.weight(6 * (sky.sides[sky.wanted] ?? 0) ** 2);
+    const isLarge = size.width * size.height > SCREEN_PIXELS;
+    const bytes = (SKY_BYTES / this.#sharers - cube) * (isCapture && isLarge ? 3 : 1);
+    return detailOf(this.context.assets, sky, new Lens(traits, size.width / size.height), size, bytes, !isCapture);
   }
 
   /** A capture shows where a `look_at` before it arrives. */
@@ -83,37 +108,55 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
     if (tour.fade) {
       // Two whole pictures are mixed, so light, shadows and tone map fade along with the sky.
       this.#fading = resized(this.#fading, surface, createTarget);
-      this.#drawUnder(tour.fade.from, traits, lens, surface);
-      this.#drawUnder(this.#shown!, traits, lens, this.#fading);
+      this.#drawUnder(tour.fade.from, traits, lens, surface, !view);
+      this.#drawUnder(this.#shown!, traits, lens, this.#fading, !view);
       copyOf(gpu, this.#fading.texture, { opacity: tour.opacity }).draw(surface);
     } else {
       this.#fading?.dispose();
-      this.#drawUnder(this.#shown!, traits, lens, surface);
+      this.#drawUnder(this.#shown!, traits, lens, surface, !view);
     }
     const dots = this.#dots.draw(gpu, surface, markers, lens, surface.height / (view?.size.height || traits.height));
     parts.get(view!)?.labels.show(dots);
   }
 
-  #drawUnder(id: string, traits: SkyboxTraits, lens: Lens, surface: Surface) {
+  #drawUnder(id: string, traits: SkyboxTraits, lens: Lens, surface: Surface, isCapture: boolean) {
     const { gpu } = this.context;
     const sky = this.#skies.get(id)!;
-    const { panorama, hdr, gain } = sky;
-    const lookUp = (cube: Texture | null, defines: Defines) => {
-      const sources = { vertex, fragment, blend: defines.OBJECTS };
-      const pass = Pass.shared(gpu, sources, { ...defines, [lens.projection.toUpperCase()]: true });
-      return pass.set({ sky: cube, rotation: lens.rotation, reach: [lens.reach * lens.aspect, lens.reach] });
+    const { hdr, gain } = sky;
+    const lookUp = (cube: Texture | null, defines: Defines, blend = defines.OBJECTS) => {
+      const pass = Pass.shared(gpu, { vertex, fragment, blend }, { ...defines, [lens.projection.toUpperCase()]: true });
+      const scale = gain * 2 ** traits.exposure;
+      return pass.set({ sky: cube, rotation: lens.rotation, reach: [lens.reach * lens.aspect, lens.reach], scale });
     };
-    const SHRUNK = sky.detail > MAX_UNFILTERED * lens.pixelsPerRadian(surface.height);
-    const EXPOSED = !hdr && traits.exposure !== 0;
-    const backdrop = lookUp(sky.cube?.texture ?? null, { ...panorama?.defines, SHRUNK, EXPOSED, HDR: hdr });
-    backdrop.set({ ...panorama?.uniforms, scale: gain * 2 ** traits.exposure });
-    const drawSky = () => backdrop.draw(surface);
-    if (!this.skybox.scene.things.length) return SHRUNK || panorama ? drawSky() : gpu.withoutMipmaps(drawSky);
+    // A tile is filtered as its cube will be. Beyond the cube's level, one is chosen to be finer than the screen.
+    const isShrunk = (level: number) =>
+      level > sky.wanted || sky.density * sky.sides[level] > MAX_UNFILTERED * lens.pixelsPerRadian(surface.height);
+    const SHRUNK = isShrunk(sky.level);
+    const tone = { EXPOSED: !hdr && traits.exposure !== 0, HDR: hdr };
+    const cubePass = () => lookUp(sky.cube!.texture, { ...tone, SHRUNK });
+    const { patches, hidesCube } = this.#detail(sky, traits, surface, isCapture);
+    const drawSky = (on = surface) => {
+      const drawCube = () => hidesCube || cubePass().draw(on);
+      if (SHRUNK) drawCube();
+      else gpu.withoutMipmaps(drawCube);
+      for (const { level, uniforms, scissor } of patches) {
+        const isFading = uniforms.opacity < 1;
+        lookUp(null, { ...tone, TILE: true, SHRUNK: isShrunk(level) }, isFading)
+          .set(uniforms)
+          .draw(on, { scissor });
+        if (isFading) this.skybox.frames.redraw();
+      }
+    };
+    if (!this.skybox.scene.things.length) return drawSky();
 
     const objects = (this.#objects ??= new Objects(gpu, this.skybox));
     objects.light(traits, id, sky, () => {
       const isFlat = lens.projection === "perspective";
-      if (isFlat) return copyOf(gpu, objects.render(traits, surface, backdrop)).draw(surface);
+      if (isFlat) {
+        if (patches.length) drawSky((this.#behind = resized(this.#behind, surface, createTarget)));
+        const backdrop = patches.length ? copyOf(gpu, this.#behind!.texture) : cubePass();
+        return copyOf(gpu, objects.render(traits, surface, backdrop)).draw(surface);
+      }
       // GPUs draw only straight lines. So objects go onto a cube around the camera, which then bends like the sky.
       const cube = objects.renderCube(traits, lens.faceSize(surface.height));
       drawSky();
@@ -125,5 +168,6 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
     this.#dots.dispose();
     this.#objects?.dispose();
     this.#fading?.dispose();
+    this.#behind?.dispose();
   }
 }

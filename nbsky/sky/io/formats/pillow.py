@@ -166,7 +166,7 @@ def file_raster(name: str, data: bytes, format: str, parts: int, alpha: bool) ->
         raster.metadata = raster.metadata or embedded(data)
         bare = _stripped(image, data, profile)
     if bare:
-        raster.own = Picture(bare, format, *raster.size, managed, oriented=_orientation(image) != 1)
+        raster.own = Picture(bare, format, *raster.size, managed)
     return raster
 
 

@@ -1,0 +1,109 @@
+// The tiles that one view of a sky needs beyond its cube, and where on the screen each of them lies.
+
+import { Matrix3, Vector3 } from "three";
+import type { Assets } from "../../assets/assets";
+import { type SkyAsset, Tile } from "../../assets/sky";
+import type { Place } from "../../assets/tiles";
+import type { Rect, Size } from "../../gpu/gpu";
+import { clamp } from "../../ui/numbers";
+import { type Lens, RADIAN } from "./lens";
+
+/** A whole cube's side for each row of pixels, which is sharp at the default fov. As in widgets/base/sight.py. */
+export const SIDE_PER_ROW = 1.3;
+/** Bytes: the most for a skybox's whole cubes, and for all of its skies. */
+export const [CUBE_BYTES, SKY_BYTES] = [140e6, 220e6];
+/** Tiles are loaded for a screen this many times as large, so that a turn finds them there. */
+const MARGIN = 1.15;
+/** Milliseconds in which a tile fades in. */
+const FADE = 150;
+
+/** For each face in GL's order, from a world direction to how far it goes along the face's rows, columns and axis. */
+const FACES = [
+  [0, 0, 1, 0, -1, 0, 1, 0, 0],
+  [0, 0, -1, 0, -1, 0, -1, 0, 0],
+  [1, 0, 0, 0, 0, -1, 0, 1, 0],
+  [1, 0, 0, 0, 0, 1, 0, -1, 0],
+  [1, 0, 0, 0, -1, 0, 0, 0, -1],
+  [-1, 0, 0, 0, -1, 0, 0, 0, 1],
+].map((rows) => new Matrix3().fromArray(rows).transpose());
+const TO_WORLD = FACES.map((face) => face.clone().transpose());
+
+export interface Patch {
+  level: number;
+  scissor: Rect;
+  /** For sky.frag.glsl. */
+  uniforms: { tile: unknown; toFace: Matrix3; texels: number[]; opacity: number };
+}
+
+/**
+ * Asks for the tiles in view, and returns those to draw, coarse ones first, and whether they hide the cube.
+ * While a tile is on its way, any that is loaded above or below it stands in. `bytes` is the most that they may take.
+ */
+export function detailOf(assets: Assets, sky: SkyAsset, lens: Lens, size: Size, bytes: number, fades: boolean) {
+  const { tiles, sides, wanted } = sky;
+  const last = sides.length - 1;
+  // A screen takes about six texels a pixel, given the margin and a level that is up to twice as fine as it needs.
+  const afforded = Math.min(1, Math.sqrt(bytes / tiles.weight(6 * size.width * size.height)));
+  const side = 2 * lens.pixelsPerRadian(size.height, Number(lens.projection === "planet")) * afforded;
+  const patches: Patch[] = [];
+  const axis = lens.ray(0, 0);
+  const reach = lens.angleAt(MARGIN * Math.hypot(1, lens.aspect)) * RADIAN;
+  let isExact = lens.projection === "perspective";
+
+  /** Returns whether nothing coarser shows through. */
+  const visit = (place: Place, asks: boolean, isSpare: boolean): boolean => {
+    const [level, face, column, row] = place;
+    const across = tiles.across(level);
+    const at = (x: number, y: number) =>
+      new Vector3((2 * (column + x)) / across - 1, (2 * (row + y)) / across - 1, 1).applyMatrix3(TO_WORLD[face]);
+    const middle = at(0.5, 0.5);
+    if (middle.angleTo(axis) > reach + 1.5 / across) return true;
+    const points = [0, 0.5, 1].flatMap((x) => [0, 0.5, 1].map((y) => lens.place(at(x, y).normalize())));
+    // A little wider, for the border. Other projections also bend a tile's edges.
+    const pad = lens.projection === "perspective" ? 0.02 : 0.1;
+    const [[left, right], [bottom, top]] = [0, 1].map((index) => {
+      const values = points.map((point) => clamp(point[index] || 0, -1e3, 1e3));
+      const [low, high] = [Math.min(...values), Math.max(...values)];
+      return [low - pad * Math.min(high - low, 9), high + pad * Math.min(high - low, 9)];
+    });
+    const outside = Math.max(left, bottom, -right, -top);
+    if (outside > MARGIN) return true;
+
+    // Texels crowd together away from the middle of a face.
+    const isFine = level === last || (level >= wanted && sides[level] * middle.length() >= side);
+    if (isFine && level <= sky.level) return outside > 1;
+    const key = `${tiles.id} ${place}`;
+    const take = (loads: unknown) => {
+      if (bytes <= 0 || level <= sky.level || !(loads || assets.find<Tile>(key)?.texture)) return undefined;
+      const tile = assets.use(key, () => new Tile(assets.gpu, tiles, place));
+      bytes -= tile.bytes;
+      return tile;
+    };
+    const opacityOf = (tile?: Tile) => (tile?.texture ? (fades ? (performance.now() - tile.readyAt) / FADE : 1) : 0);
+    let tile = isFine ? take(asks && (tiles.canAsk || tiles.has(place))) : undefined;
+    let covered = opacityOf(tile) >= 1;
+    // Below a tile that is fine enough, look just one level down.
+    if (!covered && level < last && !isSpare) {
+      const below = [0, 1, 2, 3].map((n): Place => [level + 1, face, 2 * column + (n % 2), 2 * row + (n >> 1)]);
+      const children = tiles.across(level + 1) > across ? below : [[level + 1, face, column, row] as Place];
+      const asksBelow = !isFine || (!tiles.canAsk && !tile);
+      covered = children.map((child) => visit(child, asksBelow, isFine)).every(Boolean);
+    }
+    if (!covered && !isFine) tile = take(level >= wanted && tiles.has(place));
+    if (tile?.texture && outside <= 1) {
+      const [x, y, farX, farY] = [left, bottom, right, top].map((edge, index) =>
+        Math[index < 2 ? "floor" : "ceil"](((clamp(edge, -1, 1) + 1) / 2) * (index % 2 ? size.height : size.width)),
+      );
+      const area = tiles.area(place);
+      const texels = [sides[level] / 2 - area.x, sides[level] / 2 - area.y, sides[level] / 2];
+      const uniforms = { tile: tile.texture, toFace: FACES[face], texels, opacity: Math.min(1, opacityOf(tile)) };
+      patches.unshift({ level, scissor: { x, y, width: farX - x, height: farY - y }, uniforms });
+      isExact &&= points.flat().every(Number.isFinite); // Or it reaches behind the camera, and its box is a guess.
+    }
+    return covered || opacityOf(tile) >= 1 || outside > 1;
+  };
+
+  const lacks = sky.level >= 0 && sky.level < last && (sky.level < wanted || sides[sky.level] < side);
+  const covered = lacks && FACES.map((_, face) => visit([0, face, 0, 0], true, false)).every(Boolean);
+  return { patches, hidesCube: covered && isExact };
+}
