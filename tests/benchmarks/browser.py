@@ -84,19 +84,6 @@ class Bench:
         self.lab.set_cells("")
         rest(self.lab.page)
 
-    def open(self, name, patience):
-        self.lab.set_cells(f"w = nbsky.Skybox({name!r}, {SIZE}); w")
-        rest(self.lab.page)
-        before = self.lab.page.evaluate("probes.receivedBytes")
-        first, sharp = self.call("open", patience)
-        received = self.lab.page.evaluate("probes.receivedBytes") - before
-        stills = sum(len(str(output["data"])) for output in self.lab.outputs())
-        self.clear()
-        return first, sharp, received - stills
-
-    def open_in_pannellum(self, name):
-        return self.call("pannellumOpen", self.url(name))
-
     def sky_frames(self):
         ours, marked, theirs, bare = interleaved(
             lambda: self.frame(f"Skybox('4k.jpg', {SIZE})", start="w.autorotate = 30"),
@@ -107,17 +94,6 @@ class Bench:
         yield Row("Sky frame", ours, theirs, "ms", "Pannellum", 0.8)
         yield Row("Sky frame", ours, bare, "ms", "bare cube lookup", 1.3)
         yield Row("Sky frame with 1,000 labelled markers", marked, ours, "ms", "none", 1.5)
-
-    def opening(self):
-        for size, target, patience in [("4k", 1, 1500), ("8k", 0.5, 2500)]:
-            name = f"{size}.jpg"
-            (first, sharp, wire), theirs = interleaved(
-                partial(self.open, name, patience), partial(self.open_in_pannellum, name)
-            )
-            yield Row(f"First picture, {size} JPEG", first, theirs, "ms", "Pannellum", target)
-            yield Row(f"Full sharpness, {size} JPEG", sharp, theirs, "ms", "Pannellum", 1.5)
-            file = (self.lab.server.folder / name).stat().st_size
-            yield Row(f"On the wire, {size} JPEG and widget", wire / 1e3, file / 1e3, "kB", "the file", 1.25)
 
     def weight(self):
         self.lab.run("earlier.close(); bundle('engine')[0].close()")
@@ -151,22 +127,26 @@ class Bench:
             yield Row(f"Shader frame, {rounds} rounds", ours, theirs, "ms", "bare WebGL2", 1.3)
 
 
-PARTS = ("sky_frames", "opening", "reveal_frames", "shader_frames", "weight")
+PARTS = ("sky_frames", "reveal_frames", "shader_frames", "weight")
+
+
+def open_bench(playwright, server, *scripts):
+    """A notebook with these scripts and style sheets in its page. Its kernel is warm: it has had a widget."""
+    port = free_port()
+    page = UnwatchedPage(launch_chromium(playwright, f"--remote-debugging-port={port}"), port, 1500, 1000)
+    lab = Lab(server, page, "bench.ipynb")
+    for path in scripts:
+        page.add(path)
+    Bench(lab).show("earlier = nbsky.Skybox(np.zeros((2, 4, 3), 'uint8')); earlier")
+    return lab
 
 
 def measure(parts=PARTS):
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        for name, width in {"4k": 4096, "8k": 8192}.items():
-            write_photo(Path(folder, f"{name}.jpg"), width)
+        write_photo(Path(folder, "4k.jpg"), 4096)
         build = npm_packages(folder, PANNELLUM)[PANNELLUM] / "build"
         with Server(folder) as server:
-            port = free_port()
-            page = UnwatchedPage(launch_chromium(playwright, f"--remote-debugging-port={port}"), port, 1500, 1000)
-            bench = Bench(Lab(server, page, "bench.ipynb"))
-            for path in (build / "pannellum.css", build / "pannellum.js", PEERS):
-                page.add(path)
-            # A warm kernel has had a widget.
-            bench.show("earlier = nbsky.Skybox(np.zeros((2, 4, 3), 'uint8')); earlier")
+            bench = Bench(open_bench(playwright, server, build / "pannellum.css", build / "pannellum.js", PEERS))
             for part in parts:
                 yield from getattr(bench, part)()
 

@@ -1,16 +1,40 @@
 // The stopwatch and the peers. They run in the same JupyterLab page as nbsky, at the same size.
-/* global probes, pannellum */
+/* global probes, pannellum, Marzipano, three */
 
 const [WIDTH, HEIGHT] = [1280, 720];
 const nextFrame = () => new Promise(requestAnimationFrame);
-const PATCH = 64;
-const sampler = new OffscreenCanvas(PATCH, PATCH).getContext("2d", { willReadFrequently: true });
+const PATCH = 48;
+const sampler = new OffscreenCanvas(WIDTH, HEIGHT).getContext("2d", { willReadFrequently: true });
 
-/** Returns only when the GPU has finished what the canvas shows, with how much fine detail a patch of it has. */
+/** Returns only when the GPU has finished what the canvas shows, with the fine detail in 15 patches all over it. */
 function finish(canvas) {
-  sampler.drawImage(canvas, -WIDTH / 2, -HEIGHT / 4);
-  const { data } = sampler.getImageData(0, 0, PATCH, PATCH);
-  return data.subarray(4 * PATCH).reduce((sum, below, i) => sum + Math.abs(below - data[i]), 0);
+  sampler.drawImage(canvas, 0, 0);
+  return Array.from({ length: 15 }, (_, at) => {
+    const [x, y] = [((at % 5) * (WIDTH - PATCH)) / 4, (Math.floor(at / 5) * (HEIGHT - PATCH)) / 2];
+    const { data } = sampler.getImageData(x, y, PATCH, PATCH);
+    return data.subarray(4 * PATCH).reduce((sum, below, i) => sum + Math.abs(below - data[i]), 0);
+  });
+}
+
+/** From an action to nbsky's first finished picture, and to the first with 95% of the last one's detail everywhere. */
+async function untilSharp(action, patience) {
+  const { prototype } = ImageBitmapRenderingContext;
+  const show = prototype.transferFromImageBitmap;
+  const shown = [];
+  prototype.transferFromImageBitmap = function (bitmap) {
+    show.call(this, bitmap);
+    if (bitmap) shown.push({ detail: finish(this.canvas), time: performance.now() });
+  };
+  const start = performance.now();
+  await action();
+  // Until neither a picture nor a message has come for a while.
+  for (let before; !shown.length || before !== shown.length + probes.receivedBytes;) {
+    before = shown.length + probes.receivedBytes;
+    await new Promise((resolve) => setTimeout(resolve, patience));
+  }
+  prototype.transferFromImageBitmap = show;
+  const isSharp = ({ detail }) => detail.every((each, at) => each >= 0.95 * shown.at(-1).detail[at]);
+  return [shown[0], shown.find(isSharp)].map(({ time }) => time - start);
 }
 
 for (const name of ["drawArrays", "drawElements"]) {
@@ -133,25 +157,52 @@ window.bench = {
     return timeFrames(ours(), move, STROKE);
   },
 
-  /**
-   * From running the notebook's one cell to its first finished picture, and to the first that has all the detail of
-   * the last.
-   */
-  async open(patience) {
-    const { prototype } = ImageBitmapRenderingContext;
-    const show = prototype.transferFromImageBitmap;
-    const shown = [];
-    prototype.transferFromImageBitmap = function (bitmap) {
-      show.call(this, bitmap);
-      if (bitmap) shown.push({ detail: finish(this.canvas), time: performance.now() });
-    };
-    const start = performance.now();
-    await window.jupyterapp.commands.execute("notebook:run-cell");
-    while (!shown.length || performance.now() - shown.at(-1).time < patience)
-      await new Promise((resolve) => setTimeout(resolve, 100));
-    prototype.transferFromImageBitmap = show;
-    return [shown[0], shown.find(({ detail }) => detail >= 0.95 * shown.at(-1).detail)].map(({ time }) => time - start);
+  open: (patience) => untilSharp(() => window.jupyterapp.commands.execute("notebook:run-cell"), patience),
+
+  zoom(fov) {
+    const field = document.querySelector("[aria-label='fov value']");
+    return untilSharp(() => Object.assign(field, { value: fov }).dispatchEvent(new Event("change")), 1500);
   },
+
+  /** Milliseconds until every tile in view is drawn, and then again after a zoom. */
+  marzipano: ([url, sizes, zoomed]) =>
+    onPage("div", async (node) => {
+      let start = performance.now();
+      const viewer = new Marzipano.Viewer(node);
+      const levels = sizes.map((size, level) => ({ size, tileSize: Math.min(size, 512), fallbackOnly: !level }));
+      const view = new Marzipano.RectilinearView({ fov: (75 * Math.PI) / 180 });
+      const [source, geometry] = [Marzipano.ImageUrlSource.fromString(url), new Marzipano.CubeGeometry(levels)];
+      const stable = async () => {
+        await new Promise((resolve) => viewer.stage().addEventListener("renderComplete", (is) => is && resolve()));
+        finish(node.querySelector("canvas"));
+        return performance.now() - start;
+      };
+      viewer.createScene({ source, geometry, view }).switchTo({ transitionDuration: 0 });
+      const opened = await stable();
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      start = performance.now();
+      view.setFov((zoomed * Math.PI) / 180);
+      const times = [opened, await stable()];
+      viewer.destroy();
+      return times;
+    }),
+
+  /** As three.js's own examples show a Radiance file. */
+  hdrOpen: (url) =>
+    onPage("canvas", async (canvas) => {
+      const start = performance.now();
+      const renderer = new three.WebGLRenderer({ canvas });
+      renderer.setSize(WIDTH, HEIGHT);
+      renderer.toneMapping = three.ACESFilmicToneMapping;
+      const scene = new three.Scene();
+      scene.background = await new three.HDRLoader().loadAsync(url);
+      scene.background.mapping = three.EquirectangularReflectionMapping;
+      renderer.render(scene, new three.PerspectiveCamera(75, WIDTH / HEIGHT));
+      finish(canvas);
+      const time = performance.now() - start;
+      renderer.forceContextLoss();
+      return time;
+    }),
 
   /** Milliseconds to pass a finished frame from an OffscreenCanvas to a canvas in the page. */
   handOver: () =>
