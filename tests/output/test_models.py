@@ -68,7 +68,10 @@ def test_copies_keep_their_own_clips_and_a_figure_plays_two_at_once():
         return picture[:75, :120], picture[105:, :120], picture[:, 120:]
 
     def same(first, second):
-        return [np.array_equal(one, other) for one, other in zip(first, second, strict=True)]
+        """The near plane follows the poses, which may tip a pixel where two parts meet. A pose changes dozens."""
+        counts = [(one != other).any(axis=2).sum() for one, other in zip(first, second, strict=True)]
+        assert all(count < 4 or count > 40 for count in counts)
+        return [count < 4 for count in counts]
 
     rest = seen()
     left.play("Walk")

@@ -3,6 +3,7 @@
 import { MaxEquation, OneFactor, type Texture, type WebGLRenderTarget } from "three";
 import { Pass } from "../gpu/pass";
 import type { Frame, PainterContext } from "../runtime/painter";
+import { CUBE_BYTES, SIDE_PER_ROW } from "../widgets/skybox/detail";
 import { Lens } from "../widgets/skybox/lens";
 import type { SkyboxTraits } from "../widgets/skybox/skybox";
 import type { Description, Stroke } from "./description";
@@ -52,7 +53,8 @@ export class OverlayPainter {
     const { assets, gpu } = this.context;
     if (layer.kind === "sky") {
       const { width, height } = capture?.size ?? size;
-      const { cube, hdr, gain } = assets.sky(layer.source, new Lens(traits, width / height).faceSize(height));
+      const zoomed = 1.99 * new Lens(traits, width / height).pixelsPerRadian(height);
+      const { cube, hdr, gain } = assets.sky(layer.source, Math.max(SIDE_PER_ROW * height, zoomed), CUBE_BYTES);
       return cube && { source: cube.texture, tone: { hdr, scale: gain * 2 ** traits.exposure } };
     }
     if (layer.kind === "picture") {

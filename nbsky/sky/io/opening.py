@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from typing import Any
 
@@ -17,6 +18,9 @@ from .finding.names import Names
 from .finding.sources import Found, find_sky, listed_by_name
 from .formats.decoding import sky_rasters
 from .formats.levels import USE_LAYER, looks_like_data
+
+#: How a JPEG, an AVIF and a lossy WebP begin.
+_LOSSY = re.compile(rb"\xff\xd8|....ftypavi|RIFF....WEBP.*?VP8 ", re.DOTALL)
 
 
 def layout_named(name: str) -> Layout | None:
@@ -36,10 +40,11 @@ def open_atlas(source: Any, layout_name: str, hdr: bool | None, span: Extent) ->
 def atlas_of(found: Found, source: Any, layout: Layout | None, hdr: bool | None, span: Extent) -> Atlas:
     pictures, names = found
     atlas = laid_out(sky_rasters(pictures, hdr), names, source, layout, span)
-    if any(picture.content[:2] == b"\xff\xd8" for picture in pictures if isinstance(picture.content, bytes)):
+    heads = [picture.content[:4096] if isinstance(picture.content, bytes) else b"" for picture in pictures]
+    if any(head.startswith(b"\xff\xd8") for head in heads):
         # JPEGs are decoded on demand. The draft that the preview needs anyway proves now that they are whole.
         atlas.small_parts()
-    return atlas
+    return atlas._replace(is_lossy=all(map(_LOSSY.match, heads)))
 
 
 def laid_out(rasters: list[Raster], names: Names, source: Any, layout: Layout | None, span: Extent) -> Atlas:
