@@ -16,7 +16,8 @@ type Target = THREE.WebGLRenderTarget;
 
 export interface Sampling {
   filter?: "nearest" | "linear" | "mipmap";
-  wrap?: "clamp" | "repeat";
+  /** "around" repeats sideways only, as a panorama does. */
+  wrap?: "clamp" | "repeat" | "around";
 }
 
 export interface TargetOptions extends Sampling {

@@ -41,29 +41,40 @@ vec4 pictureAt(sampler2D picture, vec3 place, vec3 d, float density) {
     return textureLod(picture, place.xy, log2(max(texels, 1e-6)) - 0.6) * place.z;
 }
 
-// `count` turns what the texture holds into a label's index.
-vec4 labelAt(sampler2D labels, sampler2D colors, vec3 place, float count) {
-    int index = int(textureLod(labels, place.xy, 0.0).r * count + 0.5);
+// Four of a table of 256 colours, a byte a channel. A software renderer reads uniforms faster than a texture.
+vec4 unpacked(uvec4 four, int index) {
+    uvec2 two = (index & 2) == 0 ? four.xy : four.zw;
+    uint bytes = (index & 1) == 0 ? two.x : two.y;
+    return vec4(ivec4(uvec4(bytes) >> uvec4(24, 16, 8, 0) & 255u)) / 255.0;
+}
+
+int labelAt(sampler2D labels, vec3 place) {
+    return int(textureLod(labels, place.xy, 0.0).r * 255.0 + 0.5);
+}
+
+// Too many for a table, they are in a texture of rows of 256.
+vec4 oneOfManyLabelsAt(sampler2D labels, sampler2D colors, vec3 place) {
+    int index = int(textureLod(labels, place.xy, 0.0).r);
     return texelFetch(colors, ivec2(index & 255, index >> 8), 0) * place.z;
 }
 
 // `range` is the value at the colour map's low end, and 1 over its length.
-vec4 colorOf(float value, sampler2D colors, vec2 range) {
-    return texelFetch(colors, ivec2(clamp((value - range.x) * range.y * 256.0, 0.0, 255.0), 0), 0);
+int stepOf(float value, vec2 range) {
+    return int(clamp((value - range.x) * range.y * 256.0, 0.0, 255.0));
 }
 
-vec4 valueAt(sampler2D values, sampler2D colors, vec3 place, vec2 range) {
-    return colorOf(textureLod(values, place.xy, 0.0).r, colors, range) * place.z;
+// `size` is the texture's. Where texels are finer than pixels, a filter would only cost.
+float nearestValueAt(sampler2D values, vec2 size, inout vec3 place) {
+    float value = texelFetch(values, ivec2(clamp(place.xy * size, vec2(0.0), size - 1.0)), 0).r;
+    place.z *= step(value, 1e29);
+    return value;
 }
 
 // A missing value is so large that it swamps any filtered one beside it. There the nearest texel decides.
-vec4 holedValueAt(sampler2D values, sampler2D colors, vec3 place, vec2 range) {
+float smoothValueAt(sampler2D values, vec2 size, inout vec3 place) {
     float value = textureLod(values, place.xy, 0.0).r;
-    if (value > 1e18) {
-        ivec2 size = textureSize(values, 0);
-        value = texelFetch(values, clamp(ivec2(place.xy * vec2(size)), ivec2(0), size - 1), 0).r;
-    }
-    return value > 1e29 ? vec4(0.0) : colorOf(value, colors, range) * place.z;
+    if (value > 1e18) value = nearestValueAt(values, size, place);
+    return value;
 }
 
 // `scale` turns the trail's texture into 0 to 1.

@@ -21,7 +21,7 @@ export function written(value: number, [low, high]: number[], digits = 4) {
 }
 
 function swatch(color: string) {
-  const made = span("nbsky-swatch");
+  const made = span("nbsky-key-color");
   made.style.background = color;
   return made;
 }
@@ -42,7 +42,7 @@ function keyOf(layer: Description, tuning: Tuning) {
 
 export function showLegend(overlays: Overlays, view: View) {
   const { state, drawn } = overlays.skybox;
-  const [legend, readout] = [div("nbsky-keys"), div("nbsky-readout")];
+  const [legend, readout] = [div("nbsky-keys"), div("nbsky-pointed")];
   let pointer: number[] | undefined;
   view.element.append(legend, readout);
 
@@ -58,7 +58,7 @@ export function showLegend(overlays: Overlays, view: View) {
 
   const valueOf = (layer: Description) => {
     const direction = pointer && directionAt(lensOf(state.values, view), pointer);
-    const value = overlays.numbersOf(layer)?.values[(direction && texelAt(layer, direction)) ?? -1];
+    const value = overlays.numbersOf(layer)?.[(direction && texelAt(layer, direction)) ?? -1];
     if (value === undefined) return undefined;
     if (layer.kind === "values") return value === MISSING ? "missing" : written(value + layer.offset, layer.extent);
     const [label, name] = layer.labels[value] ?? ["missing"];

@@ -1,6 +1,7 @@
 // Layers, their trails and the guides on the GPU.
 
 import { MaxEquation, OneFactor, type Texture, type WebGLRenderTarget } from "three";
+import type { Size } from "../gpu/gpu";
 import { Pass } from "../gpu/pass";
 import type { Frame, PainterContext } from "../runtime/painter";
 import { CUBE_BYTES, SIDE_PER_ROW } from "../widgets/skybox/detail";
@@ -9,7 +10,7 @@ import type { SkyboxTraits } from "../widgets/skybox/skybox";
 import type { Description, Stroke } from "./description";
 import { guideUniforms } from "./guides";
 import guides from "./guides.frag.glsl";
-import { colorsTexture, goesRound, numbersTexture } from "./numbers";
+import { colorsTexture, colorTable, goesRound, numbersTexture } from "./numbers";
 import type { Overlays } from "./overlays";
 import { assemble, type Drawn, LAYERS_A_PASS } from "./program";
 import vertex from "./ray.vert.glsl";
@@ -65,7 +66,9 @@ export class OverlayPainter {
     if (!numbers) return undefined;
     const key = [layer.source, layer.kind, layer.size, goesRound(layer)].join();
     const source = kept(key, () => numbersTexture(gpu, layer, numbers));
-    return { source, colors: kept(layer.kind + layer.colors, () => colorsTexture(layer)), hasHoles: numbers.hasHoles };
+    const areMany = layer.kind === "labels" && layer.dtype !== "u1";
+    const colors = areMany ? kept(layer.colors, () => colorsTexture(layer)) : colorTable(layer);
+    return { source, colors };
   }
 
   #followStrokes({ _layers: layers, _painted: painted }: SkyboxTraits) {
@@ -104,7 +107,7 @@ export class OverlayPainter {
   }
 
   /** What to draw over a sky, in order. */
-  passes(traits: SkyboxTraits, lens: Lens, sky: string) {
+  passes(traits: SkyboxTraits, lens: Lens, sky: string, { height }: Size) {
     const { gpu } = this.context;
     const shown = this.#ready.flatMap((drawn) => {
       const { cube, gain = 1 } = this.#trails.get(drawn.layer.id) ?? {};
@@ -112,7 +115,7 @@ export class OverlayPainter {
       return { ...drawn, trail: cube && { texture: cube.texture, scale: 1 / gain } };
     });
     const programs = [];
-    while (shown.length) programs.push(assemble(shown.splice(0, LAYERS_A_PASS)));
+    while (shown.length) programs.push(assemble(shown.splice(0, LAYERS_A_PASS), lens.pixelsPerRadian(height)));
     if (traits.guides) programs.push({ fragment: guides, uniforms: guideUniforms(gpu, traits._seams[sky]) });
     return programs.map(({ fragment, uniforms }, order) => {
       // Two passes with the same text must still have their own uniforms.

@@ -1,20 +1,20 @@
 // One pass draws several layers: each adds a few lines to it, and its own uniforms.
 
 import type { Texture } from "three";
+import type { Size } from "../gpu/gpu";
 import { RADIAN } from "../widgets/skybox/lens";
 import { type Description, rangeOf, type Tuning } from "./description";
 import library from "./layers.glsl";
 
-/** Each takes up to three of the sixteen textures that any GPU gives a pass. */
-export const LAYERS_A_PASS = 5;
+/** Each takes up to 70 of the 224 uniform vectors that any GPU gives a pass. */
+export const LAYERS_A_PASS = 3;
 
 /** A layer that is ready to draw. */
 export interface Drawn {
   layer: Description;
   tuning: Tuning;
   source: Texture;
-  colors?: Texture;
-  hasHoles?: boolean;
+  colors?: Uint32Array | Texture;
   /** For a sky: whether it is light, and what to multiply it by. */
   tone?: { hdr: boolean; scale: number };
   trail?: { texture: Texture; scale: number };
@@ -41,7 +41,13 @@ function placeOf({ shape, span, turn, fov, size: [width, height] }: Description,
   return [place, width / ((span[1] - span[0]) * RADIAN)];
 }
 
-function colorOf({ layer, tuning, source, colors, hasHoles, tone }: Drawn, uniform: Uniform) {
+/** An expression for the layer's colour. Any statements that must come before it are added to `lines`. */
+function colorOf(
+  { layer, tuning, source, colors, tone }: Drawn,
+  pixelsPerRadian: number,
+  uniform: Uniform,
+  lines: string[],
+) {
   if (tone) {
     let texel = `texture(${uniform("samplerCube", source)}, cubeSpace(d), -0.6).rgb`;
     if (tone.hdr || tone.scale !== 1) texel = `develop(${texel}, ${tone.hdr}, ${uniform("float", tone.scale)})`;
@@ -50,14 +56,22 @@ function colorOf({ layer, tuning, source, colors, hasHoles, tone }: Drawn, unifo
   }
   const [[place, density], texture] = [placeOf(layer, uniform), uniform("sampler2D", source)];
   if (layer.kind === "picture") return `pictureAt(${texture}, ${place}, d, ${uniform("float", density)})`;
-  const common = `${texture}, ${uniform("sampler2D", colors)}, ${place}`;
-  if (layer.kind === "labels") return `labelAt(${common}, ${layer.dtype === "u1" ? "255.0" : "1.0"})`;
-  const [low, high] = rangeOf(layer, tuning);
-  const range = uniform("vec2", [low - layer.offset, high === low ? 1e18 : 1 / (high - low)]);
-  return `${hasHoles ? "holedValueAt" : "valueAt"}(${common}, ${range})`;
+  if (!(colors instanceof Uint32Array))
+    return `oneOfManyLabelsAt(${texture}, ${uniform("sampler2D", colors)}, ${place})`;
+  const table = uniform("uvec4[64]", colors);
+  let index = `labelAt(${texture}, place)`;
+  if (layer.kind === "values") {
+    const [low, high] = rangeOf(layer, tuning);
+    const range = uniform("vec2", [low - layer.offset, high === low ? 1e18 : 1 / (high - low)]);
+    const { width, height } = source.image as Size;
+    const read = density > pixelsPerRadian ? "nearestValueAt" : "smoothValueAt";
+    index = `stepOf(${read}(${texture}, ${uniform("vec2", [width, height])}, place), ${range})`;
+  }
+  lines.push(`place = ${place};`, `index = ${index};`);
+  return `unpacked(${table}[index >> 2], index) * place.z`;
 }
 
-export function assemble(group: Drawn[]) {
+export function assemble(group: Drawn[], pixelsPerRadian: number) {
   const declarations: string[] = [];
   const uniforms: Record<string, unknown> = {};
   const uniform: Uniform = (type, value) => {
@@ -66,12 +80,13 @@ export function assemble(group: Drawn[]) {
     uniforms[name] = value;
     return name;
   };
-  const lines = group.map((drawn) => {
+  const lines = ["vec3 place;", "int index;"];
+  for (const drawn of group) {
     const { trail, tuning } = drawn;
-    const color = `${colorOf(drawn, uniform)} * ${uniform("float", tuning.opacity)}`;
-    if (!trail) return `lay(${color});`;
-    return `lay(revealed(${color}, ${uniform("samplerCube", trail.texture)}, ${uniform("float", trail.scale)}, d));`;
-  });
+    const color = `${colorOf(drawn, pixelsPerRadian, uniform, lines)} * ${uniform("float", tuning.opacity)}`;
+    const paint = trail && `${uniform("samplerCube", trail.texture)}, ${uniform("float", trail.scale)}`;
+    lines.push(paint ? `lay(revealed(${color}, ${paint}, d));` : `lay(${color});`);
+  }
   const angles = lines.some((line) => /\(angles\b/.test(line)) ? "vec2 angles = anglesOf(d);" : "";
   const main = ["vec3 d = worldDirection();", angles, "color = vec4(0.0);", ...lines, "color *= insideLens();"];
   return { fragment: [library, ...declarations, "void main() {", ...main, "}"].join("\n"), uniforms };

@@ -28,7 +28,7 @@ type SkyCommand = Command<SkyboxTraits> & { goal?: Goal; duration?: number; pose
 
 export class SkyboxPainter implements Painter<SkyboxTraits> {
   /** What goes over the sky, and under the objects. */
-  overlay?: { passes(traits: SkyboxTraits, lens: Lens, sky: string): Pass[] };
+  overlay?: { passes(traits: SkyboxTraits, lens: Lens, sky: string, size: Size): Pass[] };
   #dots = new Dots();
   #objects?: Objects;
   #skies = new Map<string, SkyAsset>();
@@ -149,7 +149,7 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
         if (isFading) this.skybox.frames.redraw();
       }
     };
-    const over = this.overlay?.passes(traits, lens, id) ?? [];
+    const over = this.overlay?.passes(traits, lens, id, surface) ?? [];
     const drawBehind = () => {
       drawSky();
       for (const pass of over) pass.draw(surface);
