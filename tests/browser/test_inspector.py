@@ -1,5 +1,7 @@
 """The inspector's interface, mostly in an exported page, where there is no kernel."""
 
+import re
+
 import numpy as np
 import pytest
 import pythreejs as three
@@ -19,7 +21,7 @@ void mainImage(out vec4 color, in vec2 pixel) {
     if (pixel.x < 50.) return;
     float odd = pixel.x < 100. ? sqrt(-ramp) : 1. / floor(ramp / 2.);
 }"""
-BLUE, PALE, BROWN = [18, 63, 122], [246, 244, 238], [138, 58, 6]
+BLUE, PALE, BROWN = [21, 69, 141], [243, 241, 232], [158, 69, 8]
 
 
 def opened(exported, source=SOURCE, **options):
@@ -182,3 +184,20 @@ def test_an_exercise_inspects_the_students_own_picture(exported):
     picture.editor("Your code").fill(solution.replace("- 50.", "- 100."))
     expect(notes(picture, 3)).to_have_text("ramp = 0.25")
     expect(picture.widget.get_by_text("Passed")).to_be_visible()
+
+
+@pytest.mark.parametrize("entry", ["void mainImage(out vec4 c, in vec2 p)", "void main()"])
+def test_a_moving_picture_is_painted_as_a_still_one_is(exported, entry):
+    source = f"""uniform float u_time;
+        {entry} {{
+            if (gl_FragCoord.y < 50.) return;
+            float v = (gl_FragCoord.x - 50.) / 50. + min(u_time, 0.) + sqrt(min(150. - gl_FragCoord.y, 0.));
+        }}"""
+    picture = opened(exported, source, inspector="v")
+    expect(picture.widget.locator(".nbsky-frame")).to_contain_text(re.compile(r"frame \d\d"))
+    expect(value_at(picture, 112, 99)).to_have_text("1.25")
+    moving = picture.pixels()
+    assert moving[100, 49:51].min() < 80 and difference(moving[100, 0], BLUE) < 4
+    field(picture, "Pause").click()
+    until(lambda: not activity(picture.page, 4)["draws"])
+    assert difference(picture.pixels(), moving) < 1

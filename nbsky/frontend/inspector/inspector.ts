@@ -7,7 +7,7 @@ import type { View } from "../runtime/view";
 import type { Editor } from "../ui/editor";
 import { moved, offsetOf, positionOf } from "./code/choosing";
 import { Refusal } from "./code/stage";
-import { Painter } from "./painter";
+import { type Occasion, Painter } from "./painter";
 import type { Kit, Subject, Watch } from "./subject";
 import styles from "./ui/inspector.css";
 import { annotate } from "./ui/notes";
@@ -88,11 +88,11 @@ export class Inspector {
   }
 
   /** Follow a pipeline's latest step. Returns the painter, if it has values to show in place of the picture. */
-  async update(pipeline: Pipeline, signal: AbortSignal, moving: boolean, exact = false) {
+  async update(pipeline: Pipeline, signal: AbortSignal, occasion: Occasion) {
     if (this.painter?.pipeline !== pipeline) this.release();
     if (!this.isOpen || !pipeline.ready) return undefined;
     const painter = (this.painter ??= new Painter(this, pipeline));
-    return (await painter.update(signal, moving, exact)) && painter === this.painter ? painter : undefined;
+    return (await painter.update(signal, occasion)) && painter === this.painter ? painter : undefined;
   }
 
   /** For Python: the values at the pipeline's latest step, or the reason that there are none. */

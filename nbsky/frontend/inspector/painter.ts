@@ -1,8 +1,8 @@
 // The inspector on the GPU, for one pipeline: it keeps the values up to date, paints them, and reads them back.
 
 import type { WebGLRenderTarget } from "three";
-import { hexComponents } from "../glsl/uniforms";
 import type { Rect, Surface } from "../gpu/gpu";
+import type { Inputs } from "../pipeline/inputs";
 import type { Pipeline } from "../pipeline/pipeline";
 import { Chore } from "./chore";
 import { NEVER } from "./code/rewriting";
@@ -10,13 +10,16 @@ import { Refusal } from "./code/stage";
 import type { Inspector } from "./inspector";
 import fragment from "./paint.frag.glsl";
 import { Pinned, type Reading } from "./pinned";
-import { type Showing, showingOf, steadied, stopsOf, survey, type Survey } from "./scale";
+import { mapOf, type Showing, showingOf, steadied, survey, type Survey } from "./scale";
 import { homesOf, Values } from "./values";
 
-/** A buffer must run anyway, so its values are a second run. In a moving picture, one frame in this many has that. */
-const BUFFER_EVERY = 4;
+/**
+ * A buffer must run anyway, so its values are a second run, and arrows take a second pass. While frames take longer
+ * than SLOW milliseconds, such values are brought up to date in one frame of EVERY.
+ */
+const [SLOW, EVERY] = [22, 4];
 /** The pixels of a moving picture that its range is found from. */
-const SURVEYED = 40_000;
+const SURVEYED = { width: 400, height: 24 };
 
 /** A pixel from the bottom left, for a place from the top left. A pointer is at the top left of its pixel. */
 export function pixelAt([across, down]: number[], { width, height }: { width: number; height: number }) {
@@ -26,6 +29,9 @@ export function pixelAt([across, down]: number[], { width, height }: { width: nu
     within(height - 1 - Math.floor(down * height + 1e-3), height),
   ];
 }
+
+/** `exact` is for a capture. `fills`: the values will cover the whole of a surface. */
+export type Occasion = Partial<Record<"moving" | "exact" | "fills", boolean>>;
 
 export class Painter {
   values?: Values;
@@ -43,15 +49,19 @@ export class Painter {
   /** What the programs were made for, and what the values were drawn with. */
   #compiledFor?: string;
   #pinnedFor?: string;
-  #drawnWith: unknown[] = [];
+  #drawnFor: unknown[] = [];
+  #drawnWith?: Inputs;
   #pin = "";
   #skipped = 0;
+  #pace = { at: 0, interval: 0 };
   #moving = false;
   /** All the values, while a still picture has not changed since they were read. */
   #whole?: Float32Array;
+  /** Whether the values are painted as they are worked out. Their texture then has only the rows that are read. */
+  #direct = false;
   #small?: WebGLRenderTarget;
   readonly #surveying = new Chore(() => this.#survey(), 200, 4);
-  readonly rowReading = new Chore(() => this.#readRow(), 60, 2);
+  readonly rowReading = new Chore(() => this.#readRow(), 100, 3);
   readonly #tracing = new Chore(() => this.#trace(), 120, 6);
 
   constructor(
@@ -87,30 +97,38 @@ export class Painter {
     if (this.#end.signal.aborted) this.values?.dispose();
     this.#end.signal.throwIfAborted();
     this.#compiledFor = key;
+    pipeline.inspected = this.values?.compiled;
+    subject.frames.redraw();
     this.row = this.#whole = undefined;
   }
 
-  /** Follow the pipeline's latest step. Returns whether there are values to paint. `exact` is for a capture. */
-  async update(signal: AbortSignal, moving: boolean, exact: boolean) {
+  /** Follow the pipeline's latest step. Returns whether there are values to paint. */
+  async update(signal: AbortSignal, { moving = false, exact = false, fills = false }: Occasion) {
     const { inspector, pipeline } = this;
     await this.#compile();
     const { values } = this;
     const showing = (this.showing = values && showingOf(values.shape, inspector.watch.view));
-    const wanted = [values, JSON.stringify(showing), pipeline.size.width, pipeline.size.height, pipeline.inputs];
-    const changed = wanted.findIndex((each, at) => each !== this.#drawnWith[at]);
-    const isNew = changed >= 0 && changed < wanted.length - 1;
-    const rests = moving && !isNew && values?.home.step.name !== "image" && ++this.#skipped % BUFFER_EVERY > 0;
+    const wanted = [values, JSON.stringify(showing), pipeline.size.width, pipeline.size.height];
+    const isNew = wanted.some((each, at) => each !== this.#drawnFor[at]);
     this.#moving = moving && !exact;
-    if (values && changed >= 0 && !rests) {
-      this.#whole = undefined;
-      await values.draw(signal, showing!.column);
-      if (isNew || exact) await this.#survey(true);
-      else void this.#surveying.request(!moving);
+    const isLight =
+      this.#moving && !isNew && values && (await pipeline.gpu.guard.admits(values.work(pipeline.size, {})));
+    const hasArrows = showing?.kind === "arrows";
+    this.#direct = Boolean(isLight && fills && values.isPaintable && !hasArrows);
+    const rests =
+      this.#moving &&
+      this.#isSlow() &&
+      (values?.home.step.name !== "image" || (isLight && hasArrows)) &&
+      ++this.#skipped % EVERY > 0;
+    if (values && (isNew || (pipeline.inputs !== this.#drawnWith && !rests))) {
+      this.#whole = this.#drawnWith = undefined;
+      if (!this.#direct) await values.draw(signal, showing!.column);
+      if (!this.#direct) this.#drawnWith = pipeline.inputs;
+      if (!isNew) void this.#surveying.request(!moving);
       void this.rowReading.request(!moving);
-    } else if (values && exact) {
-      await this.#survey(true);
     }
-    if (!rests) this.#drawnWith = wanted;
+    if (isNew || exact) await this.#survey(true);
+    this.#drawnFor = wanted;
     const pin = String([inspector.watch.pin, inspector.openText]);
     if (inspector.watch.pin || this.#pinnedFor) void this.#tracing.request(isNew || !moving || pin !== this.#pin);
     this.#pin = pin;
@@ -118,24 +136,33 @@ export class Painter {
     return Boolean(values);
   }
 
+  /** Call once a frame. */
+  #isSlow() {
+    const now = performance.now();
+    this.#pace = { at: now, interval: 0.8 * this.#pace.interval + 0.2 * Math.min(now - this.#pace.at, 5 * SLOW) };
+    return this.#pace.interval > SLOW;
+  }
+
   async #survey(isFirst = false) {
     const { values, showing, inspector, pipeline } = this;
-    let target = values?.target;
-    if (!target) return;
-    const shrink = Math.sqrt((target.width * target.height) / SURVEYED);
+    const whole = values?.target;
+    if (!whole) return;
+    let target = whole;
     const moving = this.#moving;
-    if (moving && shrink > 1) {
-      const size = { width: Math.ceil(target.width / shrink), height: Math.ceil(target.height / shrink) };
-      this.#small = inspector.kit.resized(this.#small, size, () =>
-        inspector.kit.createTarget(size, { format: "rgba32f" }),
+    if (moving && !isFirst) {
+      // The copy picks the row that each of these places is in. On a boundary, that may be either neighbour.
+      const rows = Array.from({ length: SURVEYED.height }, (_, at) =>
+        Math.max(0, Math.round(((at + 0.5) * whole.height) / SURVEYED.height) - 1),
       );
+      if (this.#direct) values!.drawRows(rows, showing!.column);
+      this.#small ??= inspector.kit.createTarget(SURVEYED, { format: "rgba32f" });
       inspector.kit.copyOf(pipeline.gpu, target.texture).draw(this.#small);
       target = this.#small;
     }
     const { inputs } = pipeline;
     const pixels = (await pipeline.gpu.read(target)) as Float32Array;
     const found = survey(pixels, showing!);
-    if (values !== this.values || JSON.stringify(showing) !== JSON.stringify(this.showing)) return;
+    if (whole !== this.values?.target || JSON.stringify(showing) !== JSON.stringify(this.showing)) return;
     if (!moving && inputs === pipeline.inputs) this.#whole = pixels;
     const before = this.survey;
     this.survey = moving && before && !isFirst ? steadied(found, before) : found;
@@ -149,6 +176,7 @@ export class Painter {
     const [target, place] = [values?.target, inspector.pointer ?? inspector.watch.pin];
     if (!this.row && !place) return;
     const area = target && place && { x: 0, y: pixelAt(place, target)[1], width: target.width, height: 1 };
+    if (area && this.#direct) values!.drawRows([area.y], this.showing!.column);
     const known = area && this.#whole?.subarray(4 * area.y * area.width, 4 * (area.y + 1) * area.width);
     const pixels = area && (known ?? (await pipeline.gpu.read(target, area)));
     if (values !== this.values || target !== values?.target) return;
@@ -188,22 +216,31 @@ export class Painter {
     inspector.changed.call();
   }
 
-  /** `unit` is the size of a CSS pixel. */
-  paint(surface: Surface, unit: number, viewport?: Rect) {
-    const { kind, parts } = this.showing!;
-    const { zero, colors } = stopsOf(this.range);
-    const defines = { [kind.toUpperCase()]: true, ZERO_LINE: zero !== undefined };
-    const counted = [0, 1, 2, 3].map((part) => Number(parts.includes(part)));
-    const pass = this.inspector.kit.Pass.shared(this.pipeline.gpu, { fragment }, defines);
-    pass.set({ source: this.values!.target!.texture, counted, part: parts[0], never: NEVER, unit });
-    pass
-      .set({ range: this.range, zero: zero ?? 0.5, stops: colors.flatMap(hexComponents) })
-      .draw(surface, { viewport });
+  paint(surface: Surface, viewport?: Rect) {
+    const { kind, parts, column } = this.showing!;
+    const { gpu } = this.pipeline;
+    const [low, high] = this.range;
+    const { zero, terms } = mapOf(this.range);
+    const uniforms = {
+      inspector_counted: [0, 1, 2, 3].map((part) => Number(parts.includes(part))),
+      inspector_mapped: kind !== "colors",
+      inspector_range: [low, 1 / (high - low), zero ?? 0.5],
+      inspector_map: terms.flat(),
+      inspector_unit: 1 / devicePixelRatio,
+      inspector_lined: zero !== undefined,
+    };
+    if (this.#direct)
+      return gpu.guard.drawNow(
+        this.values!.work(surface, { ...uniforms, inspector_paints: true, inspector_column: column }),
+      );
+    const defines = { ARROWS: kind === "arrows", EXACT_LINE: kind === "scalar" && zero !== undefined && !this.#moving };
+    const pass = this.inspector.kit.Pass.shared(gpu, { fragment }, defines);
+    pass.set({ ...uniforms, source: this.values!.target!.texture, never: NEVER }).draw(surface, { viewport });
   }
 
   dispose() {
     this.#end.abort();
     for (const each of [this.values, this.pinned, this.#small]) each?.dispose();
-    this.values = this.pinned = undefined;
+    this.values = this.pinned = this.pipeline.inspected = undefined;
   }
 }

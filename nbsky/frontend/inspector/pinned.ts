@@ -26,7 +26,7 @@ export class Pinned {
 
   /** Throws a Refusal. */
   static async compile(kit: Kit, pipeline: Pipeline, home: Home) {
-    if (home.isVertex)
+    if (home.stage.isVertex)
       throw new Refusal("A vertex shader runs for vertices, so a pixel has no variables of its own there.");
     const { compiled } = home.step;
     const [{ fragment, count }, { sources, sites }] = [sampling(home.stage), trace(home.stage, home.source)];

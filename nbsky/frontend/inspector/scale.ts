@@ -1,12 +1,13 @@
 // From values to colours and to words. No GPU here.
 
+import { hexComponents } from "../glsl/uniforms";
 import { NEVER } from "./code/rewriting";
 import type { Shape } from "./code/types";
 import type { Watch } from "./subject";
 
 /** Evenly spaced colours of matplotlib's viridis, and of a map from blue to orange that is pale at zero. */
 const SEQUENTIAL = ["#440154", "#443983", "#31688e", "#21918c", "#35b779", "#90d743", "#fde725"];
-const DIVERGING = ["#123f7a", "#3a7fc1", "#9cc8e6", "#f6f4ee", "#f9c27c", "#e07b22", "#8a3a06"];
+const DIVERGING = ["#15458d", "#4e8bca", "#abd4f8", "#f3f1e8", "#ffd197", "#e1862f", "#9e4508"];
 /** The share of the values at each end that may be left out of the range, if they are far from the rest. */
 const OUTLIERS = 0.02;
 const MAX_SORTED = 20_000;
@@ -79,13 +80,25 @@ export function steadied(now: Survey, before: Survey): Survey {
   return before.finite && 2 * (now.high - now.low) > high - low ? { ...now, low, high } : now;
 }
 
-/** A scalar's colours, and where each is in the range, from 0 to 1. Each side of zero gets half of a diverging map. */
-export function stopsOf([low, high]: number[]) {
+/** The colour map for a range: the place of zero if it is inside, and the polynomial of shaders/inspected.glsl. */
+export function mapOf([low, high]: number[]) {
   const zero = low < 0 && high > 0 ? -low / (high - low) : undefined;
-  const place = (share: number) =>
-    zero === undefined ? share : share < 0.5 ? 2 * share * zero : zero + (2 * share - 1) * (1 - zero);
-  const colors = zero === undefined ? SEQUENTIAL : DIVERGING;
-  return { zero, colors, places: colors.map((_, at) => place(at / (colors.length - 1))) };
+  const terms = (zero === undefined ? SEQUENTIAL : DIVERGING).map(hexComponents);
+  for (let order = 1; order < terms.length; order++) {
+    for (let at = terms.length - 1; at >= order; at--)
+      terms[at] = terms[at].map((part, channel) => (part - terms[at - 1][channel]) / order);
+  }
+  return { zero, terms };
+}
+
+/** The same as the stops of a CSS gradient. Each side of zero gets half of the map. */
+export function gradientOf(range: number[]) {
+  const { zero = 0.5, terms } = mapOf(range);
+  return Array.from({ length: 25 }, (_, step) => {
+    const t = step / 4;
+    const color = terms.reduceRight((rest, term, at) => term.map((part, channel) => part + (t - at) * rest[channel]));
+    return `rgb(${color.map((part) => Math.round(255 * part))}) ${100 * (zero + (t / 3 - 1) * (t < 3 ? zero : 1 - zero))}%`;
+  });
 }
 
 /** With `digits`, or with the fewest that give back the very same 32-bit float. */

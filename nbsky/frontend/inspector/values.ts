@@ -3,8 +3,10 @@
 import type { WebGLRenderTarget } from "three";
 import { stageLabel } from "../glsl/errors";
 import type { Unit } from "../glsl/unit";
+import type { Surface } from "../gpu/gpu";
 import type { Pipeline, Step } from "../pipeline/pipeline";
 import type { UserPass } from "../pipeline/user-pass";
+import painting from "../shaders/inspected.glsl";
 import { likelyLine, tokensBefore } from "./code/choosing";
 import { NEVER } from "./code/rewriting";
 import { Refusal, Stage } from "./code/stage";
@@ -16,7 +18,6 @@ import type { Kit, Subject, Watch } from "./subject";
 export interface Home {
   step: Step;
   stage: Stage;
-  isVertex: boolean;
   name: string;
   text: string;
   source: number;
@@ -30,8 +31,8 @@ function homeIn(step: Step, unit: Unit | undefined, name: string): Home[] {
   const { compiled } = step;
   const isVertex = unit !== compiled.variant.unit;
   const known = stages.get(compiled) ?? stages.set(compiled, []).get(compiled)!;
-  const stage = (known[Number(isVertex)] ??= new Stage(compiled.variant[isVertex ? "vertex" : "fragment"]));
-  return [{ step, stage, isVertex, name, text: unit!.parts[source - 1].source, source }];
+  const stage = (known[Number(isVertex)] ??= new Stage(compiled.variant[isVertex ? "vertex" : "fragment"], isVertex));
+  return [{ step, stage, name, text: unit!.parts[source - 1].source, source }];
 }
 
 /** Each pass that has a text, the likeliest first. glslCanvas's buffers are named as passes, and have the image's. */
@@ -77,7 +78,7 @@ export class Values {
       for (const home of homes) {
         try {
           const request = { expression, line, skipped, source: home.source, label: `${line + above}` };
-          for (const watching of watch(home.stage, request, home.isVertex)) {
+          for (const watching of watch(home.stage, request, painting)) {
             if (watching.reachable !== mustReach) break;
             const compiled = await home.step.compiled.rewritten(watching.sources).catch((error) => {
               if (!isCompileError(error)) throw error;
@@ -105,12 +106,31 @@ export class Values {
     this.shape = shapeOf(watching.type)!;
   }
 
-  /** For the pipeline's latest step. `column` is a matrix's. */
+  /** Whether it may be painted as it is worked out, with no texture between. That is all a light shader can afford. */
+  get isPaintable() {
+    const { name, source } = this.home.step;
+    return name === "image" && !source.vertex;
+  }
+
+  /** A draw for the pipeline's latest step. `uniforms` are those of code/watching.ts. */
+  work(surface: Surface, uniforms: Record<string, unknown>) {
+    return this.pipeline.rerun(this.home.step, this.compiled, surface, {
+      values: uniforms,
+      background: [NEVER, 0, 0, 1],
+    });
+  }
+
+  /** Bring all of `target` up to date. `column` is a matrix's. */
   async draw(signal: AbortSignal, column = 0) {
-    const { kit, pipeline, home, compiled } = this;
+    const { kit, pipeline } = this;
     this.target = kit.resized(this.target, pipeline.size, (size) => kit.createTarget(size, { format: "rgba32f" }));
-    const drawing = { values: { inspector_column: column }, background: [NEVER, 0, 0, 1] };
-    await pipeline.gpu.guard.run(pipeline.rerun(home.step, compiled, this.target, drawing), signal);
+    await pipeline.gpu.guard.run(this.work(this.target, { inspector_column: column }), signal);
+  }
+
+  /** The same for a few rows, and the one above each. GPUs shade two at a time anyway. */
+  drawRows(rows: number[], column: number) {
+    const work = this.work(this.target!, { inspector_column: column });
+    for (const y of rows) work.draw({ x: 0, y, width: this.target!.width, height: 2 });
   }
 
   /** Every component, bottom row first, with NaN where the line never ran. A matrix goes column by column. */

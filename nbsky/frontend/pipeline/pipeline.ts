@@ -58,6 +58,8 @@ export class Pipeline {
   size: Size = { width: 1, height: 1 };
   /** Those of the latest step. */
   inputs?: Inputs;
+  /** The inspector's program. A value may follow the clock or the pointer, though the picture does not. */
+  inspected?: UserPass;
   /** The image is last. */
   steps: Step[] = [];
   #defaults: Record<string, unknown> = {};
@@ -98,7 +100,7 @@ export class Pipeline {
 
   /** Whether some pass reads one of these uniforms. */
   uses(...names: string[]) {
-    return this.steps.some(({ compiled }) => compiled.uses(...names));
+    return this.steps.some(({ compiled }) => compiled.uses(...names)) || Boolean(this.inspected?.uses(...names));
   }
 
   /** In words, the samplers that are read and have been given nothing. */

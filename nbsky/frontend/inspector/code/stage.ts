@@ -53,7 +53,10 @@ export class Stage {
   #lines: (Place & { offset: number })[] = [];
 
   /** `text` is as glsl/assemble.ts wrote it. */
-  constructor(readonly text: string) {
+  constructor(
+    readonly text: string,
+    readonly isVertex = false,
+  ) {
     this.version = text.startsWith("#version 300") ? 300 : 100;
     this.tokens = this.#preprocess(text).tokens;
     this.typed = tokenize(text).flat();

@@ -17,7 +17,7 @@ export interface Request extends Place {
   skipped?: number;
 }
 
-/** The program gives the column of the value that the uniform `inspector_column` names. */
+/** The program gives the column of the value that the uniform `inspector_column` names, or with `inspector_paints` its colour. */
 export interface Watching {
   sources: Partial<Sources>;
   type: string;
@@ -41,7 +41,7 @@ function checked(stage: Stage, expression: string, type: string) {
 }
 
 /** `first` runs before the user's code. */
-function finish(rewriting: Rewriting, type: string, isVertex: boolean, own = "", first = "") {
+function finish(rewriting: Rewriting, type: string, painting: string, own = "", first = "") {
   const columns = leavesOf("inspector_value", type, new Map()).map(asVec4);
   const value = columns.reduceRight((rest, code, at) => `inspector_column == ${at} ? ${code} : ${rest}`);
   const declarations = `${own} uniform int inspector_column; ${type} inspector_value; bool inspector_ran = false;
@@ -50,13 +50,15 @@ ${type} inspector_see(${type} value) {
   return value;
 }`;
   const run = `${first} inspector_main();`;
-  if (!isVertex) {
-    return {
-      fragment: rewriting.finishFragment(
-        declarations,
-        `${run} inspector_color = inspector_ran ? (${value}) : vec4(${NEVER});`,
-      ),
-    };
+  if (!rewriting.stage.isVertex) {
+    // Ahead of the user's code, which may give the names of built-in functions to its own variables.
+    const output = `vec4 inspector_output() {
+  vec4 value = ${value}, shown = inspector_shown(value);
+  vec3 paint = inspector_paint(shown, inspector_ran, inspector_nearZero(dot(shown, vec4(1.0))));
+  return inspector_paints ? vec4(paint, 1.0) : inspector_ran ? value : vec4(${NEVER});
+}`;
+    const all = [painting, "uniform bool inspector_paints;", declarations, output].join("\n");
+    return { fragment: rewriting.finishFragment(all, `${run} inspector_color = inspector_output();`) };
   }
   const outputs = "out vec4 inspector_passed; out float inspector_missed;";
   const pass = `inspector_passed = ${value}; inspector_missed = float(!inspector_ran);`;
@@ -73,7 +75,7 @@ function chosen(stage: Stage, { expression, skipped }: Request, lineStart: numbe
 }
 
 /** Wrap each use of the chosen tokens: a macro may repeat its argument. Undefined unless they are read as a whole. */
-function inPlace(stage: Stage, request: Request, isChosen: boolean[], touches: Touches, isVertex: boolean) {
+function inPlace(stage: Stage, request: Request, isChosen: boolean[], touches: Touches, painting: string) {
   const rewriting = new Rewriting(stage);
   const routines = stage.functions.filter(({ first, last }) => touches(first, last));
   const expressions = routines.flatMap((each) => statementsOf(stage.bodyOf(each))).flatMap((each) => each.expressions);
@@ -87,7 +89,7 @@ function inPlace(stage: Stage, request: Request, isChosen: boolean[], touches: T
   if (!nodes.length) return undefined;
   const type = checked(stage, request.expression, stage.typeOf(nodes.at(-1)!));
   for (const node of nodes) if (stage.typeOf(node) === type) rewriting.wrap(node, "inspector_see((", "))");
-  return { sources: finish(rewriting, type, isVertex), type, inPlace: true };
+  return { sources: finish(rewriting, type, painting), type, inPlace: true };
 }
 
 /** Code that records an expression and puts back whatever that changes, and the variables that this needs. */
@@ -112,7 +114,7 @@ function recording(stage: Stage, expression: Expression, at: number) {
   return { code: steps.join(", "), variables: named.map(({ type, kept }) => `${type} ${kept};`).join(" ") };
 }
 
-function afterLine(stage: Stage, request: Request, touches: Touches, offset: number, isVertex: boolean) {
+function afterLine(stage: Stage, request: Request, touches: Touches, offset: number, painting: string) {
   const rewriting = new Rewriting(stage);
   const expression = stage.expression(request.expression, offset);
   const names = nodesOf(expression).flatMap(({ kind, text }) => (kind === "name" ? text : []));
@@ -138,7 +140,7 @@ function afterLine(stage: Stage, request: Request, touches: Touches, offset: num
   const { code, variables } = recording(stage, expression, last.at);
   const agrees = ({ at }: Point) => names.every((name) => stage.variable(name, at) === stage.variable(name, last.at));
   for (const point of points.filter(agrees)) point.insert(code);
-  return { sources: finish(rewriting, type, isVertex, variables, first), type, inPlace: false };
+  return { sources: finish(rewriting, type, painting, variables, first), type, inPlace: false };
 }
 
 function whyNoCode(line: string, typed: string[]) {
@@ -150,9 +152,9 @@ function whyNoCode(line: string, typed: string[]) {
 
 /**
  * The programs to try, in order. A value in place cannot be had where GLSL wants a constant, and only the compiler
- * knows all such places. Throws a Refusal.
+ * knows all such places. `painting` is shaders/inspected.glsl. Throws a Refusal.
  */
-export function* watch(stage: Stage, request: Request, isVertex = false): Generator<Watching> {
+export function* watch(stage: Stage, request: Request, painting = ""): Generator<Watching> {
   const isOnLine = ({ from }: { from: number }) => {
     const { source, line } = stage.placeAt(from);
     return source === request.source && line === request.line;
@@ -168,7 +170,7 @@ export function* watch(stage: Stage, request: Request, isVertex = false): Genera
   const isIn = ({ first, last }: { first: number; last: number }) => touches(first, last);
   const reachable = stage.reachable.some(isIn) || !stage.functions.some(isIn);
 
-  const wrapped = marked === isChosen && inPlace(stage, request, isChosen, touches, isVertex);
+  const wrapped = marked === isChosen && inPlace(stage, request, isChosen, touches, painting);
   if (wrapped) yield { ...wrapped, reachable };
-  yield { ...afterLine(stage, request, touches, typed[0].from, isVertex), reachable };
+  yield { ...afterLine(stage, request, touches, typed[0].from, painting), reachable };
 }

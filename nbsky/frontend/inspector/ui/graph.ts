@@ -1,5 +1,7 @@
 // Small line graphs, on a 2D canvas.
 
+import { update } from "../../ui/dom";
+
 /** A scalar's colour, and those of x, y, z and w. */
 export const colorsFor = (count: number, plain: string) =>
   count === 1 ? [plain] : ["#ff6b6b", "#51cf66", "#5c9dff", "#adb5bd"];
@@ -34,10 +36,12 @@ export function plot(
   });
 }
 
-/** Size a canvas for CSS pixels, which also clears it. */
+/** An empty canvas that is drawn on in CSS pixels. So few lines are quicker without the GPU. */
 export function prepared(canvas: HTMLCanvasElement, width: number, height: number) {
-  Object.assign(canvas, { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) });
-  const context = canvas.getContext("2d")!;
-  context.scale(devicePixelRatio, devicePixelRatio);
+  update(canvas, "width", Math.round(width * devicePixelRatio));
+  update(canvas, "height", Math.round(height * devicePixelRatio));
+  const context = canvas.getContext("2d", { willReadFrequently: true })!;
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.clearRect(0, 0, width + 1, height + 1);
   return context;
 }

@@ -2,7 +2,7 @@
 
 import { div, element, iconButton, span, update } from "../../ui/dom";
 import type { Inspector } from "../inspector";
-import { stopsOf } from "../scale";
+import { gradientOf, mapOf } from "../scale";
 
 const LOCK = "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3";
 const KEYS = { nan: "NaN", infinite: "\u00b1\u221e", never: "never gets here" };
@@ -16,6 +16,7 @@ export class Legend {
     inspector.change({ range: inspector.watch.range ? undefined : inspector.painter?.range });
   });
   #keys = Object.entries(KEYS).map(([kind, text]) => span(`nbsky-key nbsky-key-${kind}`, element("i"), text));
+  #drawn = "";
   readonly element = div("nbsky-legend", ...this.#keys, div("", this.#ends[0], this.#bar, this.#ends[1], this.#lock));
 
   constructor(readonly inspector: Inspector) {
@@ -41,13 +42,14 @@ export class Legend {
     update(this.#lock, "ariaPressed", String(Boolean(watch.range)));
     Object.keys(KEYS).forEach((kind, at) => update(this.#keys[at], "hidden", !survey![kind as "nan"]));
 
-    const { zero, colors, places } = stopsOf(range);
+    if (this.#drawn === String([range, showing!.kind, showing!.parts])) return;
+    this.#drawn = String([range, showing!.kind, showing!.parts]);
+    const { zero } = mapOf(range);
     const ramp = (stops: string[]) => `linear-gradient(to right, ${stops})`;
     const channels = ["#f00", "#0f0", "#00f"].slice(0, showing!.parts.length);
     const band = (color: string, at: number) =>
       `${ramp(["#000", color])} 0 ${(100 * at) / (channels.length - 1)}% / 100% ${101 / channels.length}% no-repeat`;
-    const stops = colors.map((color, at) => `${color} ${100 * places[at]}%`);
-    this.#bar.style.background = showing!.kind === "colors" ? channels.map(band).join() : ramp(stops);
+    this.#bar.style.background = showing!.kind === "colors" ? channels.map(band).join() : ramp(gradientOf(range));
     update(this.#zero, "hidden", zero === undefined);
     this.#zero.style.color = showing!.kind === "colors" ? "#fff" : "#111";
     this.#zero.style.left = `${100 * (zero ?? 0)}%`;

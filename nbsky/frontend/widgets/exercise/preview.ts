@@ -70,7 +70,7 @@ export class Preview implements Painter<ExerciseTraits> {
     if (frame.time !== undefined) return false; // A replay draws when it captures.
     const moving = (!exercise.showsCheck || !this.#drawnWith) && (await this.#play(frame, seconds));
     const inspector = await exercise.inspection.opened();
-    this.#inspected = await inspector?.update(this.#comparison.answer, frame.signal, moving);
+    this.#inspected = await inspector?.update(this.#comparison.answer, frame.signal, { moving });
     if (verdict?.check && !verdict.passed && verdict !== this.#tested && (!moving || ++this.#sinceVerdict > GRACE)) {
       const { passed } = await this.#comparison.count();
       [this.#tested, this.#sinceVerdict] = [verdict, 0];
@@ -140,7 +140,7 @@ export class Preview implements Painter<ExerciseTraits> {
     const check = (view || time !== undefined) && this.#check;
     if (!check || check !== this.#drawnCheck) {
       this.#comparison.draw(surface, panes);
-      if (this.#inspected?.values) this.#inspected.paint(surface, devicePixelRatio, panes[0]);
+      if (this.#inspected?.values) this.#inspected.paint(surface, panes[0]);
       return;
     }
     this.context.gpu.clear(surface, [0.02, 0.022, 0.03, 1]);

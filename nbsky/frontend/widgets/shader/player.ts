@@ -77,7 +77,7 @@ export class Player implements Painter<ShaderTraits> {
 
   async #inspect({ signal, capture }: ShaderFrame, moving = false) {
     const inspector = await this.shader.inspection.opened();
-    this.#inspected = await inspector?.update(this.pipeline, signal, moving, Boolean(capture));
+    this.#inspected = await inspector?.update(this.pipeline, signal, { moving, exact: Boolean(capture), fills: true });
     return this.#inspected;
   }
 
@@ -148,7 +148,7 @@ export class Player implements Painter<ShaderTraits> {
   draw(frame: ShaderFrame, surface: Surface) {
     const { pipeline, shader } = this;
     if (this.#inspected?.values) {
-      this.#inspected.paint(surface, devicePixelRatio);
+      this.#inspected.paint(surface);
     } else if (!this.#drawBuffer(frame.traits.show, surface)) {
       if (this.#hasPicture) this.#stretch(this.#picture!, surface);
       else pipeline.gpu.guard.drawNow(pipeline.image(surface));
@@ -179,7 +179,7 @@ export class Player implements Painter<ShaderTraits> {
       throw new Error(`the shader does not compile. ${stage}, line ${line}: ${message}`);
     }
     await this.#settle(frame);
-    if (!buffer && (await this.#inspect(frame))) return this.#inspected!.paint(target, devicePixelRatio);
+    if (!buffer && (await this.#inspect(frame))) return this.#inspected!.paint(target);
     if (this.#drawBuffer(buffer ?? frame.traits.show, target)) return;
     // An image that reads buffers may count on having their size, so it is drawn at that and then stretched.
     const isStretched = pipeline.buffers.size > 0 && !sameSize(target, frame.size);
