@@ -16,6 +16,8 @@ const BUNDLES = {
   "inspector.js.gz": "inspector/inspector.ts",
   "notebook-loader.js": "hosts/notebook-loader.ts",
   "page-loader.js": "hosts/page-loader.ts",
+  "site.js": "site/site.ts",
+  "site-math.js": "site/math.ts",
 };
 /** Python makes pythreejs materials of these, for users to read and edit. */
 const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
@@ -23,6 +25,12 @@ const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
 const read = (path) => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
 const shader = (path) =>
   read(path).replace(/^#include "(.+)"\n/gm, (_, name) => shader(join(frontend, "shaders", name)));
+
+/** A style sheet with its fonts inside it, in the one format that every browser reads. */
+const withFonts = (path) =>
+  read(path).replace(/src:url\(([^)]+\.woff2)\)[^;}]*/g, (_, font) => {
+    return `src:url(data:font/woff2;base64,${readFileSync(join(dirname(path), font), "base64")})`;
+  });
 
 /** Zopfli's gzip is 4% smaller than zlib's best. */
 const gzip = (contents) => zopfli.gzipAsync(contents, { numiterations: 1 });
@@ -36,7 +44,7 @@ const textFiles = {
       return { contents: isRead ? shader(path) : shader(path).replace(/ *\/\/.*|^ +/gm, ""), loader: "text" };
     });
     onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const { code } = await transform(read(path), { loader: "css", minify: true });
+      const { code } = await transform(withFonts(path), { loader: "css", minify: true });
       return { contents: code, loader: "text" };
     });
   },
@@ -49,6 +57,7 @@ for (const [name, entry] of Object.entries(BUNDLES)) {
   const options = { bundle: true, minify: true, format: "esm", target: "es2022", write: false, metafile: true };
   const { outputFiles, metafile } = await build({
     ...options,
+    ...(name.startsWith("site") && { format: "iife" }), // A page on a disk may not import a module.
     absWorkingDir: root,
     entryPoints: [join(frontend, entry)],
     plugins: [textFiles],

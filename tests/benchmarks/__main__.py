@@ -1,7 +1,7 @@
 """Every benchmark, as one table."""
 
-from tests.benchmarks import browser, convert, firefox, headless, inspector
+from tests.benchmarks import browser, convert, firefox, grading, headless, inspector
 from tests.benchmarks.table import show
 
 if __name__ == "__main__":
-    show([*browser.measure(), *firefox.measure(), *headless.measure(), *inspector.measure(), *convert.measure()])
+    show([row for part in (browser, firefox, headless, inspector, grading, convert) for row in part.measure()])
