@@ -179,3 +179,13 @@ def test_a_released_draft_and_answer_file_open_after_rewording(exported, tmp_pat
     before.source = SOLUTION
     page.locator("input[type=file]").set_input_files(before.save(tmp_path / "own.glsl"))
     until(lambda: Editor(page, "Your code").text() == SOLUTION)
+
+
+def test_a_browser_that_keeps_nothing_says_so_and_loses_nothing_meanwhile(exported):
+    forbid = "Object.defineProperty(window, 'localStorage', {get() { throw new Error('forbidden'); }})"
+    page = exported(nbsky.Exercise("Match", STARTER, SOLUTION), script=forbid).page
+    editor(page).fill(ANSWER)
+    page.get_by_text("will not keep your edits").wait_for()
+    button(page, "Start again").click()
+    button(page, "Bring my code back").click()
+    shows(page, ANSWER)

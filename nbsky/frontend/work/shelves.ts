@@ -46,22 +46,26 @@ export function attempt<Result>(action: () => Result) {
 const isKept = (kind: Kind, kept?: Kept<unknown>) =>
   typeof (kind === "answers" ? kept?.source : (kept?.source as { image?: unknown })?.image) === "string";
 
+/** What storage has refused. It lasts as long as the page, so that code can still be put aside and handed in. */
+const refused = new Map<string, string>();
+
 /** `place` tells users, notebooks and pages apart. */
 export function browserShelf<Code = string>(kind: Kind, place: string): Shelf<Code> {
   const prefix = `nbsky-${kind === "answers" ? "draft" : "shader"} ${place} `;
   return {
     all: () =>
-      (attempt(() => Object.keys(localStorage)) ?? []).flatMap((key) => {
-        const stored = key.startsWith(prefix) && attempt(() => JSON.parse(localStorage[key]));
+      [...new Set([...(attempt(() => Object.keys(localStorage)) ?? []), ...refused.keys()])].flatMap((key) => {
+        const stored = key.startsWith(prefix) && attempt(() => JSON.parse(refused.get(key) ?? localStorage[key]));
         const { version, ...kept } = stored || {};
         return version === VERSION && isKept(kind, kept) ? [[key.slice(prefix.length), kept]] : [];
       }),
-    put: (key, kept) =>
-      attempt(() => {
-        if (kept) localStorage.setItem(prefix + key, JSON.stringify({ version: VERSION, ...kept }));
-        else localStorage.removeItem(prefix + key);
-        return true;
-      }) ?? false,
+    put(name, kept) {
+      const [key, text] = [prefix + name, JSON.stringify({ version: VERSION, ...kept })];
+      const stored = attempt(() => (kept ? localStorage.setItem(key, text) : localStorage.removeItem(key)) ?? true);
+      if (stored) refused.delete(key);
+      else refused.set(key, text);
+      return Boolean(stored);
+    },
   };
 }
 

@@ -33,7 +33,7 @@ function handIn(work: Work) {
     student: String(notebook?.read().student ?? studentAt(work.place)),
     remember: (student) => (notebook ? notebook.write({ student }) : rememberStudent(work.place, student)),
     answers() {
-      // The code on screen counts, even where nothing can be kept.
+      // The code on screen counts, even if Python has set it.
       const { key, name, code } = work.origin;
       const source = work.owner.read();
       const others = (work.notebook ?? work.browser).all().filter(([other]) => other !== key);
