@@ -16,8 +16,8 @@ _IS = r'"?\s*(?:[:=]|is|to|at)?\s*'
 _BOUND = rf"\s*({NUMBER})f?\s*"
 _LEAD = r'(?:"?\b(?:in|range|from|between)\b"?[\s:=]*)'
 _RANGE = (
-    rf"{_LEAD}*[(\[]{_BOUND}(?:[,;:~ -]|\.\.\.?|to){_BOUND}[)\]]"
-    rf"|{_LEAD}+{_BOUND}(?:[,~-]|\.\.\.?|to|and){_BOUND}{_END}"
+    rf"{_LEAD}{{0,2}}[(\[]{_BOUND}(?:[,;:~ -]|\.\.\.?|to){_BOUND}[)\]]"
+    rf"|{_LEAD}{{1,2}}{_BOUND}(?:[,~-]|\.\.\.?|to|and){_BOUND}{_END}"
     rf"|{_START}({NUMBER})f?\s*(?:\.\.\.?|to)\s*({NUMBER})f?{_END}"
 )
 #: Without a range, only a clear break tells a default from prose such as "2 is a good start".

@@ -11,7 +11,7 @@ from .text import clean, decode, without_comments
 
 #: Someone else's shader must not copy the other files of its folder into an exported page.
 SUFFIXES = (".glsl", ".frag", ".vert", ".fs", ".vs", ".fsh", ".vsh", ".glslinc", ".inc", ".h")
-#: All of LYGIA is 1.2 MB.
+#: All of LYGIA is 1.3 MB.
 MAX_BYTES = 4_000_000
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^"<>\n]*)[">]', re.MULTILINE)
 

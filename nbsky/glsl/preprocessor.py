@@ -33,7 +33,7 @@ def _outline(source: str) -> str:
             opened.append(len(pieces) + 1)
         elif piece == "}" and opened:
             start = opened.pop()
-            pieces[start:] = ["".join(re.findall(r"\\?\n", "".join(pieces[start:])))]
+            pieces[start:] = [re.sub(r"[^\\\n]+|\\(?!\n)", "", "".join(pieces[start:]))]
         pieces.append(piece)
     return "".join(pieces) + "\n"
 

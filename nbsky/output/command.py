@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seconds", type=float, help="a film's length (default: 4)")
     add("--fps", type=float, help="a film's frames a second (default: 30)")
     add("--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="a uniform; may be repeated")
+    add("--include", action="append", default=[], metavar="FOLDER", help="for #include; may be repeated")
     add("--overwrite", action="store_true", help="replace files that exist")
 
 
@@ -67,7 +68,7 @@ def _render(args: argparse.Namespace) -> Path:
         raise ValueError(f"{out.name} is one picture. For a film name an .mp4, .webm, .gif or .webp, or a folder.")
     if not is_picture and args.time is not None:
         raise ValueError("--time is for a picture, such as a .png. A film starts at 0.")
-    shader = Shader.from_file(args.shader)
+    shader = Shader.from_file(args.shader, include=args.include)
     shader.uniforms = dict(args.set)
     if not is_picture:
         return shader.record(out, size=args.size, overwrite=args.overwrite, **filming)

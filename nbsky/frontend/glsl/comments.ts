@@ -9,8 +9,8 @@ const IS = String.raw`"?\s*(?:[:=]|is|to|at)?\s*`;
 const BOUND = String.raw`\s*(${NUMBER})f?\s*`;
 const LEAD = String.raw`(?:"?\b(?:in|range|from|between)\b"?[\s:=]*)`;
 const RANGE = [
-  String.raw`${LEAD}*[(\[]${BOUND}(?:[,;:~ -]|\.\.\.?|to)${BOUND}[)\]]`,
-  String.raw`${LEAD}+${BOUND}(?:[,~-]|\.\.\.?|to|and)${BOUND}${END}`,
+  String.raw`${LEAD}{0,2}[(\[]${BOUND}(?:[,;:~ -]|\.\.\.?|to)${BOUND}[)\]]`,
+  String.raw`${LEAD}{1,2}${BOUND}(?:[,~-]|\.\.\.?|to|and)${BOUND}${END}`,
   String.raw`${START}(${NUMBER})f?\s*(?:\.\.\.?|to)\s*(${NUMBER})f?${END}`,
 ].join("|");
 /** Without a range, only a clear break tells a default from prose such as "2 is a good start". */
