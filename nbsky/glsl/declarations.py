@@ -3,10 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-
-from .preprocessor import Token
+from typing import NamedTuple
 
 _QUALIFIER = re.compile("const|uniform|varying|attribute|in|out|highp|mediump|lowp|flat|smooth|centroid|invariant")
+
+
+class Token(NamedTuple):
+    text: str
+    #: The name of the text that it is in, and its line there. For a macro's tokens, where the macro is used.
+    source: str
+    line: int
 
 
 @dataclass(frozen=True)

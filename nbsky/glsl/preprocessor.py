@@ -3,23 +3,17 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import pcpp
 
+from .declarations import Token
 from .includes import Includes
 from .text import without_comments
 
 #: A few lines of macros that each double the last would otherwise run for years.
 _MAX_EXPANSIONS = 20_000
 _NEEDS_WORDS = ("if", "ifdef", "ifndef", "elif", "define", "undef")
-
-
-class Token(NamedTuple):
-    text: str
-    #: The name of the text that it is in, and its line there. For a macro's tokens, where the macro is used.
-    source: str
-    line: int
 
 
 def _outline(source: str) -> str:

@@ -4,7 +4,6 @@ import re
 
 from .declarations import Variable, scan
 from .includes import Includes
-from .preprocessor import Preprocessor
 from .text import COMMENT, without_comments
 
 _ALWAYS_DEFINED = (
@@ -21,6 +20,8 @@ class Unit:
 
     def __init__(self, sources: dict[str, str], includes: Includes, version: int, selector: str | None = None) -> None:
         """`sources` are clean, by stage, in order. `selector` is a macro to define, such as BUFFER_0."""
+        from .preprocessor import Preprocessor  # Widgets with no code need not wait for pcpp.
+
         defines = dict.fromkeys((*_ALWAYS_DEFINED, *filter(None, [selector])), "1") | {"__VERSION__": str(version)}
         self._preprocessor = Preprocessor(defines, includes)
         tokens = [token for name, text in sources.items() for token in self._preprocessor.read(name, text)]

@@ -64,6 +64,10 @@ def test_other_dialects_are_refused_by_name(source, name):
     assert name in first_error(Shader(source)).message
 
 
+def test_a_slip_in_short_code_is_not_taken_for_twigl():
+    assert "nope" in first_error(Shader("void main() { gl_FragColor = vec4(gl_FragCoord.r, nope, 0, 1); }")).message
+
+
 def test_includes_are_drawn_inspected_and_blamed(tmp_path):
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/half.glsl").write_text('#include "../one.glsl"\nfloat halved(float x) {\n  return x / TWO;\n}')

@@ -15,10 +15,12 @@ export function geekMode({ hasMain, words }: Unit, bare: (name: string, type: st
   return isGeek ? TWIGL : undefined;
 }
 
-/** Why code that has failed to compile was never going to. */
-export function refusal({ parts, words, declared, code }: Unit) {
+/** Why code that has failed to compile, with this log, was never going to. */
+export function refusal({ parts, words, declared, code }: Unit, log: string) {
   if (/^\s*\/\*\s*\{\s*"/.test(parts[1].source) || /\b(isf_FragNormCoord|IMG_\w+_PIXEL)\b/.test(code)) return ISF;
   const isBare = !["uniform", "precision", "mainImage", "mainCubemap"].some((word) => words.has(word));
-  const isShort = /\b(FC|gl_FragCoord)\b/.test(code) && words.has("r") && !/\b(vec[234]|float) r\b/.test(code);
-  return isBare && (isShort || (words.has("FC") && !declared.has("main"))) ? TWIGL : undefined;
+  const isShort = declared.has("main")
+    ? log.includes("'r' : undeclared")
+    : !words.has("main") && /[^.\w][rot]\b/.test(code);
+  return isBare && isShort && /\b(FC|gl_FragCoord)\b/.test(code) ? TWIGL : undefined;
 }

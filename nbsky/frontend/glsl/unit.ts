@@ -25,6 +25,8 @@ export interface Part {
 const EXTENSIONS = ["GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod"];
 const ALWAYS_DEFINED = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH", ...EXTENSIONS];
 const MAX_PARTS = 2000;
+const NO_CHUNK = "three.js has no such chunk, or the shader is not on a mesh";
+const NOT_SENT = "this page does not have that file. A Shader reads its files in Python, by a path in quotes";
 
 export class Unit {
   /** The macros that nbsky defines for it. */
@@ -64,7 +66,7 @@ export class Unit {
         const isChunk = quoted[0] === "<" && Object.hasOwn(chunks, written);
         const name = isChunk ? quoted : link?.name;
         const fail = (why: string) => (this.log += `ERROR: ${number + 1}:${line}: cannot include ${quoted}: ${why}.\n`);
-        if (!name) fail(link?.error ?? "only a running kernel can read a file, whose path must be in quotes");
+        if (!name) fail(/^<\w*>/.test(quoted) ? NO_CHUNK : (link?.error ?? NOT_SENT));
         else if (open.includes(name)) fail(`that makes a cycle, ${[...open, name].join(" > ")}`);
         else if (parts.length > MAX_PARTS) fail(`there are over ${MAX_PARTS} includes`);
         // As in glslViewer, a file is read once. In a function it is a snippet, to be repeated.

@@ -6,14 +6,13 @@ import { Listeners } from "../runtime/listeners";
 import type { View } from "../runtime/view";
 import type { Editor } from "../ui/editor";
 import { moved, offsetOf, positionOf } from "./code/choosing";
-import { Refusal } from "./code/stage";
 import { type Occasion, Painter } from "./painter";
 import type { Kit, Subject, Watch } from "./subject";
 import styles from "./ui/inspector.css";
 import { annotate } from "./ui/notes";
 import { Overlay } from "./ui/overlay";
 import { Panel } from "./ui/panel";
-import { Values } from "./values";
+import { reasonOf, Values } from "./values";
 
 export class Inspector {
   /** Called when there is something new to show. */
@@ -102,8 +101,7 @@ export class Inspector {
       values = await Values.compile(this.kit, pipeline, this.subject, watch);
       return await values.read(this.subject.signal);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return { refusal: error.message, bytes: "" };
+      return { refusal: reasonOf(error), bytes: "" };
     } finally {
       values?.dispose();
     }

@@ -6,12 +6,11 @@ import type { Inputs } from "../pipeline/inputs";
 import type { Pipeline } from "../pipeline/pipeline";
 import { Chore } from "./chore";
 import { NEVER } from "./code/rewriting";
-import { Refusal } from "./code/stage";
 import type { Inspector } from "./inspector";
 import fragment from "./paint.frag.glsl";
 import { Pinned, type Reading } from "./pinned";
 import { mapOf, type Showing, showingOf, steadied, survey, type Survey } from "./scale";
-import { homesOf, Values } from "./values";
+import { homesOf, reasonOf, Values } from "./values";
 
 /**
  * A buffer must run anyway, so its values are a second run, and arrows take a second pass. While frames take longer
@@ -90,8 +89,7 @@ export class Painter {
       this.values = watch.expression ? await Values.compile(kit, pipeline, subject, watch) : undefined;
       this.refusal = "";
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      [this.values, this.refusal] = [undefined, error.message];
+      [this.values, this.refusal] = [undefined, reasonOf(error)];
     }
     old?.dispose();
     if (this.#end.signal.aborted) this.values?.dispose();
@@ -200,8 +198,7 @@ export class Painter {
         const home = homes.find(({ step }) => step.name === this.values?.home.step.name) ?? homes[0];
         pinned = home && (await Pinned.compile(kit, pipeline, home));
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        this.pinRefusal = error.message;
+        this.pinRefusal = reasonOf(error);
       }
     }
     // The old readings stay until there are new ones, or the editor's lines would jump.

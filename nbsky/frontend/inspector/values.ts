@@ -56,6 +56,12 @@ export const complaint = (error: unknown) =>
     .replace(/^ERROR: \d+:\d+: /, "")
     .replace(/\b(nbsky|inspector)_/g, "");
 
+/** Why there are no values. A fault in the inspector must not stop the picture, but a lost context is passed on. */
+export function reasonOf(error: unknown) {
+  if (error instanceof DOMException) throw error;
+  return error instanceof Refusal ? error.message : `nbsky could not work through this code (${error}).`;
+}
+
 export const isCompileError = (error: unknown) => error instanceof Error && "shader" in error;
 
 export class Values {

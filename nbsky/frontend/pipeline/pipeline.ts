@@ -43,8 +43,9 @@ export interface Drawing {
   background?: number[];
 }
 
+/** A mesh may include three.js's chunks, and the one that older tutorials end with. */
 export const programOf = ({ texts, includes }: Code) =>
-  new Program(texts, { ...includes, chunks: "vertex" in texts ? ShaderChunk : {} });
+  new Program(texts, { ...includes, chunks: "vertex" in texts ? { ...ShaderChunk, encodings_fragment: "" } : {} });
 
 const FACE = { width: CUBE_SIDE, height: CUBE_SIDE };
 const OWN_BUFFER = { kind: "buffer", filter: "nearest", wrap: "clamp", flip: false } as const;

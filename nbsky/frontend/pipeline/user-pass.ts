@@ -55,6 +55,7 @@ export class UserPass {
     const key = JSON.stringify([names, candidates.map(({ vertex, fragment, unit }) => [vertex, fragment, unit.log])]);
     if (previous?.key === key && !pass.vertex?.log) return previous;
     const attempts: ShaderError[][] = [];
+    let log = "";
     for (const variant of candidates) {
       const broken = [variant.unit, pass.vertex].find((unit) => unit?.log);
       if (broken) return errorsIn(broken, pass, broken.log);
@@ -62,10 +63,11 @@ export class UserPass {
         return new UserPass(await Pass.compile(gpu, variant), variant, names, key);
       } catch (error) {
         if (!(error instanceof CompileError)) throw error;
+        log += error.message;
         attempts.push(errorsIn((error.shader === "vertex" && pass.vertex) || variant.unit, pass, error.message));
       }
     }
-    const why = refusal(pass.modern);
+    const why = refusal(pass.modern, log);
     return why ? refuse(why) : likeliest(attempts);
   }
 
