@@ -5,7 +5,7 @@ from typing import Any, Self
 
 
 @dataclass(frozen=True)
-class ShaderError:
+class CompileError:
     """One compile error.
 
     `stage` is "image", "common" or a buffer's name. `line` counts from 1 in the user's own text, and `text`

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .text import clean, decode, without_comments
+from .text import clean, read_text, without_comments
 
 #: Someone else's shader must not copy the other files of its folder into an exported page.
 SUFFIXES = (".glsl", ".frag", ".vert", ".fs", ".vs", ".fsh", ".vsh", ".glslinc", ".inc", ".h")
@@ -59,7 +59,7 @@ def gather(texts: Iterable[str], folders: Sequence[Path]) -> Includes:
                     if file.stat().st_size > room:
                         raise ValueError(f"the included files would be over {MAX_BYTES:,} bytes in all")
                     room -= file.stat().st_size
-                    code = clean(decode(file.read_bytes()))
+                    code = clean(read_text(file))
                     is_beside = beside and (beside / path).is_file()
                     name = posixpath.normpath(posixpath.join(posixpath.dirname(source) if is_beside else "", path))
                     name = file.name if Path(name).is_absolute() else name

@@ -1,6 +1,7 @@
 """Source text as editors save it and browsers paste it."""
 
 import re
+from pathlib import Path
 
 # A backslash at the end of a line carries a // comment on to the next.
 COMMENT = re.compile(r"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -8,9 +9,12 @@ _ZERO_WIDTH = re.compile("[\ufeff\u200b]")
 _ODD_SPACE = re.compile(r"[^\S\n\t ]")
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, or UTF-16 with a BOM, as PowerShell saves it. Bytes of other encodings can only be in comments."""
-    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+def read_text(file: Path) -> str:
+    """A shader's file. Bytes that are not UTF-8 can only be in its comments, so they do no harm."""
+    text = file.read_text(encoding="utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise ValueError(f"{file.name} is not UTF-8 text. If it is a shader, save it as UTF-8.")
+    return text
 
 
 def clean(source: str) -> str:

@@ -47,7 +47,7 @@ class Copy:
 
 def _check(reply: dict[str, Any]) -> None:
     if reply["errors"]:
-        raise ShaderError(map(glsl.ShaderError.from_page, reply["errors"]))
+        raise ShaderError(map(glsl.CompileError.from_page, reply["errors"]))
     if reply["faults"]:
         raise RenderError("\n".join(reply["faults"]))
     if reply.get("warning"):

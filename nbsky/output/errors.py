@@ -12,7 +12,7 @@ class RenderError(RuntimeError):
 class ShaderError(ValueError):
     """A shader does not compile. `errors` has each fault's `stage`, `line`, `message` and `text`."""
 
-    def __init__(self, errors: Iterable[glsl.ShaderError]) -> None:
+    def __init__(self, errors: Iterable[glsl.CompileError]) -> None:
         self.errors = list(errors)
         super().__init__(self.errors)
 

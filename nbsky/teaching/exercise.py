@@ -10,7 +10,7 @@ from ipywidgets import Layout, Widget
 from PIL import Image
 from traitlets import Bool, Dict, Float, Instance, List, TraitError, Tuple, Unicode, validate
 
-from nbsky.glsl import ShaderError
+from nbsky.glsl import CompileError
 from nbsky.glsl.includes import gather
 from nbsky.teaching import course, handin
 from nbsky.teaching.card import card
@@ -46,7 +46,7 @@ class Exercise(MeshWidget, InspectedWidget):
     score = Float(None, allow_none=True, read_only=True, help="0 for the starter, 1 for a pass, and None until graded.")
     passed = Bool(False, read_only=True, help="Whether the present source has been found to match.")
     feedback = Unicode(read_only=True, help="The result in words, as the student sees it.")
-    errors = List(Instance(ShaderError), read_only=True, help="The ShaderErrors of the present source.")
+    errors = List(Instance(CompileError), read_only=True, help="The CompileErrors of the present source.")
 
     name = Unicode(read_only=True).tag(sync=True)
     prompt = Unicode(read_only=True).tag(sync=True)
@@ -224,7 +224,7 @@ class Exercise(MeshWidget, InspectedWidget):
         verdict = self._verdict or {}
         graded = verdict.get("source") == self.source
         verdict = verdict if graded else {"score": None, "passed": False, "feedback": "", "errors": []}
-        errors = list(map(ShaderError.from_page, verdict["errors"]))
+        errors = list(map(CompileError.from_page, verdict["errors"]))
         results = {name: verdict[name] for name in ("score", "passed", "feedback")}
         with self.hold_trait_notifications():
             for name, value in {**results, "errors": errors, "graded": graded}.items():

@@ -22,7 +22,7 @@ def export(name, *inputs):
     return {"info": {"name": name}, "renderpass": [{"type": "image", "code": f"// {name}", "inputs": entries}]}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
 def test_a_file_opens_as_editors_save_it(opened, tmp_path, encoding):
     (tmp_path / "a.FRAG").write_bytes(CODE.replace("\n", "\r\n").encode(encoding))
     shader = opened(tmp_path / "a.FRAG", paused=True)
@@ -32,7 +32,7 @@ def test_a_file_opens_as_editors_save_it(opened, tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("name", "content", "words"),
-    [("a.glsl", CODE.encode("utf-16-le"), "save it as UTF-8"), ("a.json", b"{", "a.json.*JSON")],
+    [("a.glsl", CODE.encode("utf-16"), "save it as UTF-8"), ("a.json", b"{", "a.json.*JSON")],
 )
 def test_other_files_are_refused(opened, tmp_path, name, content, words):
     (tmp_path / name).write_bytes(content)

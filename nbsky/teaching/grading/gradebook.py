@@ -10,7 +10,7 @@ from functools import cache
 
 from PIL import Image
 
-from nbsky.glsl import ShaderError
+from nbsky.glsl import CompileError
 from nbsky.glsl.program import MAX_CHARACTERS
 from nbsky.output.notebooks import natural
 from nbsky.teaching import course
@@ -128,7 +128,7 @@ def _row(mark: Mark) -> Row:
         Image.fromarray(mark.picture).convert("RGB").save(picture, "JPEG", quality=85)
     note = "" if verdict["passed"] else verdict["feedback"]
     if verdict["errors"]:
-        error = ShaderError.from_page(verdict["errors"][0])
+        error = CompileError.from_page(verdict["errors"][0])
         note = f"It does not compile. Line {error.line}: {error.message[:300]}"
     return Row("", "", verdict["score"], verdict["passed"], note, picture=picture.getvalue())
 

@@ -11,7 +11,7 @@ from typing import Any
 from ipywidgets import Widget
 from traitlets import Dict, Instance, List, TraitError, Unicode, validate
 
-from nbsky.glsl import Program, ShaderError, is_source
+from nbsky.glsl import CompileError, Program, is_source
 from nbsky.glsl.builtins import CHANNELS
 from nbsky.glsl.includes import gather
 from nbsky.widgets.base.traits import Data, Source, drawn
@@ -39,9 +39,9 @@ class ShaderCode(MeshWidget):
     channels = Source(())
     buffers = Source(as_buffers(None))
     errors = List(
-        Instance(ShaderError),
+        Instance(CompileError),
         read_only=True,
-        help="The ShaderErrors of the present code, once a browser has compiled it.",
+        help="The CompileErrors of the present code, once a browser has compiled it.",
     )
 
     _buffer_sources = drawn(Dict(help="Each buffer's code, which the editor sets."))
@@ -209,7 +209,7 @@ class ShaderCode(MeshWidget):
             errors = self._compiled["errors"]
             self._last_good = self._last_good if errors else self._texts
             self._fallback = None if self._last_good == self._texts else self._last_good
-        self.set_trait("errors", list(map(ShaderError.from_page, errors)))
+        self.set_trait("errors", list(map(CompileError.from_page, errors)))
 
     def _pinned(self) -> dict[str, Any]:
         return {**super()._pinned(), "uniforms": self._values._numbers()}

@@ -10,7 +10,7 @@ from typing import Any
 from nbsky.glsl import Program, is_source
 from nbsky.glsl.builtins import CUBE
 from nbsky.glsl.shadertoy import BUFFERS, Export, Input, read_exports
-from nbsky.glsl.text import decode
+from nbsky.glsl.text import read_text
 from nbsky.sky import Sky
 from nbsky.widgets.shader.channels import FILTERS, WRAPS, Buffer, Channel, Unavailable, as_channels, by_sampler
 from nbsky.widgets.shader.code import as_folders
@@ -24,10 +24,7 @@ _NAMED_FILE = re.compile(r"\S+\.(?:(?P<picture>jpe?g|png|webp)|mp4|webm|ogv)\b",
 def _text_of(file: Path) -> str:
     if file.stat().st_size > MAX_BYTES:
         raise ValueError(f"{file} is over {MAX_BYTES >> 20} MiB, which is too large for a shader.")
-    text = decode(file.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in text:
-        raise ValueError(f"{file} is not UTF-8 text. If it is a shader, save it as UTF-8.")
-    return text
+    return read_text(file)
 
 
 def read(

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from traitlets import Bool, Dict, Instance, List, TraitError, Unicode, observe, validate
 
-from nbsky.glsl import ShaderError
+from nbsky.glsl import CompileError
 from nbsky.sky.model.directions import direction
 from nbsky.sky.model.tone import to_srgb
 from nbsky.widgets.base.traits import Number, Source, drawn, hex_color
@@ -42,7 +42,7 @@ class LitScene(Viewpoint):
     reflections = drawn(Bool(True, help="Whether shiny objects reflect the sky."))
     ground = drawn(Source(False, help="True catches shadows on the sky's own ground; a colour makes a disc."))
     ground_height = Number(None, help="None is the objects' lowest point when they were added.").tag(sync=True)
-    errors = List(Instance(ShaderError), read_only=True, help="Those of ShaderMaterials, once a page has drawn them.")
+    errors = List(Instance(CompileError), read_only=True, help="Those of ShaderMaterials, once a page has drawn them.")
 
     _errors = List(Dict()).tag(sync=True)
     _sun_for = Unicode(None, allow_none=True, help="The sky that the sun was last aimed for.").tag(sync=True)
@@ -50,7 +50,7 @@ class LitScene(Viewpoint):
 
     @observe("_errors")
     def _take_errors(self, change: Any) -> None:
-        self.set_trait("errors", list(map(ShaderError.from_page, change.new)))
+        self.set_trait("errors", list(map(CompileError.from_page, change.new)))
 
     @property
     def sunlight(self) -> Any:
