@@ -6,14 +6,13 @@ import { Listeners } from "../runtime/listeners";
 import type { View } from "../runtime/view";
 import type { Editor } from "../ui/editor";
 import { moved, offsetOf, positionOf } from "./code/choosing";
-import { Refusal } from "./code/stage";
-import { Painter } from "./painter";
+import { type Occasion, Painter } from "./painter";
 import type { Kit, Subject, Watch } from "./subject";
 import styles from "./ui/inspector.css";
 import { annotate } from "./ui/notes";
 import { Overlay } from "./ui/overlay";
 import { Panel } from "./ui/panel";
-import { Values } from "./values";
+import { reasonOf, Values } from "./values";
 
 export class Inspector {
   /** Called when there is something new to show. */
@@ -88,11 +87,11 @@ export class Inspector {
   }
 
   /** Follow a pipeline's latest step. Returns the painter, if it has values to show in place of the picture. */
-  async update(pipeline: Pipeline, signal: AbortSignal, moving: boolean, exact = false) {
+  async update(pipeline: Pipeline, signal: AbortSignal, occasion: Occasion) {
     if (this.painter?.pipeline !== pipeline) this.release();
     if (!this.isOpen || !pipeline.ready) return undefined;
     const painter = (this.painter ??= new Painter(this, pipeline));
-    return (await painter.update(signal, moving, exact)) && painter === this.painter ? painter : undefined;
+    return (await painter.update(signal, occasion)) && painter === this.painter ? painter : undefined;
   }
 
   /** For Python: the values at the pipeline's latest step, or the reason that there are none. */
@@ -102,8 +101,7 @@ export class Inspector {
       values = await Values.compile(this.kit, pipeline, this.subject, watch);
       return await values.read(this.subject.signal);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return { refusal: error.message, bytes: "" };
+      return { refusal: reasonOf(error), bytes: "" };
     } finally {
       values?.dispose();
     }

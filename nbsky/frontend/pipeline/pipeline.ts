@@ -43,8 +43,9 @@ export interface Drawing {
   background?: number[];
 }
 
+/** A mesh may include three.js's chunks, and the one that older tutorials end with. */
 export const programOf = ({ texts, includes }: Code) =>
-  new Program(texts, { ...includes, chunks: "vertex" in texts ? ShaderChunk : {} });
+  new Program(texts, { ...includes, chunks: "vertex" in texts ? { ...ShaderChunk, encodings_fragment: "" } : {} });
 
 const FACE = { width: CUBE_SIDE, height: CUBE_SIDE };
 const OWN_BUFFER = { kind: "buffer", filter: "nearest", wrap: "clamp", flip: false } as const;
@@ -58,6 +59,8 @@ export class Pipeline {
   size: Size = { width: 1, height: 1 };
   /** Those of the latest step. */
   inputs?: Inputs;
+  /** The inspector's program. A value may follow the clock or the pointer, though the picture does not. */
+  inspected?: UserPass;
   /** The image is last. */
   steps: Step[] = [];
   #defaults: Record<string, unknown> = {};
@@ -98,7 +101,7 @@ export class Pipeline {
 
   /** Whether some pass reads one of these uniforms. */
   uses(...names: string[]) {
-    return this.steps.some(({ compiled }) => compiled.uses(...names));
+    return this.steps.some(({ compiled }) => compiled.uses(...names)) || Boolean(this.inspected?.uses(...names));
   }
 
   /** In words, the samplers that are read and have been given nothing. */
