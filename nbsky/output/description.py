@@ -38,20 +38,26 @@ def describe(
     models = {each.model_id: each.get_state() for each in others if not isinstance(each, Blob)}
     blobs = {each.id: bytes(each.value) for each in others if isinstance(each, Blob)}
     sight = widget._sight()
-    sight = sight._replace(**{name: start[name] for name in sight._fields if name in start})
+    sights = [sight._replace(**{name: start[name] for name in sight._fields if name in start})]
+    for stop in (present.get("_tour") or {}).get("stops", ()):
+        sights.append(sights[-1]._replace(yaw=stop["yaw"], pitch=stop["pitch"], fov=stop["fov"] or sights[-1].fov))
     for sky in (each for each in others if isinstance(each, SkyAsset)):
-        models[sky.id], tiles = sky.described([] if detail == "none" else _places(sky, sight, detail == "full"))
+        models[sky.id], tiles = sky.described([] if detail == "none" else _places(sky, sights, detail == "full"))
         blobs |= tiles
     description = {"widget": widget.model_id, "models": models | {widget.model_id: state | commands.records(script)}}
     return description, blobs
 
 
-def _places(sky: SkyAsset, sight: Sight, is_full: bool) -> list[Place]:
-    """Every level up to that of a full screen, so that a small picture need not hold a large cube."""
+def _places(sky: SkyAsset, sights: list[Sight], is_full: bool) -> list[Place]:
+    """What the first sight needs all round and each has in view, at the widget's size and at full screen.
+
+    The levels below go too, so that a small picture need not hold a large cube.
+    """
     tiles = sky.tiles
-    screen = sight._replace(width=FULL_SCREEN[0], height=FULL_SCREEN[1])
-    places = [*sky.all_round(screen), *sky.in_view(screen), *sky.all_round(sight), *sky.in_view(sight)]
-    last = len(tiles.sides) - 1 if is_full else max(place.level for place in sky.all_round(screen))
+    screens = [sight._replace(width=FULL_SCREEN[0], height=FULL_SCREEN[1]) for sight in sights]
+    places = sky.all_round(sights[0]) + sky.all_round(screens[0])
+    last = len(tiles.sides) - 1 if is_full else max(place.level for place in places)
+    places += [place for sight in sights + screens for place in sky.in_view(sight)]
     for level in range(last + 1):
-        places += tiles.whole(level) if level <= screen.level(tiles) else tiles.covering(level)
+        places += tiles.whole(level) if level <= screens[0].level(tiles) else tiles.covering(level)
     return list(dict.fromkeys(places))

@@ -20,11 +20,12 @@ class Link:
         self._free_at = {"up": 0, "down": 0}
         self._port = int(server.url.rpartition(":")[2])
         self._loop = asyncio.new_event_loop()
-        self._listener = self._loop.run_until_complete(asyncio.start_server(self._serve, "127.0.0.1", 0))
-        self.server = copy.copy(server)
-        self.server.url = f"http://127.0.0.1:{self._listener.sockets[0].getsockname()[1]}"
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
+        starting = asyncio.start_server(self._serve, "127.0.0.1", 0)
+        self._listener = asyncio.run_coroutine_threadsafe(starting, self._loop).result()
+        self.server = copy.copy(server)
+        self.server.url = f"http://127.0.0.1:{self._listener.sockets[0].getsockname()[1]}"
 
     def limit(self, megabits=float("inf"), round_trip=0.0):
         """Megabits a second each way, and seconds."""
@@ -34,7 +35,7 @@ class Link:
         from_server, to_server = await asyncio.open_connection("127.0.0.1", self._port, limit=4 * PACKET)
         # What the link cannot carry yet waits at the server, as it would behind a real one.
         to_server.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 16 * PACKET)
-        with contextlib.suppress(asyncio.CancelledError):
+        with contextlib.suppress(asyncio.CancelledError), contextlib.closing(to_server), contextlib.closing(to_browser):
             await asyncio.gather(
                 self._carry(from_browser, to_server, "up"), self._carry(from_server, to_browser, "down")
             )

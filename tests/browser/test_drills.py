@@ -4,8 +4,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.browser.hosts import until
+from tests.browser.hosts import new_page, until
+from tests.browser.lab import Lab
+from tests.browser.link import Link
+from tests.browser.photographs import write_hdr
 from tests.browser.picture import Picture, activity, difference, rest
+from tests.browser.test_skybox_opening import MEMORY, zoom
 
 pytestmark = pytest.mark.slow
 
@@ -102,6 +106,47 @@ def test_a_16k_panorama_is_sharp_when_zoomed_in(lab, tmp_path):
     lab.run("w.fov = 3")
     until(lambda: picture.pixels().std() > 95, timeout=90)
     assert lab.page.evaluate("probes.contexts.length") == contexts
+
+
+def test_an_8k_hdr_keeps_its_connection_at_2_megabits_and_its_gpu_budget(server, browser, skies):
+    write_hdr(server.folder / "8k.hdr", 8192)
+    with Link(server) as link:
+        lab = Lab(link.server, new_page(browser, MEMORY, viewport={"width": 2000, "height": 1300}), "slow.ipynb")
+        link.limit(megabits=2, round_trip=0.04)
+        sockets = link.sockets
+        # The second cell has the whole sphere sent at once.
+        picture = lab.show("w = nbsky.Skybox('8k.hdr', width=1280, height=720); w", "pass")
+        lab.run("shot = w.capture()")
+        until(lambda: lab.value("shot.done()"), timeout=300)
+        assert link.sockets == sockets
+        assert lab.page.evaluate("probes.largest") < 1e6
+
+        link.limit()
+        lab.run("w.width, w.height, w.yaw, w.pitch = 1920, 1080, 45, 35")
+        for fov in (75, 45, 20):
+            zoom(picture, fov)
+            lab.run("shot = w.capture()")
+            until(lambda: lab.value("shot.done()"), timeout=120)
+            assert difference(lab.value("shot.result()"), lab.value("np.asarray(w.snapshot())")) < 1
+        print(lab.page.evaluate("peakBytes"))
+        assert lab.page.evaluate("peakBytes") < 256e6
+        lab.close()
+
+
+def test_a_page_of_large_skies_keeps_to_its_budget_and_each_is_sharp_when_seen(open_lab):
+    lab = open_lab("large.ipynb", script=MEMORY)
+    lab.run("""
+        def make(i):
+            faces = np.full((6, 2048, 2048, 3), 20 * i, "uint8")
+            faces[:, :, np.arange(2048) % 8 < 4, 0] = 255
+            return nbsky.Skybox(Sky.open(faces, "faces"), width=200, height=800, controls=False)
+    """)
+    lab.show(*(f"w{i} = make({i}); w{i}" for i in range(8)))
+    for i in [*range(8), 0]:
+        lab.scroll_to(i, "center")
+        lab.run(f"w{i}.yaw += 90")
+        assert difference(lab.captured(f"w{i}.capture()"), lab.value(f"np.asarray(w{i}.snapshot())")) < 8
+    assert 600e6 < lab.page.evaluate("peakBytes") < 830e6  # The budget leaves out previews.
 
 
 def test_a_hidden_tab_draws_nothing_and_comes_back_right(lab):

@@ -108,7 +108,8 @@ def test_no_message_passes_a_megabyte_and_a_large_picture_arrives_exactly(lab):
         }'''
         channels = [nbsky.Channel(data, flip=False), nbsky.Channel(sky, filter="nearest")]
         buffers = {"A": nbsky.Buffer(code, channels)}
-        s = nbsky.Shader("void main() { gl_FragColor = vec4(1); }", buffers=buffers, width=400, height=16, paused=True); s
+        white = "void main() { gl_FragColor = vec4(1); }"
+        s = nbsky.Shader(white, buffers=buffers, width=400, height=16, paused=True); s
     """)
     seen = lab.captured("s.capture('A')")
     assert np.array_equal(seen[-1], lab.value("data[299]"))

@@ -153,7 +153,7 @@ def decoded(picture):
 def received(sky, level=-1, exact=False):
     """The sky as a browser would rebuild it from the tiles of one level."""
     tiles = sky.tiles(exact)
-    places = tiles.whole(level % len(tiles.sides))
+    places = sorted(tiles.whole(level % len(tiles.sides)))
     parts = [decoded(each)[1:-1, 1:-1] for each in tiles.pictures(places)]
     count = places[-1].row + 1
     columns = [np.vstack(parts[start : start + count]) for start in range(0, len(parts), count)]

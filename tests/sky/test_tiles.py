@@ -5,9 +5,20 @@ import pytest
 from PIL import Image, JpegImagePlugin
 
 from nbsky.sky import Sky
+from nbsky.sky.io.formats import pillow
 from nbsky.sky.io.tiles import Place
 from nbsky.sky.model.directions import direction
-from tests.sky.specimens import WORDS, assert_shows_scene, decoded, encoded, energy, panorama, received, sheet
+from tests.sky.specimens import (
+    WORDS,
+    assert_shows_scene,
+    decoded,
+    encoded,
+    energy,
+    panorama,
+    received,
+    sheet,
+    swapped_profile,
+)
 
 
 def noise(*shape):
@@ -89,3 +100,11 @@ def test_a_narrow_picture_has_all_its_detail_in_few_tiles():
 def test_a_tile_that_there_is_not_is_refused(name):
     with pytest.raises(ValueError, match="no tile"):
         Sky.open(panorama()).tiles().place(name)
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"icc_profile": swapped_profile()}])
+def test_a_huge_jpeg_is_decoded_in_place_to_the_same_pixels(monkeypatch, options):
+    data = encoded(panorama(250), "jpeg", **options)
+    usual = Sky.open(data).equirect()
+    monkeypatch.setattr(pillow, "_HUGE_PIXELS", 1)
+    assert np.array_equal(Sky.open(data).equirect(), usual)

@@ -32,7 +32,7 @@ class Cube extends Asset {
   protected async load() {
     const { gpu, tiles, level, signal } = this;
     const across = tiles.across(level);
-    const faces = [0, 1, 2, 3, 4, 5].map((face) =>
+    const faces = [4, 0, 1, 5, 3, 2].map((face) =>
       Array.from({ length: across ** 2 }, (_, at): Place => [level, face, at % across, Math.floor(at / across)]),
     );
     await tiles.expect(faces.flat(), signal);
@@ -53,7 +53,7 @@ class Cube extends Asset {
           width: viewport.width - 2,
           height: viewport.height - 2,
         };
-        cube.texture.mipmapsAutoUpdate = face === 5 && index === places.length - 1;
+        cube.texture.mipmapsAutoUpdate = face === 2 && index === places.length - 1;
         if (!signal.aborted) copyOf(gpu, texture).draw(cube, { face, viewport, scissor });
         texture.dispose();
       };

@@ -48,7 +48,10 @@ class Widgets:
         if isinstance(widget, Exercise):
             start |= {"source": widget.starter}  # A teacher may have tried the solution.
         description, blobs = describe(widget, start | {"_peers": getattr(widget, "_peers", [])}, script)
-        self._models |= description["models"]
+        for id, state in description["models"].items():
+            if "sent" in state and id in self._models:  # Widgets that share a sky may need different tiles of it.
+                state["sent"] |= self._models[id]["sent"]
+            self._models[id] = state
         self._blobs[widget.model_id] = blobs
 
     def html(self, widget: Widget, model_id: str) -> str:
@@ -101,4 +104,7 @@ class Widgets:
     def data(self) -> dict[str, Any]:
         blobs = {name: data for each in self._blobs.values() for name, data in each.items()}
         files = {name: self._writer.assets.add_bytes(data) for name, data in blobs.items()}
+        for state in self._models.values():
+            if "sent" in state:  # A widget that was described twice has left the tiles of its first view behind.
+                state["sent"] = {name: tile for name, tile in state["sent"].items() if tile[1] in files}
         return {"models": self._models, "files": files, "links": self._links()}

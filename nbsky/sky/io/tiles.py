@@ -92,8 +92,9 @@ class Tiles:
         return place
 
     def whole(self, level: int) -> list[Place]:
+        """Round the horizon first, then down and up."""
         count = across(self.sides[level])
-        return [Place(level, *index) for index in np.ndindex(6, count, count)]
+        return [Place(level, face, *index) for face in (4, 0, 1, 5, 3, 2) for index in np.ndindex(count, count)]
 
     def covering(self, level: int) -> list[Place]:
         """The tiles that may show any of the picture, which need not fill the sphere."""

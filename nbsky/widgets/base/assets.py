@@ -99,23 +99,25 @@ class SkyAsset(Asset):
         return self._blobs.values()
 
     def in_view(self, sight: Sight) -> list[Place]:
-        return [] if self._is_sampled else sight.in_view(self.tiles)
+        """A shader may look anywhere, so it starts with a small cube."""
+        return self.tiles.whole(self.tiles.level(0)) if self._is_sampled else sight.in_view(self.tiles)
 
     def all_round(self, sight: Sight) -> list[Place]:
         return self.tiles.whole(self.tiles.level(SAMPLED_SIDE)) if self._is_sampled else sight.all_round(self.tiles)
 
-    def deliver(self, places: Iterable[Place], allowance: float = np.inf) -> None:
-        """Send those that have not gone, until about `allowance` bytes have. The page draws them as they come."""
-        lacking = [place for place in places if place not in self._blobs]
-        while lacking and allowance > 0 and not self.error and self.comm is not None:
-            # The list of what has gone is sent whole, so less often as it grows.
-            count = 4 if allowance < np.inf else 4 + len(self._blobs) // 16
+    def deliver(self, places: Iterable[Place], allowance: float = np.inf) -> int:
+        """Send those that have not gone, until about `allowance` bytes have. Returns how many bytes that was."""
+        lacking, total = [place for place in dict.fromkeys(places) if place not in self._blobs], 0
+        while lacking and total < allowance and not self.error and self.comm is not None:
+            # The page hears of each batch. The list of what has gone is sent whole, so less often as it grows.
+            count = 4 + len(self._blobs) // 64
             batch, lacking = lacking[:count], lacking[count:]
             try:
                 self.sent = self.sent | self._open_blobs(batch)
-                allowance -= sum(len(self._blobs[place].value) for place in batch)
+                total += sum(len(self._blobs[place].value) for place in batch)
             except (SkyError, MemoryError) as error:  # The cell may have ended, so the picture shows the message.
                 self.error = str(error) or "the kernel ran out of memory."
+        return total
 
     def _open_blobs(self, places: list[Place]) -> dict[str, list[str]]:
         pictures = dict(zip(places, self.tiles.pictures(places), strict=True))
@@ -145,7 +147,7 @@ def _on_request(asset: SkyAsset, content: dict[str, Any], buffers: list[memoryvi
     """A page asks again only when an answer has reached it, so nothing else waits behind more than one answer."""
     SkyAsset.pixel_ratio = min(max(content["ratio"], 1), 3)
     if content["turn"] == asset.turn:  # Others have waited behind a cell, and are out of date.
-        asset.deliver(dict.fromkeys(map(asset.tiles.place, content["names"])), MESSAGE_BYTES)
+        asset.deliver(map(asset.tiles.place, content["names"]), MESSAGE_BYTES)
         asset.turn += 1
 
 

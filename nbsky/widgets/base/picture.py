@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
 MAX_SECONDS = 1800
 #: The widest that a picture which fills its cell is likely to be, in CSS pixels.
 _CELL_WIDTH = 1400
+#: Bytes of sky at one go. Jupyter's server hangs up if its ping waits a minute, as it would behind more at 2 Mbit/s.
+_MAX_UNASKED = 12e6
 _VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -51,6 +54,7 @@ class PictureWidget(EngineWidget):
     _latest_time: float = MAX_SECONDS
     _description: SceneDescription | None = None
     _sending: Postponed | None = None
+    _unasked = 0
     _showing: tuple[list[str], Sight | None] = ([], None)
 
     def __init__(self, **traits: Any) -> None:
@@ -122,12 +126,13 @@ class PictureWidget(EngineWidget):
     def _send_view(self) -> None:
         sight = self._sight().scaled(SkyAsset.pixel_ratio)
         for sky in self._holdings.skies:
-            sky.deliver(sky.in_view(sight))
+            self._unasked += sky.deliver(sky.in_view(sight))
 
-    def _send_sphere(self) -> None:
+    def _send_sphere(self, has_page: bool) -> None:
         sight = self._sight().scaled(SkyAsset.pixel_ratio)
         for sky in self._holdings.skies:
-            sky.deliver(sky.all_round(sight))
+            self._unasked += sky.deliver(sky.all_round(sight), _MAX_UNASKED - self._unasked if has_page else math.inf)
+        self._unasked = 0
 
     def send_state(self, key: Keys = None) -> None:
         super().send_state(key)

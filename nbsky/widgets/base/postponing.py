@@ -11,19 +11,21 @@ from typing import Any
 from IPython import get_ipython
 
 
-def _request(shell: Any) -> tuple[str, dict[str, Any]]:
-    """The type and content of the message that the kernel is handling."""
+def _request(shell: Any) -> tuple[str, bool]:
+    """The type of the message that the kernel is handling, and whether it comes from a page."""
     message = getattr(shell, "parent_header", None) or {}
-    return message.get("header", {}).get("msg_type", ""), message.get("content", {})
+    kind = message.get("header", {}).get("msg_type", "")
+    # nbconvert and its like have no page, and say that nobody can type.
+    return kind, kind == "comm_msg" or bool(message.get("content", {}).get("allow_stdin"))
 
 
 class Postponed:
-    """Sends a widget's skies: `first` is what is in view, and `rest` is all round.
+    """Sends a widget's skies: `first` what is in view, and `rest` all round, told whether a page could ask instead.
 
     A new widget waits for its output: until it is displayed, anything else is, or its cell ends.
     """
 
-    def __init__(self, first: Callable[[], None], rest: Callable[[], None]) -> None:
+    def __init__(self, first: Callable[[], None], rest: Callable[[bool], None]) -> None:
         self._first, self._rest = first, rest
         self._shell = get_ipython()
         in_cell = hasattr(self._shell, "kernel") and threading.current_thread() is threading.main_thread()
@@ -37,11 +39,10 @@ class Postponed:
 
     def send(self, cell_ends: bool = False) -> None:
         self._first()
-        kind, content = _request(self._shell)
-        # nbconvert and its like have no page, and say that nobody can type.
-        is_watched = kind == "execute_request" and content.get("allow_stdin")
-        if kind != "comm_msg" and not (is_watched and (cell_ends or self._shell.displayhook.is_active)):
-            self._rest()
+        kind, has_page = _request(self._shell)
+        listens_next = has_page and (kind == "comm_msg" or cell_ends or self._shell.displayhook.is_active)
+        if not listens_next:
+            self._rest(has_page)
         elif not self._owes_rest:
             self._owes_rest = True
             self._shell.events.register("pre_execute", self._before_cell)
@@ -57,9 +58,10 @@ class Postponed:
         self.send(cell_ends=True)
 
     def _before_cell(self) -> None:
-        if _request(self._shell)[0] == "execute_request":  # A widget's message raises the same event.
+        kind, has_page = _request(self._shell)
+        if kind == "execute_request":  # A widget's message raises the same event.
             self.cancel()
-            self._rest()
+            self._rest(has_page)
 
     def cancel(self) -> None:
         if self.waiting:

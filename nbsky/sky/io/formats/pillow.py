@@ -40,6 +40,7 @@ _UPRIGHT = {
     8: (1, -1, 1),
 }
 _FAILURES = (OSError, SyntaxError, ValueError, TypeError, EOFError, RuntimeError, struct.error)
+_HUGE_PIXELS = 2**25
 _guard = threading.RLock()
 
 
@@ -137,6 +138,24 @@ def image_pixels(name: str, image: Image.Image, alpha: bool = False) -> np.ndarr
     return pixels
 
 
+def _pixels_in_place(name: str, image: Image.Image) -> np.ndarray:
+    """`image_pixels` for an upright RGB JPEG that is not yet decoded, in 4 bytes a pixel instead of 7.
+
+    Pillow decodes into memory that an image already has, and keeps 4 bytes a pixel. Rows then close up to 3.
+    """
+    width, height = image.size
+    memory = np.empty(4 * width * height, np.uint8)
+    image.im = Image.frombuffer("RGBX", image.size, memory, "raw", "RGBX", 0, 1).im
+    _load(name, image)
+    convert = srgb_converter(name, image.info.get("icc_profile"), "RGB") or np.asarray
+    for top in range(0, height, 16):
+        band = convert(image.crop((0, top, width, min(top + 16, height))).convert("RGB"))
+        memory[3 * width * top :][: band.size] = band.ravel()
+    image.close()
+    memory.resize((height, width, 3), refcheck=False)
+    return memory
+
+
 def image_array(name: str, image: Image.Image) -> np.ndarray:
     """The upright values of a float or 16-bit grey image, as they are."""
     _load(name, image)
@@ -178,7 +197,9 @@ def _jpeg_raster(name: str, data: bytes, header: Image.Image, is_bare: bool) -> 
         image = open_header(name, io.BytesIO(content), "jpeg")
         scale = min(factor, 8, *image.size)  # libjpeg scales as it decodes, by up to 8
         image.draft(None, (image.width // scale, image.height // scale))
-        return shrink(image_pixels(name, image), factor / scale)
+        is_plain = image.mode == "RGB" and _orientation(image) == 1
+        is_huge = is_plain and image.width * image.height >= _HUGE_PIXELS
+        return shrink((_pixels_in_place if is_huge else image_pixels)(name, image), factor / scale)
 
     raster = Raster(name, upright_size(header), False, lambda: draft(1), lambda: digest(data), draft)
     raster.metadata = _xmp(header)
