@@ -26,7 +26,8 @@ const PATIENCE = 10_000;
 export class Tiles extends Asset {
   shape: Shape = { sides: [], hdr: false, gain: 1, density: 0 };
   model?: Model;
-  #sent: Record<string, [format: string, id: string]> = {};
+  /** Each tile's format, and its bytes or their id. */
+  #sent: Record<string, [string, string | DataView<ArrayBuffer>]> = {};
   #counts: number[] = [];
   #arrived = new Listeners();
   /** What is waited for, and the last request. */
@@ -45,7 +46,7 @@ export class Tiles extends Asset {
     this.shape = model.get("shape") as Shape;
     const read = () => {
       const had = this.#wholeLevels;
-      this.#sent = model.get("sent") as Record<string, [string, string]>;
+      Object.assign(this.#sent, model.get("sent"), model.get("loose"));
       this.#counts = this.shape.sides.map(() => 0);
       for (const name in this.#sent) this.#counts[parseInt(name)]++;
       this.#arrived.call();
@@ -55,7 +56,7 @@ export class Tiles extends Asset {
       this.error = model.get("error") as string;
       this.announce();
     };
-    model.on("sent", read, this.signal);
+    for (const key of ["sent", "loose"]) model.on(key, read, this.signal);
     model.on("turn", () => this.#ask(), this.signal);
     for (const key of ["lighting", "error"]) model.on(key, report, this.signal);
     read();
@@ -124,7 +125,8 @@ export class Tiles extends Asset {
     const decodeOne = async (place: Place, index: number) => {
       const [format, data] = cut?.[index] ?? this.#sent[String(place)];
       const size = this.area(place);
-      return decode({ format, ...size }, typeof data === "string" ? await host.bytes(data) : data, size, sampling);
+      const view = typeof data === "string" ? await host.bytes(data) : data;
+      return decode({ format, ...size }, new Uint8Array(view.buffer, view.byteOffset, view.byteLength), size, sampling);
     };
     return Promise.all(places.map(decodeOne));
   }

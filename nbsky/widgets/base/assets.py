@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
+from IPython import get_ipython
 from traitlets import Dict, Int, Unicode
 
 from nbsky.sky import Sky, SkyError
@@ -77,6 +79,7 @@ class SkyAsset(Asset):
 
     shape = Data()
     sent = Dict(help="For each tile's name, its format and the id of its bytes.").tag(sync=True)
+    loose = Dict(help="The latest tile that went without a model: its format and bytes.").tag(sync=True)
     turn = Int(help="How many requests have been answered.").tag(sync=True)
     lighting = Data()
     error = Unicode().tag(sync=True)
@@ -119,6 +122,19 @@ class SkyAsset(Asset):
                 self.error = str(error) or "the kernel ran out of memory."
         return total
 
+    def answer(self, places: Iterable[Place]) -> None:
+        """Send a page about one message's worth of the tiles that it wants."""
+        if get_ipython():
+            self.deliver(places, MESSAGE_BYTES)
+        else:  # marimo opens no model outside a cell, and saves none.
+            allowance = MESSAGE_BYTES
+            for place in takewhile(lambda _: allowance > 0, places):
+                (picture,) = self.tiles.pictures([place])
+                self.loose = {str(place): [picture.format, picture.data]}
+                allowance -= len(picture.data)
+            self.loose = {}
+        self.turn += 1
+
     def _open_blobs(self, places: list[Place]) -> dict[str, list[str]]:
         pictures = dict(zip(places, self.tiles.pictures(places), strict=True))
         self._blobs |= {place: Blob(picture.data) for place, picture in pictures.items()}
@@ -147,8 +163,7 @@ def _on_request(asset: SkyAsset, content: dict[str, Any], buffers: list[memoryvi
     """A page asks again only when an answer has reached it, so nothing else waits behind more than one answer."""
     SkyAsset.pixel_ratio = min(max(content["ratio"], 1), 3)
     if content["turn"] == asset.turn:  # Others have waited behind a cell, and are out of date.
-        asset.deliver(map(asset.tiles.place, content["names"]), MESSAGE_BYTES)
-        asset.turn += 1
+        asset.answer(map(asset.tiles.place, content["names"]))
 
 
 class Holdings(dict[Any, Any]):
