@@ -60,9 +60,11 @@ def zoom(picture, fov):
 def test_a_page_gets_what_its_size_needs_and_asks_for_more_as_it_zooms(lab, patches):
     sky = Sky.open(patches)
     picture = lab.show(f"w = nbsky.Skybox({patches!r}, yaw=175, pitch=10, width=320, height=200); w")
-    until(lambda: levels(lab) == [6, 24])
+    picture.expect(sky.view(175, 10, 75, (320, 200)), 4)
+    rest(lab.page)
+    assert lab.value("w._holdings['sky'].turn") > 0, "between cells, the page asks for what is out of view"
+    assert levels(lab) == [6, 24]
     before = lab.captured("w.capture()")
-    assert difference(before, sky.view(175, 10, 75, (320, 200))) < 4
     assert np.median(np.abs(before - sky.view(175, 10, 75, (320, 200)).astype(int))) <= 1, "no colour is shifted"
     zoom(picture, 10)
     picture.expect(sky.view(175, 10, 10, (320, 200)), 1.5)
@@ -160,13 +162,13 @@ def test_an_export_zooms_as_far_as_a_full_screen_needs_or_to_the_full_detail(exp
 
 
 def test_a_failed_allocation_lowers_the_detail(exported, patches):
-    box = Skybox(patches, width=320, height=200)
-    expected = box.sky.view(size=(320, 200))
-    # The cube takes 14 MB, the preview 3.4 and a tile 0.6.
-    exported(box, script=f"{MEMORY}; window.limit = 12e6").expect(expected, 4)
+    box = Skybox(patches, fov=40, width=320, height=200)
+    expected = box.sky.view(fov=40, size=(320, 200))
+    # The cube takes 14 MB, the preview 3.4 and a tile 0.6. Without the cube, the tiles in view still fit.
+    exported(box, script=f"{MEMORY}; window.limit = 12e6").expect(expected, 1.5)
     picture = exported(box, script=f"{MEMORY}; window.limit = 4.2e6")
     rest(picture.page)
-    assert difference(picture.expect(expected, 12), expected) > 4
+    assert difference(picture.expect(expected, 6), expected) > 1.5
 
 
 def test_a_still_sky_is_drawn_once(lab):

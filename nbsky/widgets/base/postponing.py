@@ -40,8 +40,8 @@ class Postponed:
     def send(self, cell_ends: bool = False) -> None:
         self._first()
         kind, has_page = _request(self._shell)
-        listens_next = has_page and (kind == "comm_msg" or cell_ends or self._shell.displayhook.is_active)
-        if not listens_next:
+        # The display hook has a message under way only while it shows a cell's last value.
+        if not has_page or not (kind == "comm_msg" or cell_ends or getattr(self._shell.displayhook, "msg", None)):
             self._rest(has_page)
         elif not self._owes_rest:
             self._owes_rest = True
