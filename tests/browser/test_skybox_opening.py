@@ -40,7 +40,7 @@ MEMORY = """{
 
 @pytest.fixture(scope="module")
 def patches(tmp_path_factory):
-    """Its cubes have sides of 326, 652 and 1,304."""
+    """Its cubes have sides of 256, 652 and 1,304."""
     path = tmp_path_factory.mktemp("skies") / "patches.jpg"
     patchwork(4096, 2048).save(path, quality=95)
     return str(path)
@@ -164,9 +164,9 @@ def test_an_export_zooms_as_far_as_a_full_screen_needs_or_to_the_full_detail(exp
 def test_a_failed_allocation_lowers_the_detail(exported, patches):
     box = Skybox(patches, fov=40, width=320, height=200)
     expected = box.sky.view(fov=40, size=(320, 200))
-    # The cube takes 14 MB, the preview 3.4 and a tile 0.6. Without the cube, the tiles in view still fit.
+    # The cube takes 14 MB, the preview 2.1 and a tile 0.6. Without the cube, the tiles in view still fit.
     exported(box, script=f"{MEMORY}; window.limit = 12e6").expect(expected, 1.5)
-    picture = exported(box, script=f"{MEMORY}; window.limit = 4.2e6")
+    picture = exported(box, script=f"{MEMORY}; window.limit = 2.6e6")
     rest(picture.page)
     assert difference(picture.expect(expected, 6), expected) > 1.5
 

@@ -58,15 +58,17 @@ def gain_for(parts: list[np.ndarray]) -> float:
 
 
 def halves(light: np.ndarray, gain: float, exact: bool) -> Picture:
-    """Half floats, deflated. Unless `exact` they are rounded, by at most 0.4%, which is as fine as a Radiance file.
+    """Half floats, deflated. Unless `exact` they are rounded by up to 0.4%, as in a Radiance file, or 0.8% in grain.
 
     A half's bits count up as its logarithm does, so neighbours differ by small whole numbers at any brightness. The
     first byte is how many low bits were dropped. Then come each value's difference from the one before, as planes of
     green, red less green and blue less green, with the sign in the lowest bit: all low bytes, then all high bytes.
     """
     bits = np.minimum(light / gain, _MAX_HALF).astype(np.float16).view(np.uint16) & 0x7FFF
+    is_grainy = np.percentile(np.abs(np.diff(bits[::16, :, 1].astype(int))), 25) >= 2 ** (_SPARE_BITS - 1)
     # The smallest halves have no leading one, and so no bits to spare.
-    spare = 0 if exact or np.mean(bits - np.uint16(1) < 0x3FF) > 0.01 else _SPARE_BITS
+    is_faint = np.mean(bits - np.uint16(1) < 0x3FF) > 0.01
+    spare = 0 if exact or is_faint else _SPARE_BITS + int(is_grainy)
     # Ties go to the even one, or the whole sky would gain a little light.
     rounded = (bits + (2**spare - 1 + (bits >> spare & 1)) // 2) >> spare
     red, green, blue = np.minimum(rounded, 0x7BFF >> spare).reshape(-1, 3).T

@@ -20,9 +20,8 @@ from ..resample import rendering
 from ..resample.surfaces import Cube, Panorama, Rays, Surface, surface_of
 from . import packing
 
-#: The most texels across a tile, and across a face of the preview.
-TILE = 512
-_PREVIEW = 400
+#: The most texels across a tile, a face of the preview, and a face of a sky that is too small to need one.
+TILE, _PREVIEW, _WITHOUT_PREVIEW = 512, 256, 400
 _MAX_SIDE = 2**16
 #: A small panorama gets a larger cube than it has pixels for, so that its poles stay round.
 _ROUND_POLES = 384
@@ -62,8 +61,10 @@ class Tiles:
         sides = [atlas.round // 4 if atlas.is_cube else math.ceil(atlas.round / math.pi)]
         if not atlas.is_cube:
             sides = [max(sides[0], min(_ROUND_POLES, 4 * atlas.round))]
-        while sides[0] > _PREVIEW:
+        while sides[0] > _WITHOUT_PREVIEW:
             sides.insert(0, (sides[0] + 1) // 2)
+        if len(sides) > 1:
+            sides[0] = min(sides[0], _PREVIEW)
         #: The side of a face at each level.
         self.sides = [side for side in sides if side <= _MAX_SIDE]
         self._surfaces = [Once(partial(_halved, atlas, surface, times)) for times in reversed(range(len(sides)))]
