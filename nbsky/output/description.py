@@ -1,5 +1,6 @@
 """A widget as plain data, for a page with no kernel. `frontend/hosts/page.ts` reads it."""
 
+import math
 from typing import Any, Literal
 
 from nbsky.sky.io.tiles import Place
@@ -11,7 +12,7 @@ from nbsky.widgets.base.sight import Sight
 
 #: How much of each sky a description holds.
 Detail = Literal["none", "screen", "full"]
-FULL_SCREEN = 2560, 1440
+FULL_SCREEN = 1920, 1200
 
 #: What only means something in the notebook.
 _UNTIED: dict[str, Any] = {
@@ -56,8 +57,7 @@ def _places(sky: SkyAsset, sights: list[Sight], is_full: bool) -> list[Place]:
     tiles = sky.tiles
     screens = [sight._replace(width=FULL_SCREEN[0], height=FULL_SCREEN[1]) for sight in sights]
     places = sky.all_round(sights[0]) + sky.all_round(screens[0])
-    last = len(tiles.sides) - 1 if is_full else max(place.level for place in places)
     places += [place for sight in sights + screens for place in sky.in_view(sight)]
-    for level in range(last + 1):
-        places += tiles.whole(level) if level <= screens[0].level(tiles) else tiles.covering(level)
+    places += [place for level in range(screens[0].level(tiles)) for place in tiles.whole(level)]
+    places += tiles.finer(0, math.inf) if is_full else []
     return list(dict.fromkeys(places))

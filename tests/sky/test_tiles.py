@@ -93,7 +93,8 @@ def test_a_narrow_picture_has_all_its_detail_in_few_tiles():
     level = len(tiles.sides) - 1
     assert tiles.sides[level] == 4584
     inside = tiles.along(direction([80.1, 89.9, 85], [13.9, 6.6, 10]), np.inf, 0)
-    assert set(inside) <= set(tiles.covering(level)) and len(tiles.covering(level)) < 12
+    finest = {place for place in tiles.finer(0, np.inf) if place.level == level}
+    assert set(inside) <= finest and len(finest) < 12
 
 
 @pytest.mark.parametrize("name", ["9,0,0,0", "0,6,0,0", "0,0,1,0", "0,0,0,-1"])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +47,11 @@ class Place(NamedTuple):
 def across(side: int) -> int:
     """How many tiles span a face. It is a power of two, so that each level's tiles divide those of the one before."""
     return 1 << (math.ceil(side / TILE) - 1).bit_length()
+
+
+def _crowding(cells: np.ndarray, count: int) -> np.ndarray:
+    """How much finer texels are than in the middle of the face, for the tiles at columns and rows shaped (..., 2)."""
+    return np.sqrt(1 + (((2 * cells + 1) / count - 1) ** 2).sum(axis=-1))
 
 
 class Tiles:
@@ -97,16 +103,29 @@ class Tiles:
         count = across(self.sides[level])
         return [Place(level, face, *index) for face in (4, 0, 1, 5, 3, 2) for index in np.ndindex(count, count)]
 
-    def covering(self, level: int) -> list[Place]:
-        """The tiles that may show any of the picture, which need not fill the sphere."""
-        places, count = self.whole(level), across(self.sides[level])
+    def finer(self, level: int, side: float) -> list[Place]:
+        """The tiles above a level that make the picture, which need not fill the sphere, as fine as such a face."""
+        found: list[Place] = []
+        places = self.whole(level)
+        for coarse, fine in pairwise(self.sides[level:]):
+            count, parts = across(coarse), across(fine) // across(coarse)
+            lacking = [each for each in places if coarse * _crowding(np.array(each[2:]), count) < side]
+            places = [
+                Place(each.level + 1, each.face, parts * each.column + x, parts * each.row + y)
+                for each in lacking
+                for x, y in np.ndindex(parts, parts)
+            ]
+            places = list(filter(self._shows_picture, places))
+            found += places
+        return found
+
+    def _shows_picture(self, place: Place) -> bool:
         if self._atlas.span == FULL_SPAN:
-            return places
-        _, face, column, row = np.array(places).T
-        local = np.stack([(2 * column + 1) / count - 1, 1 - (2 * row + 1) / count, -np.ones(len(face))], axis=-1)
-        middles = np.einsum("nij,nj->ni", _CAMERAS[face], local) @ self._atlas.turn.T
-        near = distance(self._atlas.span, middles) < math.degrees(math.sqrt(2) / count)
-        return [place for place, is_near in zip(places, near, strict=True) if is_near]
+            return True
+        count = across(self.sides[place.level])
+        local = [(2 * place.column + 1) / count - 1, 1 - (2 * place.row + 1) / count, -1]
+        middle = self._atlas.turn @ _CAMERAS[place.face] @ local
+        return bool(distance(self._atlas.span, middle) < math.degrees(math.sqrt(2) / count))
 
     def along(self, directions: np.ndarray, side: float, least: int) -> list[Place]:
         """For each direction in turn, the tile of at least level `least` that is as fine as a face of this side."""
@@ -118,9 +137,7 @@ class Tiles:
         for level in reversed(range(least, len(self.sides))):
             count = across(self.sides[level])
             cells = np.floor(spots * count)
-            # Texels crowd together away from the middle of a face.
-            crowding = np.sqrt(1 + (((2 * cells + 1) / count - 1) ** 2).sum(axis=1))
-            will_do = (self.sides[level] * crowding >= side) | (level == len(self.sides) - 1)
+            will_do = (self.sides[level] * _crowding(cells, count) >= side) | (level == len(self.sides) - 1)
             found[will_do] = np.column_stack([np.full(len(faces), level), faces, cells])[will_do]
         return [Place(*each) for each in dict.fromkeys(map(tuple, found.tolist()))]
 
@@ -163,7 +180,7 @@ class Tiles:
         pixels = rendering.render(surface, lens, (width, height))
         if self._atlas.is_hdr and pixels.max() > 200 * pixels[::4, ::4].mean():
             # One lookup a texel weighs a small sun unevenly, most of all near the poles.
-            pixels = resize(rendering.render(surface, lens, (3 * width, 3 * height)), (width, height))
+            pixels = resize(rendering.render(surface, lens, (4 * width, 4 * height)), (width, height))
         return pixels
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from itertools import takewhile
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -128,10 +127,11 @@ class SkyAsset(Asset):
             self.deliver(places, MESSAGE_BYTES)
         else:  # marimo opens no model outside a cell, and saves none.
             allowance = MESSAGE_BYTES
-            for place in takewhile(lambda _: allowance > 0, places):
+            for place in places:
                 (picture,) = self.tiles.pictures([place])
                 self.loose = {str(place): [picture.format, picture.data]}
-                allowance -= len(picture.data)
+                if (allowance := allowance - len(picture.data)) <= 0:
+                    break
             self.loose = {}
         self.turn += 1
 

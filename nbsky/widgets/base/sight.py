@@ -40,8 +40,7 @@ class Sight(NamedTuple):
     def all_round(self, tiles: Tiles) -> list[Place]:
         """The whole cube, and finer tiles if that is too small. A partial sky is as many tiles, of a finer level."""
         side = min(SIDE_PER_ROW * self.height / math.sqrt(tiles.share), max(self._side(), SIDE_PER_ROW * self.height))
-        level = self.level(tiles)
-        return tiles.whole(level) + (tiles.covering(tiles.level(side)) if tiles.level(side) > level else [])
+        return tiles.whole(self.level(tiles)) + tiles.finer(self.level(tiles), side)
 
     def _rays(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         fov = min(self.fov, MAX_FOV[self.projection])  # A new projection is sent before the fov is narrowed to suit it.
