@@ -40,7 +40,7 @@ MEMORY = """{
 
 @pytest.fixture(scope="module")
 def patches(tmp_path_factory):
-    """Its cubes have sides of 326, 652 and 1,304."""
+    """Its cubes have sides of 256, 652 and 1,304."""
     path = tmp_path_factory.mktemp("skies") / "patches.jpg"
     patchwork(4096, 2048).save(path, quality=95)
     return str(path)
@@ -60,9 +60,11 @@ def zoom(picture, fov):
 def test_a_page_gets_what_its_size_needs_and_asks_for_more_as_it_zooms(lab, patches):
     sky = Sky.open(patches)
     picture = lab.show(f"w = nbsky.Skybox({patches!r}, yaw=175, pitch=10, width=320, height=200); w")
-    until(lambda: levels(lab) == [6, 24])
+    picture.expect(sky.view(175, 10, 75, (320, 200)), 4)
+    rest(lab.page)
+    assert lab.value("w._holdings['sky'].turn") > 0, "between cells, the page asks for what is out of view"
+    assert levels(lab) == [6, 24]
     before = lab.captured("w.capture()")
-    assert difference(before, sky.view(175, 10, 75, (320, 200))) < 4
     assert np.median(np.abs(before - sky.view(175, 10, 75, (320, 200)).astype(int))) <= 1, "no colour is shifted"
     zoom(picture, 10)
     picture.expect(sky.view(175, 10, 10, (320, 200)), 1.5)
@@ -108,7 +110,8 @@ def test_no_message_passes_a_megabyte_and_a_large_picture_arrives_exactly(lab):
         }'''
         channels = [nbsky.Channel(data, flip=False), nbsky.Channel(sky, filter="nearest")]
         buffers = {"A": nbsky.Buffer(code, channels)}
-        s = nbsky.Shader("void main() { gl_FragColor = vec4(1); }", buffers=buffers, width=400, height=16, paused=True); s
+        white = "void main() { gl_FragColor = vec4(1); }"
+        s = nbsky.Shader(white, buffers=buffers, width=400, height=16, paused=True); s
     """)
     seen = lab.captured("s.capture('A')")
     assert np.array_equal(seen[-1], lab.value("data[299]"))
@@ -159,13 +162,13 @@ def test_an_export_zooms_as_far_as_a_full_screen_needs_or_to_the_full_detail(exp
 
 
 def test_a_failed_allocation_lowers_the_detail(exported, patches):
-    box = Skybox(patches, width=320, height=200)
-    expected = box.sky.view(size=(320, 200))
-    # The cube takes 14 MB, the preview 3.4 and a tile 0.6.
-    exported(box, script=f"{MEMORY}; window.limit = 12e6").expect(expected, 4)
-    picture = exported(box, script=f"{MEMORY}; window.limit = 4.2e6")
+    box = Skybox(patches, fov=40, width=320, height=200)
+    expected = box.sky.view(fov=40, size=(320, 200))
+    # The cube takes 14 MB, the preview 2.1 and a tile 0.6. Without the cube, the tiles in view still fit.
+    exported(box, script=f"{MEMORY}; window.limit = 12e6").expect(expected, 1.5)
+    picture = exported(box, script=f"{MEMORY}; window.limit = 2.6e6")
     rest(picture.page)
-    assert difference(picture.expect(expected, 12), expected) > 4
+    assert difference(picture.expect(expected, 6), expected) > 1.5
 
 
 def test_a_still_sky_is_drawn_once(lab):

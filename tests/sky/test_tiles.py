@@ -5,9 +5,20 @@ import pytest
 from PIL import Image, JpegImagePlugin
 
 from nbsky.sky import Sky
+from nbsky.sky.io.formats import pillow
 from nbsky.sky.io.tiles import Place
 from nbsky.sky.model.directions import direction
-from tests.sky.specimens import WORDS, assert_shows_scene, decoded, encoded, energy, panorama, received, sheet
+from tests.sky.specimens import (
+    WORDS,
+    assert_shows_scene,
+    decoded,
+    encoded,
+    energy,
+    panorama,
+    received,
+    sheet,
+    swapped_profile,
+)
 
 
 def noise(*shape):
@@ -82,10 +93,19 @@ def test_a_narrow_picture_has_all_its_detail_in_few_tiles():
     level = len(tiles.sides) - 1
     assert tiles.sides[level] == 4584
     inside = tiles.along(direction([80.1, 89.9, 85], [13.9, 6.6, 10]), np.inf, 0)
-    assert set(inside) <= set(tiles.covering(level)) and len(tiles.covering(level)) < 12
+    finest = {place for place in tiles.finer(0, np.inf) if place.level == level}
+    assert set(inside) <= finest and len(finest) < 12
 
 
 @pytest.mark.parametrize("name", ["9,0,0,0", "0,6,0,0", "0,0,1,0", "0,0,0,-1"])
 def test_a_tile_that_there_is_not_is_refused(name):
     with pytest.raises(ValueError, match="no tile"):
         Sky.open(panorama()).tiles().place(name)
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"icc_profile": swapped_profile()}])
+def test_a_huge_jpeg_is_decoded_in_place_to_the_same_pixels(monkeypatch, options):
+    data = encoded(panorama(250), "jpeg", **options)
+    usual = Sky.open(data).equirect()
+    monkeypatch.setattr(pillow, "_HUGE_PIXELS", 1)
+    assert np.array_equal(Sky.open(data).equirect(), usual)
