@@ -99,7 +99,8 @@ export class OverlayPainter {
       const decay = traits._tuning[id]?.decay ?? 1;
       const own = strokes.filter(({ layer }) => layer === id);
       if (wiped) trail.clear();
-      const isChanging = trail.advance(seconds, decay);
+      // A stroke that would be over before its layer had loaded waits for it.
+      const isChanging = this.#ready.some(({ layer }) => layer.id === id) && trail.advance(seconds, decay);
       for (const stroke of own) trail.add(stroke);
       return isChanging || (own.length > 0 && decay < 1);
     });
