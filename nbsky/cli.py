@@ -159,8 +159,7 @@ def _facts(sky: Sky) -> dict[str, str]:
         "covers": f"{right - left:.4g} x {top - bottom:.4g} degrees",
         "range": "HDR" if sky.is_hdr else "8-bit",
         "sun": f"yaw {sun.yaw:.1f}, pitch {sun.pitch:.1f}" if sun else "none",
-        "seams": f"\n{'':10}".join(faults) or ("good" if seams else "none"),
-    }
+    } | ({"seams": f"\n{'':10}".join(faults)} if faults else {})
 
 
 def _convert(args: argparse.Namespace) -> int:

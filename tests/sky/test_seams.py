@@ -1,5 +1,6 @@
 """A pack's faults are found and named, and good packs pass."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -33,9 +34,9 @@ def test_a_good_cube_has_twelve_quiet_edges():
         (lambda face: (face * 0.8 + 0.5).astype("uint8"), "is about 20% darker than its neighbours"),
         (lambda face: (face * [1, 1, 0.8]).astype("uint8"), "has another colour balance than its neighbours"),
         (bordered, "has a black border of 2 pixels"),
-        (np.fliplr, "is mirrored left to right"),
-        (np.flipud, "is mirrored top to bottom"),
-        (np.rot90, "is turned a quarter anticlockwise"),
+        (np.fliplr, "is mirrored horizontally"),
+        (np.flipud, "is mirrored vertically"),
+        (np.rot90, "is turned 90 degrees anticlockwise"),
         (lambda face: np.full_like(face, (255, 0, 255)), "does not belong with the other faces"),
     ],
 )
@@ -52,7 +53,7 @@ def test_faults_of_several_faces():
     swapped = FACES | {"left": FACES["right"], "right": FACES["left"]}
     assert causes(swapped) == {"right and left have changed places"}
     both = FACES | {"front": bordered(FACES["front"], 1), "back": np.fliplr(FACES["back"])}
-    assert causes(both) == {"front has a black border of 1 pixel", "back is mirrored left to right"}
+    assert causes(both) == {"front has a black border of 1 pixel", "back is mirrored horizontally"}
 
 
 def test_hdr_is_judged_by_its_light():
@@ -77,7 +78,10 @@ def test_tiny_and_flat_faces(side):
 def test_info_names_the_face(tmp_path, capsys):
     Sky.open(FACES | {"left": np.fliplr(FACES["left"])}, "faces").save(tmp_path / "pack", "faces")
     assert main(["info", str(tmp_path / "pack")]) == 0
-    assert "seams:  left is mirrored left to right\n" in capsys.readouterr().out
+    assert re.search(r"seams:  left \(\w*left.png\) is mirrored horizontally\n", capsys.readouterr().out)
+    Sky.open(FACES).save(tmp_path / "good", "faces")
+    main(["info", str(tmp_path / "good")])
+    assert "seams:" not in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

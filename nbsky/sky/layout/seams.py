@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
@@ -21,13 +22,8 @@ BAD = 0.5
 _DEPTH = 72  # rows of a rim: the widest border that is measured, and a few to compare it with
 _WIDEST = 4096  # a wider panorama is judged by its preview, which spares decoding all of it for two columns
 _GAMMA = 2.2
-_TURNS = {1: "turned a quarter clockwise", 2: "upside down", 3: "turned a quarter anticlockwise"}
-_MIRRORS = {
-    0: "mirrored left to right",
-    2: "mirrored top to bottom",
-    1: "mirrored and turned",
-    3: "mirrored and turned",
-}
+_TURNS = {1: "turned 90 degrees clockwise", 2: "turned 180 degrees", 3: "turned 90 degrees anticlockwise"}
+_MIRRORS = {0: "mirrored horizontally", 2: "mirrored vertically", 1: "mirrored and turned", 3: "mirrored and turned"}
 
 
 class Seam(NamedTuple):
@@ -52,6 +48,7 @@ def find_seams(atlas: Atlas) -> list[Seam]:
     if _is_diagram(visible(atlas.small_parts())):
         return [Seam(pair, 0.0) for pair in names]
 
+    titles = _titles(atlas)
     strips = _levels([np.rot90(part, edge)[:_DEPTH] for part in parts for edge in range(4)])
     deep = [[np.array(list(map(line, strip))) for strip in strips[4 * face : 4 * face + 4]] for face in range(6)]
     errors = _errors(_rims(deep, np.zeros((6, 4), int)))
@@ -66,16 +63,15 @@ def find_seams(atlas: Atlas) -> list[Seam]:
             widths[face] = 0
             continue
         widths[face] = widths[face].max()
-        cause = _border_cause(face, deep[face][sides[0][1]][0], int(widths[face, 0]))
+        cause = _border_cause(
+            "every face" if widths.any(axis=1).all() else titles[face], deep[face][sides[0][1]][0], int(widths[face, 0])
+        )
         for seam, edge in _sides(face):
             errors[seam] = max(errors[seam], borders[face, edge, 1])
             causes.setdefault(seam, (cause, FACES[face]))
 
-    if widths.all():
-        causes = {seam: (cause.replace(str(face), "every face"), face) for seam, (cause, face) in causes.items()}
-
     rims = _rims(deep, np.where(widths, widths + 1, 0))
-    while repair := _best_repair(rims, is_light=atlas.is_hdr):
+    while repair := _best_repair(rims, titles, is_light=atlas.is_hdr):
         faces, cause, rims = repair
         for seam in (seam for face in faces for seam, _ in _sides(face)):
             causes.setdefault(seam, (cause, FACES[faces[0]]))
@@ -84,13 +80,20 @@ def find_seams(atlas: Atlas) -> list[Seam]:
     for face in range(6):
         own = unexplained & {seam for seam, _ in _sides(face)}
         if len(own) >= 3 and len(unexplained) <= 8:
-            causes |= dict.fromkeys(own, (f"{FACES[face]} does not belong with the other faces", FACES[face]))
+            causes |= dict.fromkeys(own, (f"{titles[face]} does not belong with the other faces", FACES[face]))
     return [
         Seam(pair, float(error), *causes.get(seam, (f"{pair[0]} and {pair[1]} do not meet", None)))
         if error >= BAD
         else Seam(pair, float(error))
         for seam, (pair, error) in enumerate(zip(names, errors, strict=True))
     ]
+
+
+def _titles(atlas: Atlas) -> list[str]:
+    """Each face's name, with that of its own file if it has one: a pack's "left" or "ft" may be nbsky's right."""
+    files = [PurePath(atlas.rasters[tile.picture].name) for tile in atlas.tiles]
+    are_files = len(set(files)) == 6 and all(file.suffix for file in files)
+    return [f"{face} ({file.name})" if are_files else face for face, file in zip(FACES, files, strict=True)]
 
 
 def _wrap_seam(atlas: Atlas) -> list[Seam]:
@@ -172,14 +175,14 @@ def _pixels(count: int) -> str:
     return f"{count} pixel{'s' * (count != 1)}"
 
 
-def _border_cause(face: int, outer: np.ndarray, width: int) -> str:
+def _border_cause(title: str, outer: np.ndarray, width: int) -> str:
     color = "black" if outer.max() < 32 else "white" if outer.min() > 224 else "plain"
-    return f"{FACES[face]} has a {color} border of {_pixels(width)}"
+    return f"{title} has a {color} border of {_pixels(width)}"
 
 
-def _repairs(rims: np.ndarray, is_light: bool) -> Iterator[tuple[tuple[int, ...], str, np.ndarray]]:
+def _repairs(rims: np.ndarray, titles: list[str], is_light: bool) -> Iterator[tuple[tuple[int, ...], str, np.ndarray]]:
     """Each fault that a pack may have, commonest first: its faces, its description, and their rims once mended."""
-    for face, name in enumerate(FACES):
+    for face, name in enumerate(titles):
         own = rims[face]
         beside = np.empty_like(own[:, 0])
         for seam, edge in _sides(face):
@@ -199,14 +202,14 @@ def _repairs(rims: np.ndarray, is_light: bool) -> Iterator[tuple[tuple[int, ...]
         for turns, how in _TURNS.items():
             yield (face,), f"{name} is {how}", np.roll(own, -turns, axis=0)[None]
     for one, other in combinations(range(6), 2):
-        yield (one, other), f"{FACES[one]} and {FACES[other]} have changed places", rims[[other, one]]
+        yield (one, other), f"{titles[one]} and {titles[other]} have changed places", rims[[other, one]]
 
 
-def _best_repair(rims: np.ndarray, is_light: bool) -> tuple[tuple[int, ...], str, np.ndarray] | None:
+def _best_repair(rims: np.ndarray, titles: list[str], is_light: bool) -> tuple[tuple[int, ...], str, np.ndarray] | None:
     """The repair that closes the most, if any closes a bad edge and most of what is wrong around its faces."""
     before = _errors(rims)
     best, most = None, 0.0
-    for faces, cause, mended in _repairs(rims, is_light) if before.max() >= BAD else ():
+    for faces, cause, mended in _repairs(rims, titles, is_light) if before.max() >= BAD else ():
         trial = rims.copy()
         trial[list(faces)] = mended
         after = _errors(trial)
