@@ -112,4 +112,9 @@ const licences = [...packages].filter(Boolean).map((folder) => {
   const { name, license, author } = JSON.parse(read(join(root, folder, "package.json")));
   return `${name}\n\n${file ? read(join(root, folder, file)) : `Copyright ${author}. ${license} licence.\n`}`;
 });
+// three.js carries these two inside its own package, without their licence files.
+licences.push(
+  "draco\n\nCopyright The Draco Authors. Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0\n",
+  `meshoptimizer\n\n${read(join(root, "node_modules/three/examples/jsm/libs/meshopt_decoder.module.js")).match(/^(\/\/.*\n)+/)[0]}`,
+);
 writeFileSync(join(output, "LICENSES.txt"), licences.sort().join(`\n${"-".repeat(80)}\n`));

@@ -18,6 +18,7 @@ from nbsky.sky.model.tone import to_linear
 
 from .folders import Folder
 from .glb import Document, Writer
+from .gltf import for_browsers
 
 _PLAIN = {"baseColorFactor": [0.6, 0.6, 0.6, 1], "metallicFactor": 0, "roughnessFactor": 0.55}
 #: Where a file gives no normals, a corner whose face leans further than this from its neighbours is kept sharp.
@@ -35,10 +36,12 @@ class _Resolver(trimesh.resolvers.Resolver):
         key = re.sub(r"^(-\w+(\s+([-+\d.]+|on|off)(?=\s))+\s+)+", "", key.strip()).strip('"')
         try:
             content = self._folder.read(key)
+            if key.lower().endswith(".mtl") or re.search(rb"(?im)^\s*newmtl\s", content[:65536]):
+                return _as_utf8(content)
+            return for_browsers(key, content)[0]
         except SkyError as error:
             warnings.warn(f"{self._name} is shown without a material or texture: {error}", stacklevel=2)
             raise
-        return _as_utf8(content) if key.lower().endswith(".mtl") else content
 
     def write(self, name: str, data: Any) -> None:
         raise NotImplementedError

@@ -43,6 +43,8 @@ export function numbersTexture(gpu: Gpu, layer: Description, numbers: Numbers) {
   const type = layer.dtype === "u1" ? THREE.UnsignedByteType : THREE.FloatType;
   const filter = layer.kind === "values" && gpu.filtersFloats ? "linear" : "nearest";
   const texture = new THREE.DataTexture(values, width, height, THREE.RedFormat, type);
+  // A pass that all widgets share goes on naming it, and would keep the numbers in memory.
+  texture.addEventListener("dispose", () => (texture.image.data = null));
   return Object.assign(texture, samplerOptions({ filter, wrap: goesRound(layer) ? "around" : "clamp" }), {
     needsUpdate: true,
   });

@@ -44,7 +44,7 @@ export class Upload extends Widget<Traits> {
   protected build(root: HTMLElement, signal: AbortSignal) {
     const { state } = this;
     const input = element("input", { type: "file", multiple: true, hidden: true });
-    const choose = button("Upload a sky", () => input.click());
+    const choose = button("Upload a sky or model", () => input.click());
     const status = element("span", { role: "status" });
     const layout = { kind: "menu", label: "read as", help: "How the sky is stored in the file." } as const;
     const [read, write] = [() => state.values._layout, (value: unknown) => state.set({ _layout: String(value) })];

@@ -25,7 +25,7 @@ def nearest(values: np.ndarray, size: tuple[int, int]) -> np.ndarray:
 
 
 class Field(NamedTuple):
-    """`values` is (height, width, channels). `layers/place.ts` and `layers/program.ts` read it in the same way.
+    """`values` is (height, width, channels). `layers/place.ts` and `layers/layers.glsl` read it in the same way.
 
     A panorama covers `span`. A photo is `fov` degrees tall. A cube is front, right and back over left, up and down,
     each inside a rim of one texel from its neighbours.

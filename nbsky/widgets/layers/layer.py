@@ -6,6 +6,7 @@ import difflib
 import os
 import weakref
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import count as counter
 from numbers import Integral
 from pathlib import Path
@@ -17,14 +18,14 @@ from traitlets import Bool, HasTraits, Int, TraitError, Unicode, observe, valida
 from nbsky.sky import Sky
 from nbsky.sky.arguments import count, extent
 from nbsky.sky.data import SphereData
-from nbsky.sky.flat_picture import FlatPicture, open_picture
+from nbsky.sky.flat_picture import FlatPicture
 from nbsky.sky.io.fields import Data, open_data
 from nbsky.sky.limits import check_pixels
 from nbsky.sky.model.directions import rotation
 from nbsky.sky.resample.field import Field
 from nbsky.widgets.base.traits import Number, Source, finite
 from nbsky.widgets.layers import colors
-from nbsky.widgets.layers.packing import MAX_SIDE, Numbers, as_picture
+from nbsky.widgets.layers.packing import Packer
 from nbsky.widgets.layers.strokes import Stroke, brush_angle, mask_of, path_through
 
 if TYPE_CHECKING:
@@ -117,7 +118,6 @@ class Layer(HasTraits):
         self._id = str(next(_ids))
         self._strokes: dict[int, Stroke] = {}
         self._boxes: weakref.WeakSet[Any] = weakref.WeakSet()
-        self._made: dict[str, tuple[Any, Any]] = {}
         traits = {
             "name": name or (Path(source).stem if isinstance(source, str | os.PathLike) else ""),
             "labels": labels,
@@ -250,43 +250,25 @@ class Layer(HasTraits):
 
     # For a skybox.
 
-    def _kept(self, slot: str, key: Any, make: Any) -> Any:
-        """The last thing made for a slot, for as long as its key is the same."""
-        if slot not in self._made or self._made[slot][0] != key:
-            self._made[slot] = key, make()
-        return self._made[slot][1]
-
     def _shown(self) -> tuple[dict[str, Any], Sky | FlatPicture | bytes]:
         """The `Description` in `frontend/layers/description.ts`, and what the page needs in order to draw it."""
         common = {"id": self._id, "name": self.name, "reveal": self.reveal}
-        if not self._data:
-            assert self._sky
+        if self._sky:
             return common | {"kind": "sky", "span": list(self._sky.span)}, self._sky
         if self._field.values.shape[2] > 1:
-            field = self._kept("field", None, lambda: self._field.reduced(MAX_SIDE))
-            jpeg, ends = self._data.jpeg, (self.vmin, self.vmax)
-            content = self._kept("picture", ends, lambda: open_picture(jpeg) if jpeg else as_picture(field, *ends))
-            return common | self._geometry(field) | {"kind": "picture"}, content
-
-        numbers = self._kept("numbers", bool(self.labels), lambda: Numbers(self._field, bool(self.labels)))
-        dtype, content = numbers.packed
-        common |= self._geometry(numbers.field) | {"dtype": dtype}
-        if not self.labels:
-            scale = colors.scale(colors.DEFAULT if isinstance(self.cmap, Mapping) else self.cmap)
-            numeric = {"extent": numbers.extent, "offset": numbers.offset, "colors": scale.tobytes().hex()}
-            return common | numeric | {"kind": "values"}, content
-        names = self.labels if isinstance(self.labels, dict) else {}
-        palette = colors.of_labels(self.cmap, numbers.labels, self._data.stored.palette)
-        # 0 is a mask's background, unless it has been given a name or a colour.
-        if 0 in numbers.labels and 0 not in names and not (isinstance(self.cmap, Mapping) and 0 in self.cmap):
-            palette[numbers.labels.index(0)] = 0
-        listed = [[str(label), names.get(label, "")] for label in numbers.labels]
-        return common | {"kind": "labels", "labels": listed, "colors": palette.tobytes().hex()}, content
-
-    def _geometry(self, field: Field) -> dict[str, Any]:
-        field = self._placed(field)
+            description, content = self._packer.picture(self.vmin, self.vmax)
+        else:
+            description, content = (
+                self._packer.labels(self.cmap, self.labels) if self.labels else self._packer.values(self.cmap)
+            )
+        field = self._placed(self._packer.field)
         shape = {"shape": field.shape, "size": field.values.shape[1::-1], "span": field.span, "fov": field.fov}
-        return shape | {"turn": field.turn.T.ravel().tolist()}  # By columns, as GL has them.
+        return common | description | shape | {"turn": field.turn.T.ravel().tolist()}, content  # By columns, as in GL.
+
+    @cached_property
+    def _packer(self) -> Packer:
+        assert self._data
+        return Packer(self._data)
 
     def __repr__(self) -> str:
         if not self._data:

@@ -1,66 +1,88 @@
-"""A layer's data on its way to the browser. `frontend/layers/data.ts` unpacks it."""
+"""A layer's data on its way to the browser. `frontend/layers/numbers.ts` unpacks it."""
 
 import zlib
+from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from nbsky.sky import SkyError
-from nbsky.sky.flat_picture import FlatPicture
+from nbsky.sky.flat_picture import FlatPicture, open_picture
+from nbsky.sky.io.fields import Data
 from nbsky.sky.io.formats.arrays import to_bytes
 from nbsky.sky.io.formats.levels import stored_white
 from nbsky.sky.model.raster import Raster
 from nbsky.sky.resample.field import Field
+from nbsky.widgets.layers import colors
 
 #: The most texels on a side that go to the screen. Python's conversions always use all.
 MAX_SIDE = 8192
 MAX_LABELS = 65_536
+#: A layer's description, and what the page draws it from.
+Packed = tuple[dict[str, Any], FlatPicture | bytes]
 
 
-class Numbers:
-    """One channel as bytes or 32-bit floats. Labels travel as their places in `labels`."""
+class Packer:
+    """Packs one layer's data once, however often its colours change."""
 
-    def __init__(self, field: Field, is_labels: bool) -> None:
-        self.field = field.reduced(MAX_SIDE)
-        self._all, self._is_labels = field.values, is_labels
+    def __init__(self, data: Data) -> None:
+        self.field = data.field.reduced(MAX_SIDE)
+        self._data = data
+        self._picture: tuple[tuple[float | None, float | None], FlatPicture] | None = None
+
+    def picture(self, low: float | None, high: float | None) -> Packed:
+        if not self._picture or self._picture[0] != (low, high):
+            jpeg = self._data.jpeg
+            self._picture = (low, high), open_picture(jpeg) if jpeg else _as_picture(self.field, low, high)
+        return {"kind": "picture"}, self._picture[1]
+
+    def values(self, cmap: Any) -> Packed:
+        description, content = self._values
+        scale = colors.scale(colors.DEFAULT if isinstance(cmap, Mapping) else cmap)
+        return description | {"kind": "values", "colors": scale.tobytes().hex()}, content
+
+    def labels(self, cmap: Any, names: bool | dict[int, str]) -> Packed:
+        labels, dtype, content = self._labels
+        named = names if isinstance(names, dict) else {}
+        palette = colors.of_labels(cmap, labels, self._data.stored.palette)
+        # 0 is a mask's background, unless it has been given a name or a colour.
+        if 0 in labels and 0 not in named and not (isinstance(cmap, Mapping) and 0 in cmap):
+            palette[labels.index(0)] = 0
+        listed = [[str(label), named.get(label, "")] for label in labels]
+        return {"kind": "labels", "dtype": dtype, "labels": listed, "colors": palette.tobytes().hex()}, content
 
     @cached_property
-    def labels(self) -> list[int]:
-        values = self._all.ravel()
+    def _values(self) -> tuple[dict[str, Any], bytes]:
+        values = self._data.field.values
+        known = values[np.isfinite(values)]
+        low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
+        # Far from zero, 32 bits would not tell neighbours apart.
+        offset = low if abs(low) > 1000 * (high - low) else 0.0
+        with np.errstate(over="ignore"):
+            numbers = (self.field.values - np.float64(offset) if offset else self.field.values).astype("<f4")
+        return {"dtype": "f4", "extent": [low, high], "offset": offset}, _deflated(numbers)
+
+    @cached_property
+    def _labels(self) -> tuple[list[int], str, bytes]:
+        """They travel as their places in this list. NaN sorts last, so its place is past the end and has no colour."""
+        values = self._data.field.values.ravel()
         starts = values[np.r_[True, values[1:] != values[:-1]]]  # A mask has few runs, and sorting is slow.
         labels = np.unique(starts[np.isfinite(starts)])
         if len(labels) > MAX_LABELS:
             raise SkyError(f"A layer shows at most {MAX_LABELS:,} labels, not {len(labels):,}. Pass labels=False.")
-        return [int(label) if label == int(label) else label for label in labels.tolist()]
-
-    @cached_property
-    def extent(self) -> tuple[float, float]:
-        """The least and the greatest finite value."""
-        known = self._all[np.isfinite(self._all)]
-        return (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
-
-    @property
-    def offset(self) -> float:
-        """What is taken from each value first. Far from zero, 32 bits would not tell neighbours apart."""
-        low, high = self.extent
-        return low if self._all.itemsize > 2 and abs(low) > 1000 * (high - low) else 0.0
-
-    @cached_property
-    def packed(self) -> tuple[str, bytes]:
-        """The type, and the deflated bytes: every number's first, then every number's second, which packs tighter."""
-        values = self.field.values[..., 0]
-        if self._is_labels:
-            # NaN sorts last, and so gets the place after the last label, which has no colour.
-            places = np.searchsorted(np.array(self.labels, values.dtype), values)
-            numbers = places.astype("u1" if places.max() < 256 else "<f4")
-        else:
-            with np.errstate(over="ignore"):
-                numbers = (values - np.float64(self.offset) if self.offset else values).astype("<f4")
-        planes = np.ascontiguousarray(numbers).view("u1").reshape(-1, numbers.itemsize).T
-        return numbers.dtype.str[1:], zlib.compress(planes.tobytes(), 1)
+        places = np.searchsorted(labels, self.field.values)
+        numbers = places.astype("u1" if places.max() < 256 else "<f4")
+        listed = [int(label) if label == int(label) else label for label in labels.tolist()]
+        return listed, numbers.dtype.str[1:], _deflated(numbers)
 
 
-def as_picture(field: Field, low: float | None, high: float | None) -> FlatPicture:
+def _deflated(numbers: np.ndarray) -> bytes:
+    """Every number's first byte, then every number's second, which packs tighter."""
+    return zlib.compress(np.ascontiguousarray(numbers).view("u1").reshape(-1, numbers.itemsize).T.tobytes(), 1)
+
+
+def _as_picture(field: Field, low: float | None, high: float | None) -> FlatPicture:
     """Several channels as colour, already multiplied by its alpha so that filtering leaves no dark fringe."""
     values = field.values
     has_alpha = values.shape[2] == 4 or (values.shape[2] == 2 and values.dtype.kind != "f")
