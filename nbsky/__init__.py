@@ -14,7 +14,9 @@ __all__ = [
     "Buffer",
     "Channel",
     "Exercise",
+    "Layer",
     "Marker",
+    "Model",
     "RenderError",
     "Reveal",
     "Shader",
@@ -24,14 +26,19 @@ __all__ = [
     "Skybox",
     "Stop",
     "Upload",
+    "direction_to_pixel",
     "link_cameras",
+    "pixel_to_direction",
 ]
 
 if TYPE_CHECKING:
     from nbsky.output.errors import RenderError, ShaderError
     from nbsky.sky import Sky, SkyError
+    from nbsky.sky.pixels import direction_to_pixel, pixel_to_direction
     from nbsky.teaching import Exercise
+    from nbsky.widgets.layers.layer import Layer
     from nbsky.widgets.reveal.reveal import Reveal
+    from nbsky.widgets.scene.model import Model
     from nbsky.widgets.shader.channels import Buffer, Channel
     from nbsky.widgets.shader.shader import Shader
     from nbsky.widgets.skybox.links import link_cameras
@@ -44,7 +51,9 @@ else:
         "Buffer": "widgets.shader.channels",
         "Channel": "widgets.shader.channels",
         "Exercise": "teaching",
+        "Layer": "widgets.layers.layer",
         "Marker": "widgets.skybox.markers",
+        "Model": "widgets.scene.model",
         "RenderError": "output.errors",
         "Reveal": "widgets.reveal.reveal",
         "Shader": "widgets.shader.shader",
@@ -54,7 +63,9 @@ else:
         "Skybox": "widgets.skybox.skybox",
         "Stop": "widgets.skybox.tour",
         "Upload": "widgets.upload",
+        "direction_to_pixel": "sky.pixels",
         "link_cameras": "widgets.skybox.links",
+        "pixel_to_direction": "sky.pixels",
     }
 
     def __getattr__(name: str) -> Any:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from ..errors import SkyError
-from ..model.atlas import Atlas, cut, preview_factor
+from ..model.atlas import Atlas, Tile, cut, preview_factor
 from ..model.raster import Raster
 from ..model.resizing import stretch_edges
-from ..model.wire import Tile
 from .arranging import arrange, ranked
 from .edges import Arrangement, Edges, line, visible
 from .shapes import fits
@@ -28,7 +28,10 @@ def read_sheet(raster: Raster, layout: Layout) -> Atlas:
     atlas = _cube(raster, layout.shape, layout.name, layout.places)
     if not layout.on_edges:
         return atlas
-    return Atlas.of([Raster.holding(raster.name, stretch_edges(p, False)) for p in atlas.parts()], layout.name)
+    faces = [Raster.holding(raster.name, stretch_edges(part, False)) for part in atlas.parts()]
+    for face, tile in zip(faces, atlas.tiles, strict=True):
+        face.moved = raster, partial(cut, tile=tile, size=raster.size)
+    return Atlas.of(faces, layout.name)
 
 
 def _cells(area: Box, shape: tuple[int, int]) -> list[Box]:

@@ -5,7 +5,7 @@ animations that play. `_node_<id>` is a recipe: a three.js `type`, the `args` to
 and the methods to run in `calls`. It also lists the nodes in `refs` and the `bytes` that it needs.
 
 A value is JSON, or a recipe, or {"ref": id}, {"constant": name}, {"entries": pairs} for a plain object, or an array:
-{"dtype", "numbers"} or {"dtype", "bytes"}. Without a dtype, bytes are an image file.
+{"dtype", "numbers"} or {"dtype", "bytes"}. Without a dtype, bytes are an image file or a model.
 """
 
 import warnings
@@ -54,6 +54,10 @@ class SceneDescription:
     @property
     def blobs(self) -> Iterator[Blob]:
         return (blob for node in self._nodes.values() for blob, _ in node.reader.blobs)
+
+    def thing_of(self, node: str | None) -> Any:
+        """The pythreejs object that a node was read from, if it is still in the scene."""
+        return next((use.thing for use, known in self._ids.items() if known == node), None)
 
     def cast(self, role: str, thing: Any) -> None:
         self._roles[role] = Use(thing)

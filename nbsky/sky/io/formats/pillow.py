@@ -98,9 +98,9 @@ def _orientation(image: Image.Image) -> int:
     return value if isinstance(value, int) and value in _UPRIGHT else 1
 
 
-def _xmp(image: Image.Image) -> bytes:
-    xmp = image.info.get("xmp", b"")
-    return xmp if isinstance(xmp, bytes) else str(xmp).encode()
+def xmp(image: Image.Image) -> bytes:
+    found = image.info.get("xmp", b"")
+    return found if isinstance(found, bytes) else str(found).encode()
 
 
 def _load(name: str, image: Image.Image) -> None:
@@ -145,7 +145,7 @@ def image_array(name: str, image: Image.Image) -> np.ndarray:
 
 def image_raster(name: str, image: Image.Image, alpha: bool = False, key: str | None = None) -> Raster:
     raster = Raster.holding(name, image_pixels(name, image, alpha), key)
-    raster.metadata = _xmp(image)
+    raster.metadata = xmp(image)
     return raster
 
 
@@ -166,7 +166,7 @@ def file_raster(name: str, data: bytes, format: str, parts: int, alpha: bool) ->
         raster.metadata = raster.metadata or embedded(data)
         bare = _stripped(image, data, profile)
     if bare:
-        raster.own = Picture(bare, format, *raster.size, managed, oriented=_orientation(image) != 1)
+        raster.own = Picture(bare, format, *raster.size, managed)
     return raster
 
 
@@ -181,7 +181,7 @@ def _jpeg_raster(name: str, data: bytes, header: Image.Image, is_bare: bool) -> 
         return shrink(image_pixels(name, image), factor / scale)
 
     raster = Raster(name, upright_size(header), False, lambda: draft(1), lambda: digest(data), draft)
-    raster.metadata = _xmp(header)
+    raster.metadata = xmp(header)
     return raster
 
 
