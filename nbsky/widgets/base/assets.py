@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
+from IPython import get_ipython
 from traitlets import Dict, Int, Unicode
 
 from nbsky.sky import Sky, SkyError
@@ -77,6 +79,7 @@ class SkyAsset(Asset):
 
     shape = Data()
     sent = Dict(help="For each tile's name, its format and the id of its bytes.").tag(sync=True)
+    loose = Dict(help="The latest tile that went without a model: its format and bytes.").tag(sync=True)
     turn = Int(help="How many requests have been answered.").tag(sync=True)
     lighting = Data()
     error = Unicode().tag(sync=True)
@@ -99,23 +102,38 @@ class SkyAsset(Asset):
         return self._blobs.values()
 
     def in_view(self, sight: Sight) -> list[Place]:
-        return [] if self._is_sampled else sight.in_view(self.tiles)
+        """A shader may look anywhere, so it starts with a small cube."""
+        return self.tiles.whole(self.tiles.level(0)) if self._is_sampled else sight.in_view(self.tiles)
 
     def all_round(self, sight: Sight) -> list[Place]:
         return self.tiles.whole(self.tiles.level(SAMPLED_SIDE)) if self._is_sampled else sight.all_round(self.tiles)
 
-    def deliver(self, places: Iterable[Place], allowance: float = np.inf) -> None:
-        """Send those that have not gone, until about `allowance` bytes have. The page draws them as they come."""
-        lacking = [place for place in places if place not in self._blobs]
-        while lacking and allowance > 0 and not self.error and self.comm is not None:
-            # The list of what has gone is sent whole, so less often as it grows.
-            count = 4 if allowance < np.inf else 4 + len(self._blobs) // 16
+    def deliver(self, places: Iterable[Place], allowance: float = np.inf) -> int:
+        """Send those that have not gone, until about `allowance` bytes have. Returns how many bytes that was."""
+        lacking, total = [place for place in dict.fromkeys(places) if place not in self._blobs], 0
+        while lacking and total < allowance and not self.error and self.comm is not None:
+            # The page hears of each batch. The list of what has gone is sent whole, so less often as it grows.
+            count = 4 + len(self._blobs) // 64
             batch, lacking = lacking[:count], lacking[count:]
             try:
                 self.sent = self.sent | self._open_blobs(batch)
-                allowance -= sum(len(self._blobs[place].value) for place in batch)
+                total += sum(len(self._blobs[place].value) for place in batch)
             except (SkyError, MemoryError) as error:  # The cell may have ended, so the picture shows the message.
                 self.error = str(error) or "the kernel ran out of memory."
+        return total
+
+    def answer(self, places: Iterable[Place]) -> None:
+        """Send a page about one message's worth of the tiles that it wants."""
+        if get_ipython():
+            self.deliver(places, MESSAGE_BYTES)
+        else:  # marimo opens no model outside a cell, and saves none.
+            allowance = MESSAGE_BYTES
+            for place in takewhile(lambda _: allowance > 0, places):
+                (picture,) = self.tiles.pictures([place])
+                self.loose = {str(place): [picture.format, picture.data]}
+                allowance -= len(picture.data)
+            self.loose = {}
+        self.turn += 1
 
     def _open_blobs(self, places: list[Place]) -> dict[str, list[str]]:
         pictures = dict(zip(places, self.tiles.pictures(places), strict=True))
@@ -145,8 +163,7 @@ def _on_request(asset: SkyAsset, content: dict[str, Any], buffers: list[memoryvi
     """A page asks again only when an answer has reached it, so nothing else waits behind more than one answer."""
     SkyAsset.pixel_ratio = min(max(content["ratio"], 1), 3)
     if content["turn"] == asset.turn:  # Others have waited behind a cell, and are out of date.
-        asset.deliver(dict.fromkeys(map(asset.tiles.place, content["names"])), MESSAGE_BYTES)
-        asset.turn += 1
+        asset.answer(map(asset.tiles.place, content["names"]))
 
 
 class Holdings(dict[Any, Any]):
