@@ -84,7 +84,7 @@ class Swatch extends WidgetType {
   }
 
   toDOM(view: EditorView) {
-    const input = element("input", { type: "color", className: "nbsky-swatch", value: this.hex, tabIndex: -1 });
+    const input = element("input", { type: "color", className: "nbsky-swatch", value: this.hex });
     input.title = input.ariaLabel = "Pick a colour";
     let pick: ((hex: string) => void) | undefined;
     input.oninput = () => {
