@@ -22,8 +22,8 @@ const BUNDLES = {
   "site.js": "site/site.ts",
   "site-math.js": "site/math.ts",
 };
-/** These get three.js from the engine, through runtime/borrowing.ts. */
-const BORROWERS = ["overlays.js.gz", "models.js.gz"];
+/** These get three.js from the engine, through runtime/add-ons.ts. */
+const ADD_ONS = ["overlays.js.gz", "models.js.gz"];
 /** Python makes pythreejs materials of these, for users to read and edit. */
 const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
 
@@ -59,29 +59,29 @@ const textFiles = {
 };
 
 /**
- * The options that make a bundle a function of what scene/exports.ts lends it. The rest of three.js that it needs comes
- * from three.js's sources, which then build on the lent classes too. So a page has one Mesh, and one count of ids.
+ * The options that make a bundle a function of what scene/exports.ts lists. The rest of three.js that it needs comes
+ * from three.js's sources, which then build on the shared classes too. So a page has one Mesh, and one count of ids.
  */
-async function borrowing() {
-  const lender = { entryPoints: [join(frontend, "scene/exports.ts")], format: "esm", write: false, metafile: true };
-  const [{ exports: lent }] = Object.values((await build(lender)).metafile.outputs);
-  // Two modules, so that the lent classes are there before any of the sources runs.
+async function addOnOptions() {
+  const listing = { entryPoints: [join(frontend, "scene/exports.ts")], format: "esm", write: false, metafile: true };
+  const [{ exports: shared }] = Object.values((await build(listing)).metafile.outputs);
+  // Two modules, so that the shared classes are there before any of the sources runs.
   const modules = {
-    lent: lent.map((name) => `export const ${name} = /* @__PURE__ */ (() => lent.${name})();`).join(""),
-    three: `export { ${lent} } from "lent"; export * from "three/src/Three.js";`,
+    shared: shared.map((name) => `export const ${name} = /* @__PURE__ */ (() => shared.${name})();`).join(""),
+    three: `export { ${shared} } from "shared"; export * from "three/src/Three.js";`,
   };
   const plugin = {
-    name: "borrowing",
+    name: "add-on",
     setup({ onResolve, onLoad }) {
-      onResolve({ filter: /^(three|lent)$/ }, ({ path }) => ({ path, namespace: "lent" }));
+      onResolve({ filter: /^(three|shared)$/ }, ({ path }) => ({ path, namespace: "shared" }));
       onResolve({ filter: /^\..*\.js$/ }, ({ path, importer }) => {
         const isWithin = /three[\\/]src[\\/](?!Three\.)/.test(importer);
-        return isWithin && lent.includes(basename(path, ".js")) ? { path: "three", namespace: "lent" } : undefined;
+        return isWithin && shared.includes(basename(path, ".js")) ? { path: "three", namespace: "shared" } : undefined;
       });
-      onLoad({ filter: /./, namespace: "lent" }, ({ path }) => ({ contents: modules[path], resolveDir: root }));
+      onLoad({ filter: /./, namespace: "shared" }, ({ path }) => ({ contents: modules[path], resolveDir: root }));
     },
   };
-  const wrapper = { banner: { js: "export default (lent) => {" }, footer: { js: "return own};" } };
+  const wrapper = { banner: { js: "export default (shared) => {" }, footer: { js: "return own};" } };
   // DRACOLoader works out default addresses as it loads. None of them is used.
   const define = { "import.meta.url": '"file:///"' };
   return { ...wrapper, define, format: "iife", globalName: "own", plugins: [textFiles, plugin] };
@@ -98,7 +98,7 @@ for (const [name, entry] of Object.entries(BUNDLES)) {
     absWorkingDir: root,
     entryPoints: [join(frontend, entry)],
     plugins: [textFiles],
-    ...(BORROWERS.includes(name) && (await borrowing())),
+    ...(ADD_ONS.includes(name) && (await addOnOptions())),
   });
   const [{ contents }] = outputFiles;
   writeFileSync(join(output, name), name.endsWith(".gz") ? await gzip(contents) : contents);

@@ -1,5 +1,5 @@
 // The classes and constants of three.js that a scene's description may name. Only these are bundled.
-// widgets/scene/ says what each pythreejs class becomes. They are also what runtime/borrowing.ts lends to other bundles.
+// widgets/scene/ says what each pythreejs class becomes. They are also what runtime/add-ons.ts shares with other bundles.
 
 // prettier-ignore
 export {

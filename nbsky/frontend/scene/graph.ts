@@ -4,7 +4,7 @@
 import * as THREE from "three";
 import type * as Loading from "../models/loading";
 import type { Model } from "../models/model";
-import { borrower } from "../runtime/borrowing";
+import { loadAddOn } from "../runtime/add-ons";
 import type { PictureWidget } from "../runtime/picture-widget";
 import type { Bundle } from "../ui/editor";
 import { type ActionSettings, Animations } from "./animations";
@@ -157,7 +157,7 @@ export class SceneGraph {
     const load = async (id: string, type: Node["bytes"][string]) => {
       const bytes = await host.bytes(id);
       if (!type) return bytes;
-      if (typeof type === "object") return (await borrower<typeof Loading>(host, type.models)).load(host, bytes, type);
+      if (typeof type === "object") return (await loadAddOn<typeof Loading>(host, type.models)).load(host, bytes, type);
       const image = Object.assign(new Image(), { src: URL.createObjectURL(new Blob([bytes], { type })) });
       await image.decode().finally(() => URL.revokeObjectURL(image.src));
       return image;

@@ -5,7 +5,7 @@ import type { ShaderError } from "../../glsl/errors";
 import type { Size } from "../../gpu/gpu";
 import type { OverlayTraits } from "../../layers/description";
 import type { Overlays } from "../../layers/overlays";
-import { borrower } from "../../runtime/borrowing";
+import { loadAddOn } from "../../runtime/add-ons";
 import type { PainterContext } from "../../runtime/painter";
 import { type PictureTraits, PictureWidget } from "../../runtime/picture-widget";
 import type { View } from "../../runtime/view";
@@ -77,7 +77,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
 
   /** Start the bundle of layers, guides and picking. */
   async loadOverlays() {
-    const module = await borrower<{ Overlays: typeof Overlays }>(this.host, this.state.values._overlays!);
+    const module = await loadAddOn<{ Overlays: typeof Overlays }>(this.host, this.state.values._overlays!);
     if (this.overlays) return;
     this.overlays = new module.Overlays(this);
     for (const view of this.views) this.overlays.attach(view);

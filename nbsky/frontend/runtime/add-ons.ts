@@ -7,8 +7,8 @@ import type { Host } from "./host";
 
 const started = new Map<string, unknown>();
 
-export async function borrower<Module>(host: Host, { id, digest }: Bundle) {
-  const { default: start } = await unpack<{ default(lent: object): Module }>(digest, () => host.bytes(id));
+export async function loadAddOn<Module>(host: Host, { id, digest }: Bundle) {
+  const { default: start } = await unpack<{ default(shared: object): Module }>(digest, () => host.bytes(id));
   if (!started.has(digest)) started.set(digest, start(three));
   return started.get(digest) as Module;
 }
