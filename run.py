@@ -113,7 +113,7 @@ def demo(arguments: list[str]) -> int:
 
 
 def test(arguments: list[str]) -> int:
-    install("test")
+    install("test", "lint")
     install_node_modules()
     install_browser()
     os.chdir(ROOT)
