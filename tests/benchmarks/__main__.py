@@ -4,4 +4,5 @@ from tests.benchmarks import browser, convert, firefox, grading, headless, inspe
 from tests.benchmarks.table import show
 
 if __name__ == "__main__":
-    show([row for part in (browser, opening, firefox, headless, inspector, grading, convert) for row in part.measure()])
+    parts = (browser, opening, firefox, headless, inspector, grading, convert)
+    show([row for part in parts for row in part.measure()])
