@@ -147,6 +147,7 @@ def test_sky_points_to_layer_for_data_alone():
     with warnings.catch_warnings(action="error"):
         Sky.open(DEPTH, hdr=True)
         Sky.open(DEPTH / 50)
+        Sky.open(np.eye(8, 16, dtype=int))
         Sky.open((DEPTH * 5).astype("uint8"))
 
 

@@ -54,8 +54,9 @@ def looks_like_data(arrays: Sequence[np.ndarray], is_hdr: bool) -> str:
         return "depths or other measurements" if is_hdr or np.isnan(values).any() else ""
     # A drawing in a few greys would use brighter ones. 255 is a mask's usual "ignore".
     labels = np.unique(values[values != 255])
-    is_mask = len(labels) > 1 and labels[-1] < (64 if values.dtype == np.uint8 else 200) and len(labels) <= 64
-    return "a mask of labels" if is_mask else ""
+    # In any type but bytes, 0 and 1 alone open as black and white, which loses nothing.
+    least, most = (1, 63) if values.dtype == np.uint8 else (2, 199)
+    return "a mask of labels" if 1 < len(labels) <= 64 and least <= labels[-1] <= most else ""
 
 
 def holds_levels(array: np.ndarray) -> bool:
