@@ -158,10 +158,10 @@ def _normals(geometry: Any, vertices: np.ndarray, faces: np.ndarray) -> np.ndarr
         return _unit(np.asarray(geometry.vertex_normals))
     a, b, c = vertices[faces.T]
     areas = np.cross(b - a, c - a)
-    flat = _unit(areas)[:, None]
+    flat, has_area = _unit(areas)[:, None], areas.any(axis=1, keepdims=True)
     smooth = _unit(np.stack([np.bincount(faces.ravel(), each.repeat(3), len(vertices)) for each in areas.T], axis=-1))
-    is_creased: np.ndarray = np.zeros(len(vertices), bool)
-    is_creased[faces[((smooth[faces] * flat).sum(axis=2) < math.cos(_CREASE)) & areas.any(axis=1)[:, None]]] = True
+    is_creased = np.zeros(len(vertices), bool)
+    is_creased[faces[((smooth[faces] * flat).sum(axis=2) < math.cos(_CREASE)) & has_area]] = True
     return np.where(is_creased[faces[..., None]], flat, smooth[faces]) if is_creased.any() else smooth
 
 

@@ -131,7 +131,7 @@ class Layered(LitScene):
                 source = self._data[content].id
             else:
                 slots.discard(f"layer {layer._id}")
-                source = self._holdings.hold(f"layer {layer._id}", content)
+                source = str(self._holdings.hold(f"layer {layer._id}", content))
             described.append(description | {"source": source})
         with self.hold_sync():
             self._layers = described
