@@ -69,7 +69,7 @@ class Opening(Bench):
         rest(self.lab.page)
         before = self.link.received
         first, sharp = self.call("open", patience)
-        self.lab.captured("w.capture(size=(16, 16))")  # It waits for the whole sphere.
+        self.lab.captured("w.capture()")  # It waits for the whole sphere.
         received = self.link.received - before
         self.clear()
         return first, sharp, received
@@ -77,7 +77,7 @@ class Opening(Bench):
     def zoom(self, name):
         self.show(f"w = nbsky.Skybox({self.file(name).name!r}, {SIZE}); w")
         self.lab.run("w.sky.sample(0, 0)")  # It decodes the file.
-        self.lab.captured("w.capture(size=(16, 16))")
+        self.lab.captured("w.capture()")
         rest(self.lab.page)
         _, sharp = self.call("zoom", ZOOMED)
         self.clear()

@@ -161,7 +161,8 @@ window.bench = {
 
   zoom(fov) {
     const field = document.querySelector("[aria-label='fov value']");
-    return untilSharp(() => Object.assign(field, { value: fov }).dispatchEvent(new Event("change")), 1500);
+    field.value = fov;
+    return untilSharp(() => ["input", "change"].forEach((type) => field.dispatchEvent(new Event(type))), 1500);
   },
 
   /** Milliseconds until every tile in view is drawn, and then again after a zoom. */

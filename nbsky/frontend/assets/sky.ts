@@ -74,16 +74,21 @@ export class Tile extends Asset {
     readonly gpu: Gpu,
     readonly tiles: Tiles,
     readonly place: Place,
+    readonly filter: "linear" | "mipmap",
   ) {
     super();
     const { width, height } = tiles.area(place);
     this.bytes = tiles.weight(width * height);
   }
 
-  protected async load() {
-    const { gpu, tiles, place, signal } = this;
+  protected load() {
+    return this.tiles.first(() => this.#load());
+  }
+
+  async #load() {
+    const { gpu, tiles, place, filter, signal } = this;
     await tiles.expect([place], signal);
-    const [texture] = await tiles.textures([place], { filter: "mipmap" });
+    const [texture] = await tiles.textures([place], { filter });
     this.refused = signal.aborted || !gpu.allocates(() => gpu.renderer.initTexture(texture));
     if (this.refused) return texture.dispose();
     signal.addEventListener("abort", () => texture.dispose());

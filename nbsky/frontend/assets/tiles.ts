@@ -32,6 +32,7 @@ export class Tiles extends Asset {
   #arrived = new Listeners();
   /** What is waited for, and the last request. */
   #wishes = new Set<string[]>();
+  #pressing = 0;
   #asked = { turn: -1, at: 0 };
 
   constructor(
@@ -109,9 +110,15 @@ export class Tiles extends Asset {
     }
   }
 
-  /** One request at a time, so that the link is never full of tiles. Those in view go before a whole cube. */
+  /** Load something that is in view. No whole cube is asked for meanwhile. */
+  async first(load: () => Promise<void>) {
+    this.#pressing++;
+    await load().finally(() => --this.#pressing || this.#ask());
+  }
+
+  /** One request at a time, so that the link is never full of tiles. */
   #ask() {
-    const wishes = [...this.#wishes].sort((a, b) => a.length - b.length);
+    const wishes = [...this.#wishes].filter((names) => !this.#pressing || names.length === 1);
     const names = wishes.flat().filter((name) => !(name in this.#sent));
     const [turn, at] = [this.model!.get("turn") as number, performance.now()];
     if (!names.length || (turn === this.#asked.turn && at < this.#asked.at + PATIENCE)) return;

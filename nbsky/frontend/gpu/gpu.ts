@@ -86,9 +86,12 @@ export class Gpu {
   /** Whether there was memory for what `make` puts on the GPU. */
   allocates(make: () => void) {
     const { gl } = this;
-    gl.getError();
     make();
-    return gl.getError() === gl.NO_ERROR;
+    // Other kinds of error may be left over from a user's shader.
+    let error;
+    do error = gl.getError();
+    while (error && error !== gl.OUT_OF_MEMORY && error !== gl.INVALID_VALUE);
+    return !error;
   }
 
   checkSize({ width, height }: Size) {

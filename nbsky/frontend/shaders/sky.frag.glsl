@@ -40,11 +40,7 @@ void main() {
     // Not the cube but one finer tile. Its edge is half way across its border, where the next has the same colours.
     vec3 onFace = toFace * cubeSpace(lookup);
     vec2 size = vec2(textureSize(tile, 0)), texel = onFace.xy / onFace.z * texels.z + texels.xy;
-#ifdef SHRUNK
     color = texture(tile, texel / size, SHARPEN);
-#else
-    color = textureLod(tile, texel / size, 0.0);
-#endif
     if (onFace.z <= 0.0 || any(greaterThan(abs(2.0 * texel - size), size - 1.0))) discard;
 #elif defined(SHRUNK)
     // Mipmaps stop the shimmer. The GPU picks one for a pixel's longest side, which blurs; the bias offsets that.

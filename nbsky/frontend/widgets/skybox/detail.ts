@@ -15,7 +15,9 @@ export const [CUBE_BYTES, SKY_BYTES] = [140e6, 220e6];
 /** Tiles are loaded for a screen this many times as large, so that a turn finds them there. */
 const MARGIN = 1.15;
 /** Milliseconds in which a tile fades in. */
-const FADE = 150;
+const FADE = 120;
+/** Up to this many texels a pixel, sky.frag.glsl's bias would pick the first mipmap anyway, so it skips them. */
+const MAX_UNFILTERED = 1.5;
 
 /** For each face in GL's order, from a world direction to how far it goes along the face's rows, columns and axis. */
 const FACES = [
@@ -28,8 +30,11 @@ const FACES = [
 ].map((rows) => new Matrix3().fromArray(rows).transpose());
 const TO_WORLD = FACES.map((face) => face.clone().transpose());
 
+/** Whether a level needs its mipmaps. One beyond the cube's is used only where it is finer than the screen. */
+export const isShrunk = (sky: SkyAsset, level: number, lens: Lens, { height }: Size) =>
+  level > sky.wanted || sky.density * sky.sides[level] > MAX_UNFILTERED * lens.pixelsPerRadian(height);
+
 export interface Patch {
-  level: number;
   scissor: Rect;
   /** For sky.frag.glsl. */
   uniforms: { tile: unknown; toFace: Matrix3; texels: number[]; opacity: number };
@@ -72,10 +77,11 @@ export function detailOf(assets: Assets, sky: SkyAsset, lens: Lens, size: Size, 
     // Texels crowd together away from the middle of a face.
     const isFine = level === last || (level >= wanted && sides[level] * middle.length() >= side);
     if (isFine && level <= sky.level) return outside > 1;
-    const key = `${tiles.id} ${place}`;
+    const filter = isShrunk(sky, level, lens, size) ? "mipmap" : "linear";
+    const key = `${tiles.id} ${place} ${filter}`;
     const take = (loads: unknown) => {
       if (bytes <= 0 || level <= sky.level || !(loads || assets.find<Tile>(key)?.texture)) return undefined;
-      const tile = assets.use(key, () => new Tile(assets.gpu, tiles, place));
+      const tile = assets.use(key, () => new Tile(assets.gpu, tiles, place, filter));
       bytes -= tile.bytes;
       return tile;
     };
@@ -97,7 +103,7 @@ export function detailOf(assets: Assets, sky: SkyAsset, lens: Lens, size: Size, 
       const area = tiles.area(place);
       const texels = [sides[level] / 2 - area.x, sides[level] / 2 - area.y, sides[level] / 2];
       const uniforms = { tile: tile.texture, toFace: FACES[face], texels, opacity: Math.min(1, opacityOf(tile)) };
-      patches.unshift({ level, scissor: { x, y, width: farX - x, height: farY - y }, uniforms });
+      patches.unshift({ scissor: { x, y, width: farX - x, height: farY - y }, uniforms });
       isExact &&= points.flat().every(Number.isFinite); // Or it reaches behind the camera, and its box is a guess.
     }
     return covered || opacityOf(tile) >= 1 || outside > 1;

@@ -10,7 +10,7 @@ import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import type { View } from "../../runtime/view";
 import fragment from "../../shaders/sky.frag.glsl";
 import vertex from "../../shaders/sky.vert.glsl";
-import { CUBE_BYTES, detailOf, SIDE_PER_ROW, SKY_BYTES } from "./detail";
+import { CUBE_BYTES, detailOf, isShrunk, SIDE_PER_ROW, SKY_BYTES } from "./detail";
 import { Lens } from "./lens";
 import { Dots } from "./markers";
 import type { Goal } from "./motion";
@@ -18,8 +18,6 @@ import { Objects } from "./objects";
 import type { Pose } from "./poses";
 import type { Skybox, SkyboxTraits } from "./skybox";
 
-/** Up to this many texels a pixel, sky.frag.glsl's bias would pick the first mipmap anyway, so it skips them. */
-const MAX_UNFILTERED = 1.5;
 /** The pixels of a large screen. */
 const SCREEN_PIXELS = 2560 * 1440;
 
@@ -128,10 +126,7 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
       const scale = gain * 2 ** traits.exposure;
       return pass.set({ sky: cube, rotation: lens.rotation, reach: [lens.reach * lens.aspect, lens.reach], scale });
     };
-    // A tile is filtered as its cube will be. Beyond the cube's level, one is chosen to be finer than the screen.
-    const isShrunk = (level: number) =>
-      level > sky.wanted || sky.density * sky.sides[level] > MAX_UNFILTERED * lens.pixelsPerRadian(surface.height);
-    const SHRUNK = isShrunk(sky.level);
+    const SHRUNK = isShrunk(sky, sky.level, lens, surface);
     const tone = { EXPOSED: !hdr && traits.exposure !== 0, HDR: hdr };
     const cubePass = () => lookUp(sky.cube!.texture, { ...tone, SHRUNK });
     const { patches, hidesCube } = this.#detail(sky, traits, surface, isCapture);
@@ -139,9 +134,9 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
       const drawCube = () => hidesCube || cubePass().draw(on);
       if (SHRUNK) drawCube();
       else gpu.withoutMipmaps(drawCube);
-      for (const { level, uniforms, scissor } of patches) {
+      for (const { uniforms, scissor } of patches) {
         const isFading = uniforms.opacity < 1;
-        lookUp(null, { ...tone, TILE: true, SHRUNK: isShrunk(level) }, isFading)
+        lookUp(null, { ...tone, TILE: true }, isFading)
           .set(uniforms)
           .draw(on, { scissor });
         if (isFading) this.skybox.frames.redraw();
