@@ -69,15 +69,20 @@ class Opening(Bench):
         rest(self.lab.page)
         before = self.link.received
         first, sharp = self.call("open", patience)
-        self.lab.captured("w.capture()")  # It waits for the whole sphere.
+        self.settle()
         received = self.link.received - before
         self.clear()
         return first, sharp, received
 
+    def settle(self):
+        """A capture waits for the whole sphere."""
+        self.lab.run("shot = w.capture()")
+        self.lab.wait("shot.done()")
+
     def zoom(self, name):
         self.show(f"w = nbsky.Skybox({self.file(name).name!r}, {SIZE}); w")
         self.lab.run("w.sky.sample(0, 0)")  # It decodes the file.
-        self.lab.captured("w.capture()")
+        self.settle()
         rest(self.lab.page)
         _, sharp = self.call("zoom", ZOOMED)
         self.clear()

@@ -40,7 +40,6 @@ class Cube extends Asset {
     const { sides, hdr } = tiles.shape;
     const cube = createCube(sides[level], { format: hdr ? "rgba16f" : "rgba8", filter: "mipmap" });
     signal.addEventListener("abort", () => [cube, ...this.derived.values()].forEach((each) => each.dispose()));
-    this.refused = !gpu.allocates(() => gpu.renderer.initRenderTarget(cube));
     // A face at a time, each after the frames that were asked for before it.
     for (const places of level ? faces : [faces.flat()]) {
       if (this.refused) break;
@@ -67,8 +66,7 @@ class Cube extends Asset {
 
 export class Tile extends Asset {
   texture?: Texture;
-  /** When it could first be drawn. */
-  readyAt = Infinity;
+  fadesFrom = Infinity;
 
   constructor(
     readonly gpu: Gpu,
@@ -81,19 +79,21 @@ export class Tile extends Asset {
     this.bytes = tiles.weight(width * height);
   }
 
-  protected load() {
-    return this.tiles.first(() => this.#load());
-  }
-
-  async #load() {
+  protected async load() {
     const { gpu, tiles, place, filter, signal } = this;
-    await tiles.expect([place], signal);
-    const [texture] = await tiles.textures([place], { filter });
-    this.refused = signal.aborted || !gpu.allocates(() => gpu.renderer.initTexture(texture));
-    if (this.refused) return texture.dispose();
-    signal.addEventListener("abort", () => texture.dispose());
+    let [texture, took] = [undefined as Texture | undefined, 0];
+    await tiles.inView(async () => {
+      await tiles.expect([place], signal);
+      const began = performance.now();
+      const [made] = await tiles.textures([place], { filter });
+      this.refused = signal.aborted || !gpu.allocates(() => gpu.renderer.initTexture(made));
+      if (this.refused) return made.dispose();
+      signal.addEventListener("abort", () => made.dispose());
+      [texture, took] = [made, performance.now() - began];
+    });
     this.texture = texture;
-    this.readyAt = performance.now();
+    // A machine that is slow over a tile has no frames to spare for a fade.
+    this.fadesFrom = performance.now() - took;
   }
 }
 

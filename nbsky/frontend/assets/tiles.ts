@@ -22,6 +22,8 @@ interface Shape {
 const TILE = 512;
 /** Milliseconds after which a request may have been lost with the connection. */
 const PATIENCE = 10_000;
+/** Milliseconds for which a tile that is ready waits for others. */
+const TOGETHER = 300;
 
 export class Tiles extends Asset {
   shape: Shape = { sides: [], hdr: false, gain: 1, density: 0 };
@@ -30,10 +32,13 @@ export class Tiles extends Asset {
   #sent: Record<string, [string, string | DataView<ArrayBuffer>]> = {};
   #counts: number[] = [];
   #arrived = new Listeners();
-  /** What is waited for, and the last request. */
+  /** The names that are waited for, and the last request. */
   #wishes = new Set<string[]>();
-  #pressing = 0;
   #asked = { turn: -1, at: 0 };
+  /** How many tiles in view are loading, and the wait of those that are ready. */
+  #pressing = 0;
+  #released = new Listeners();
+  #timer?: ReturnType<typeof setTimeout>;
 
   constructor(
     readonly host: Host,
@@ -110,10 +115,23 @@ export class Tiles extends Asset {
     }
   }
 
-  /** Load something that is in view. No whole cube is asked for meanwhile. */
-  async first(load: () => Promise<void>) {
+  /**
+   * Load something that is in view. No whole cube is asked for meanwhile. It ends together with any others, since a
+   * frame for each would slow them all.
+   */
+  async inView(load: () => Promise<void>) {
     this.#pressing++;
-    await load().finally(() => --this.#pressing || this.#ask());
+    // The cube is asked for after the frames that show the last of them.
+    await load().finally(() => --this.#pressing || setTimeout(() => this.signal.aborted || this.#ask(), TOGETHER));
+    if (!this.#pressing) return this.#release();
+    this.#timer ??= setTimeout(() => this.#release(), TOGETHER);
+    await this.#released.next(this.signal);
+  }
+
+  #release() {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#released.call();
   }
 
   /** One request at a time, so that the link is never full of tiles. */

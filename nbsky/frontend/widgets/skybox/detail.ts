@@ -80,12 +80,13 @@ export function detailOf(assets: Assets, sky: SkyAsset, lens: Lens, size: Size, 
     const filter = isShrunk(sky, level, lens, size) ? "mipmap" : "linear";
     const key = `${tiles.id} ${place} ${filter}`;
     const take = (loads: unknown) => {
-      if (bytes <= 0 || level <= sky.level || !(loads || assets.find<Tile>(key)?.texture)) return undefined;
+      if (bytes <= 0 || level <= Math.max(sky.level, 0) || !(loads || assets.find<Tile>(key)?.texture))
+        return undefined;
       const tile = assets.use(key, () => new Tile(assets.gpu, tiles, place, filter));
       bytes -= tile.bytes;
       return tile;
     };
-    const opacityOf = (tile?: Tile) => (tile?.texture ? (fades ? (performance.now() - tile.readyAt) / FADE : 1) : 0);
+    const opacityOf = (tile?: Tile) => (tile?.texture ? (fades ? (performance.now() - tile.fadesFrom) / FADE : 1) : 0);
     let tile = isFine ? take(asks && (tiles.canAsk || tiles.has(place))) : undefined;
     let covered = opacityOf(tile) >= 1;
     // Below a tile that is fine enough, look just one level down.
@@ -109,7 +110,9 @@ export function detailOf(assets: Assets, sky: SkyAsset, lens: Lens, size: Size, 
     return covered || opacityOf(tile) >= 1 || outside > 1;
   };
 
-  const lacks = sky.level >= 0 && sky.level < last && (sky.level < wanted || sides[sky.level] < side);
+  // A capture waits for the cube anyway. A screen asks for its tiles at once, ahead of the cube's.
+  const lacks =
+    last > 0 && (fades || sky.level >= 0) && sky.level < last && (sky.level < wanted || sides[sky.level] < side);
   const covered = lacks && FACES.map((_, face) => visit([0, face, 0, 0], true, false)).every(Boolean);
   return { patches, hidesCube: covered && isExact };
 }
