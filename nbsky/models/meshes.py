@@ -19,6 +19,7 @@ from nbsky.sky.model.tone import to_linear
 from .folders import Folder
 from .glb import Document, Writer
 from .gltf import for_browsers
+from .polygons import without_concave
 
 _PLAIN = {"baseColorFactor": [0.6, 0.6, 0.6, 1], "metallicFactor": 0, "roughnessFactor": 0.55}
 #: Where a file gives no normals, a corner whose face leans further than this from its neighbours is kept sharp.
@@ -55,7 +56,9 @@ class _Resolver(trimesh.resolvers.Resolver):
 
 def _as_utf8(content: bytes) -> bytes:
     """Only comments and names can be other than ASCII. One that is not UTF-8 still matches itself in the MTL."""
-    text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    text = content.decode("utf-8-sig", "replace")
+    if "\0" in text.rstrip("\0"):
+        raise SkyError("it is not UTF-8 text")
     return re.sub(r"(?m)^ +| +$|(?<= ) +", "", re.sub(r"\r\n?", "\n", text).replace("\t", " ")).encode() + b"\n"
 
 
@@ -63,6 +66,7 @@ def read(name: str, content: bytes, format: str, folder: Folder) -> Any:
     """A trimesh Scene."""
     try:
         content = {"obj": _as_utf8, "stl": _whole_stl, "ply": _whole_ply}[format](content)
+        content = without_concave(content) if format == "obj" else content
         scene = trimesh.load_scene(io.BytesIO(content), format, _Resolver(name, folder), process=False)
     except MemoryError:
         raise

@@ -83,6 +83,15 @@ def test_an_obj_keeps_its_texture_and_survives_without(tmp_path):
         assert "images" not in unpacked(open_model(path).content)[0]
 
 
+@pytest.mark.parametrize("face", ["1 2 3 4 5 6", "3 4 5 6 1 2 # an L", "-1 -2 -3 -4 -5 -6"])
+def test_a_concave_polygon_covers_only_itself_and_keeps_its_side(face):
+    corners = [(2, 0), (2, 1), (1, 1), (1, 2), (0, 2), (0, 0)]
+    text = "".join(f"v {x} 5 {z}\n" for x, z in corners) + f"f {face}\n"
+    mesh = trimesh.load_mesh(io.BytesIO(open_model(text.encode()).content), "glb")
+    assert mesh.area == pytest.approx(3)
+    assert np.allclose(mesh.face_normals, (0, 1 if face.startswith("-") else -1, 0))
+
+
 @pytest.mark.parametrize("format", ["obj", "stl", "stl_ascii", "ply", "glb"])
 def test_each_format_opens_whatever_its_name(format):
     box = trimesh.creation.box(bounds=[[10, 0, 0], [12, 3, 4]])

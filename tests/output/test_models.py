@@ -22,6 +22,17 @@ def red(picture):
     return (picture[..., 0] > 200) & (picture[..., 1] < 60)
 
 
+def test_the_sky_keeps_its_shade_through_glass():
+    writer = quad_writer()
+    clear = {"KHR_materials_transmission": {"transmissionFactor": 1}}
+    writer.document["materials"] = [{"pbrMetallicRoughness": {"metallicFactor": 0}, "extensions": clear}]
+    writer.document["extensionsUsed"] = list(clear)
+    box = Skybox(np.full((8, 16, 3), 110, "uint8"), position=(0, 0, 3))
+    box.add(Model(writer.finish()))
+    picture = box.render(size=SIZE)
+    assert picture[2, 2].tolist() == [110] * 3 and 0 < difference(picture[40, 60], picture[2, 2]) < 15
+
+
 def unlit_figure():
     """The figure in flat colours. Lighting a sky takes a software renderer seconds."""
     document, binary = unpacked(figure().content)

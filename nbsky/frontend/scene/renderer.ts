@@ -3,7 +3,7 @@
 import * as THREE from "three";
 import { readLog } from "../glsl/errors";
 import type { Gpu, Size, Surface } from "../gpu/gpu";
-import { compileFailure, copyOf, type Pass } from "../gpu/pass";
+import { compileFailure, copyOf, Pass } from "../gpu/pass";
 import { createMultisampled, resized } from "../gpu/targets";
 import type { SceneGraph } from "./graph";
 
@@ -14,6 +14,19 @@ function createCanvas(size: Size) {
   // bright ones jagged, and a ShaderMaterial would not show as written. Its headset targets are the one exception.
   target.texture.setValues({ colorSpace: THREE.SRGBColorSpace, internalFormat: "RGBA8" });
   return Object.assign(target, { isXRRenderTarget: true });
+}
+
+/**
+ * three.js draws what is behind glass again, into a target of linear light, and backdrops write screen values.
+ * This pass follows them there and squares what they wrote, which is close to sRGB's curve.
+ */
+function toLight(gpu: Gpu, canvas: THREE.WebGLRenderTarget) {
+  const pass = Pass.shared(gpu, { fragment: "#version 300 es\nout lowp vec4 color; void main() { color = vec4(0); }" });
+  const { material, mesh } = pass;
+  material.setValues({ blending: THREE.CustomBlending, blendSrc: THREE.ZeroFactor, blendDst: THREE.DstColorFactor });
+  mesh.renderOrder = -Number.MAX_VALUE;
+  mesh.onBeforeRender = (renderer) => (material.colorWrite = renderer.getRenderTarget() !== canvas);
+  return pass;
 }
 
 const isAttenuated = (material: THREE.PointsMaterial) => material.sizeAttenuation;
@@ -39,12 +52,14 @@ export class SceneRenderer {
     const points = graph.materials.filter((each) => each instanceof THREE.PointsMaterial).filter(isAttenuated);
     const sizes = points.map((material) => material.size);
     for (const material of points) material.size *= size.height / gpu.canvas.height;
-    for (const { mesh } of backdrops) graph.scene.add(mesh);
+    const hasGlass = graph.materials.some((material) => (material as THREE.MeshPhysicalMaterial).transmission > 0);
+    const behind = hasGlass && backdrops.length ? [...backdrops, toLight(gpu, canvas)] : backdrops;
+    for (const { mesh } of behind) graph.scene.add(mesh);
     try {
       gpu.clear(canvas);
       gpu.render(graph.scene, camera, canvas);
     } finally {
-      for (const { mesh } of backdrops) mesh.removeFromParent();
+      for (const { mesh } of behind) mesh.removeFromParent();
       points.forEach((material, at) => (material.size = sizes[at]));
     }
     if (this.#checked !== graph.version) this.#reportErrors();
