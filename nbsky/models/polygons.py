@@ -37,7 +37,7 @@ def without_concave(obj: bytes) -> bytes:
         turns = np.einsum("pcx,px->pc", np.cross(edges, np.roll(edges, -1, axis=1)), normals)
         places = list(alike)
         for index in np.flatnonzero((turns < 0).any(axis=1)):
-            words = np.array(lines[places[index]].split()[1:])
-            faces = words[_triangles(rings[index], normals[index])]
+            corners = np.array(lines[places[index]].split()[1:])
+            faces = corners[_triangles(rings[index], normals[index])]
             lines[places[index]] = b"\n".join(b"f " + b" ".join(face) for face in faces)
     return b"\n".join(lines)

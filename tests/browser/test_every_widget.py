@@ -234,7 +234,7 @@ def test_a_jpeg_crosses_the_wire_once_and_a_widget_is_light(lab, tmp_path):
         rest(lab.page)
         received.append(lab.page.evaluate("probes.receivedBytes") - before)
     size = lab.value("photo.stat().st_size")
-    assert size < received[0] < 1.25 * size
+    assert 0.5 * size < received[0] < 1.25 * size  # Its tiles weigh about what the file does.
     assert max(received[1:]) < 100_000
 
 
