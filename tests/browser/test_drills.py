@@ -111,7 +111,7 @@ def test_a_16k_panorama_is_sharp_when_zoomed_in(lab, tmp_path):
 def test_an_8k_hdr_keeps_its_connection_at_2_megabits_and_its_gpu_budget(server, browser, skies):
     write_hdr(server.folder / "8k.hdr", 8192)
     with Link(server) as link:
-        lab = Lab(link.server, new_page(browser, MEMORY, viewport={"width": 2000, "height": 1300}), "slow.ipynb")
+        lab = Lab(link.server, new_page(browser, MEMORY, viewport={"width": 2200, "height": 1300}), "slow.ipynb")
         link.limit(megabits=2, round_trip=0.04)
         sockets = link.sockets
         # The second cell has the whole sphere sent at once.
