@@ -10,6 +10,8 @@ from tests.browser.lab import PRELUDE
 from tests.browser.picture import Picture
 
 NOTEBOOKS = sorted(path for path in (ROOT / "notebooks").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+#: The others are drills: all of them together take four minutes.
+QUICK = ("welcome", "1-pixels")
 MODEL = "jupyterapp.shell.currentWidget.content.model"
 VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -52,7 +54,10 @@ def look_at(lab, cell, index):
     until(lambda: picture.pixels().max() > 30, what=f"cell {cell} stayed black")
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    [pytest.param(path, id=path.stem, marks=[pytest.mark.slow] * (path.stem not in QUICK)) for path in NOTEBOOKS],
+)
 def test_a_notebook_runs_draws_and_marks(lab, path):
     cells = run_notebook(lab, path)
     outputs = [(index, output) for index, cell in enumerate(cells) for output in cell.get("outputs", [])]

@@ -231,10 +231,11 @@ def test_a_jpeg_crosses_the_wire_once_and_a_widget_is_light(lab, tmp_path):
     for _ in range(3):
         before = lab.page.evaluate("probes.receivedBytes")
         lab.run("w = nbsky.Skybox(photo)")
+        lab.run("pass")  # The rest of the sphere goes ahead of the next cell.
         rest(lab.page)
         received.append(lab.page.evaluate("probes.receivedBytes") - before)
     size = lab.value("photo.stat().st_size")
-    assert 0.5 * size < received[0] < 1.25 * size  # Its tiles weigh about what the file does.
+    assert size < received[0] < 2.5 * size  # Pure noise, in tiles of a higher quality than the file's.
     assert max(received[1:]) < 100_000
 
 
@@ -256,6 +257,8 @@ def test_close_removes_the_view_and_frees_models_and_gpu_objects(lab):
         lab.run("own = w.scene, w.camera, r.material; w.close(); r.close()")
         until(lambda: lab.drawn() == 0)
         levels.append(lab.resources())
+    # Which of the page's shared programs a round needs depends on what has loaded first. A leak grows in every round.
+    assert 0 in np.diff([level.pop("Program") for level in levels])
     assert levels[0] == levels[1] == levels[2]
     assert levels[0]["models"] == before
     assert np.sum(lab.value("[model.comm is None for model in own]")) == 3

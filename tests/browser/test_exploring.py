@@ -128,6 +128,7 @@ def test_linked_cameras_follow_without_the_kernel_until_unlinked(lab):
     right.expect(lab.value("np.asarray(c.snapshot())"), 3)
 
 
+@pytest.mark.slow
 def test_three_windows_follow_each_other_without_oscillating(lab, open_lab):
     lab.show("w = nbsky.Skybox(Sky.grid().preview(), yaw=-170, width=160, height=100); w")
     lab.command("docmanager:save")

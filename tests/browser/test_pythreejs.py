@@ -159,7 +159,9 @@ def mismatch(ours, theirs):
     return np.abs(coarse(ours) - coarse(theirs)).sum() / max(coarse(theirs).sum(), 1)
 
 
-@pytest.mark.parametrize("group", CASES)
+@pytest.mark.parametrize(
+    "group", [pytest.param(each, marks=[pytest.mark.slow] * (each in ("geometries", "objects"))) for each in CASES]
+)
 def test_it_draws_what_pythreejs_draws(lab, group):
     picture = lab.show(SETUP)
     for case in CASES[group]:
@@ -168,6 +170,7 @@ def test_it_draws_what_pythreejs_draws(lab, group):
         until(lambda: theirs().any() and mismatch(ours, theirs()) < 0.2, timeout=10, what=case)  # noqa: B023
 
 
+@pytest.mark.slow
 def test_lights_reach_what_they_reach_in_pythreejs(lab):
     lab.show(SETUP)
     for case in LIT:

@@ -29,13 +29,18 @@ class Cube extends Asset {
     this.bytes = level && tiles.weight(6 * tiles.shape.sides[level] ** 2);
   }
 
+  async start(hasRoom: boolean) {
+    await super.start(hasRoom);
+    if (!this.level) this.tiles.notePreview();
+  }
+
   protected async load() {
     const { gpu, tiles, level, signal } = this;
     const across = tiles.across(level);
     const faces = [4, 0, 1, 5, 3, 2].map((face) =>
       Array.from({ length: across ** 2 }, (_, at): Place => [level, face, at % across, Math.floor(at / across)]),
     );
-    await tiles.expect(faces.flat(), signal);
+    await Promise.all([tiles.expect(faces.flat(), signal), level && tiles.previewed]);
     signal.throwIfAborted();
     const { sides, hdr } = tiles.shape;
     const cube = createCube(sides[level], { format: hdr ? "rgba16f" : "rgba8", filter: "mipmap" });
@@ -86,6 +91,7 @@ export class Tile extends Asset {
       await tiles.expect([place], signal);
       const began = performance.now();
       const [made] = await tiles.textures([place], { filter });
+      await tiles.previewed;
       this.refused = signal.aborted || !gpu.allocates(() => gpu.renderer.initTexture(made));
       if (this.refused) return made.dispose();
       signal.addEventListener("abort", () => made.dispose());
