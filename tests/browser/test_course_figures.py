@@ -79,6 +79,7 @@ def test_the_reveals_switches(lab):
     lab.wait("not w.segments")
 
 
+@pytest.mark.slow
 def test_the_skyboxs_switches(lab):
     picture = show(lab, "SkyboxAnatomy(width=600, height=200)")
 

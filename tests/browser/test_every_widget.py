@@ -100,6 +100,7 @@ def test_24_widgets_under_run_all_share_one_context_and_no_state(lab):
     assert lab.page.evaluate("probes.contexts.length") == max(contexts, 1)
 
 
+@pytest.mark.slow
 def test_a_cell_rerun_30_times_stays_live_and_bounded(lab):
     lab.show("""
         sky = np.random.default_rng().integers(0, 255, (8, 16, 3), "uint8")

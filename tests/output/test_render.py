@@ -2,6 +2,7 @@
 
 import asyncio
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -43,7 +44,9 @@ def test_the_date_is_the_same_every_time_and_a_loop_may_be_running():
     async def inside():
         return shader.render(2, buffer="image")
 
-    assert (asyncio.run(inside()) - shader.render(buffer="image") == 0)[..., :3].all()
+    with ThreadPoolExecutor() as pool:  # The main thread may have the loop of the pages' Playwright.
+        later = pool.submit(asyncio.run, inside()).result()
+    assert (later == shader.render(buffer="image")).all()
     dated = nbsky.Shader(image("iDate.w"), **SMALL)
     assert dated.render(2, buffer="image")[0, 0, 0] - dated.render(buffer="image")[0, 0, 0] == 2
 
