@@ -57,13 +57,13 @@ def measure(server: Server, browser, lesson: Path) -> str:
 
 
 def main(numbers: list[str]) -> None:
-    lessons = sorted((ROOT / "notebooks" / "course").glob("*.ipynb"))
+    lessons = sorted((ROOT / "notebooks" / "course").glob("*.ipynb"), key=lambda path: int(path.name.split("-")[0]))
     print("| Lesson | Kernel memory | At its peak | CPU to start and run | Idle CPU | Sent to the browser |")
     print("|---|---:|---:|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright, Server(folder) as server:
         browser = launch_chromium(playwright)
         for lesson in lessons:
-            if not numbers or lesson.name[0] in numbers:
+            if not numbers or lesson.name.partition("-")[0] in numbers:
                 print(measure(server, browser, lesson), flush=True)
         print(f"\nJupyterLab's server holds {psutil.Process(server.process.pid).memory_info().rss / MB:.0f} MB.")
 

@@ -248,7 +248,7 @@ def test_close_removes_the_view_and_frees_models_and_gpu_objects(lab):
         display(w); r
     """
     lab.run("thing = three.Mesh(three.BoxBufferGeometry(), three.MeshStandardMaterial())")
-    lab.run("bundle('engine')")
+    lab.run("bundle('engine'), bundle('overlays')")  # These stay for the life of a kernel.
     levels, before = [], lab.resources()["models"]
     for _ in range(3):
         lab.show(make)
