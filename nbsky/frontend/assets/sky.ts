@@ -29,9 +29,10 @@ class Cube extends Asset {
     this.bytes = level && tiles.weight(6 * tiles.shape.sides[level] ** 2);
   }
 
-  async start(hasRoom: boolean) {
-    await super.start(hasRoom);
-    if (!this.level) this.tiles.notePreview();
+  start(hasRoom: boolean) {
+    const loaded = super.start(hasRoom);
+    if (!this.level) this.tiles.previewed = loaded;
+    return loaded;
   }
 
   protected async load() {
@@ -40,7 +41,8 @@ class Cube extends Asset {
     const faces = [4, 0, 1, 5, 3, 2].map((face) =>
       Array.from({ length: across ** 2 }, (_, at): Place => [level, face, at % across, Math.floor(at / across)]),
     );
-    await Promise.all([tiles.expect(faces.flat(), signal), level && tiles.previewed]);
+    await tiles.expect(faces.flat(), signal);
+    if (level) await tiles.previewed;
     signal.throwIfAborted();
     const { sides, hdr } = tiles.shape;
     const cube = createCube(sides[level], { format: hdr ? "rgba16f" : "rgba8", filter: "mipmap" });

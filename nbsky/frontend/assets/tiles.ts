@@ -28,9 +28,8 @@ const TOGETHER = 300;
 export class Tiles extends Asset {
   shape: Shape = { sides: [], hdr: false, gain: 1, density: 0 };
   model?: Model;
-  /** Detail waits until the preview has its GPU memory, so that it is never the preview which finds none. */
-  notePreview!: () => void;
-  readonly previewed = new Promise<void>((resolve) => (this.notePreview = resolve));
+  /** Detail waits for a preview that is loading, so that it is never the preview which finds no GPU memory. */
+  previewed = Promise.resolve();
   /** Each tile's format, and its bytes or their id. */
   #sent: Record<string, [string, string | DataView<ArrayBuffer>]> = {};
   #counts: number[] = [];
