@@ -50,7 +50,8 @@ def look_at(lab, cell, index):
 
     until(drawn, timeout=60, what=f"cell {cell} never drew")
     picture = Picture(lab.page, within=host.locator(".."))
-    assert picture.messages.text_content() == ""
+    # The layers notebook spoils a pack on purpose.
+    assert picture.messages.text_content() in ("", "Bad seam: right is mirrored horizontally.")
     until(lambda: picture.pixels().max() > 30, what=f"cell {cell} stayed black")
 
 
