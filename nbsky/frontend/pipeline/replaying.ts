@@ -6,7 +6,7 @@ import type { Pipeline } from "./pipeline";
 /** Half an hour of frames. */
 const MAX_STEPS = 108_000;
 /** What iDate starts from: the hour that clocks show in shop windows. */
-const DAY = new Date(2024, 4, 17, 10, 8, 42).getTime();
+export const DAY = new Date(2024, 4, 17, 10, 8, 42).getTime();
 
 const clock = (time: number, frame: number) => clockAt(time, STEP, frame, new Date(DAY + 1000 * time));
 

@@ -23,6 +23,7 @@ from nbsky.sky.io.fields import Data, open_data
 from nbsky.sky.limits import check_pixels
 from nbsky.sky.model.directions import rotation
 from nbsky.sky.resample.field import Field
+from nbsky.widgets.base.picture import MAX_SECONDS
 from nbsky.widgets.base.traits import Number, Source, finite
 from nbsky.widgets.layers import colors
 from nbsky.widgets.layers.packing import Packer
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
 TUNED = ("opacity", "visible", "vmin", "vmax", "decay", "brush_radius", "softness")
 _PLACING = ("yaw", "pitch", "roll", "fov")
 _PHOTO_FOV = 60
-_MAX_SECONDS = 1800
 _ids = counter(1)
 
 
@@ -224,7 +224,7 @@ class Layer(HasTraits):
         """
         if not self.reveal:
             raise ValueError("Only a layer with reveal=True has a brush.")
-        seconds = finite("duration", duration, 0, _MAX_SECONDS)
+        seconds = finite("duration", duration, 0, MAX_SECONDS)
         lens = next(((box.fov, box.projection) for box in self._boxes), (75, "perspective"))
         if path := path_through(points):
             self._add(Stroke(path, brush_angle(self.brush_radius, *lens), self.softness, seconds))

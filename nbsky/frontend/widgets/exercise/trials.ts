@@ -2,6 +2,7 @@
 
 import type { Size } from "../../gpu/gpu";
 import { clockAt, type Inputs } from "../../pipeline/inputs";
+import { DAY } from "../../pipeline/replaying";
 
 export type Viewpoint = Record<"yaw" | "pitch" | "zoom", number>;
 
@@ -23,8 +24,6 @@ export interface Trial {
 
 /** Each trial changes one thing about this one, so that a failure can be explained. */
 const FIRST = { size: { width: 512, height: 320 }, time: 0.83, delta: 1 / 60, phase: 0.4, held: true };
-/** Any fixed day: both pictures must see the same one. */
-const DAY = new Date(2024, 4, 17, 10, 8, 42).getTime();
 
 /** A place on a path that loops all over the canvas, from 0 to 1. */
 export const wander = (phase: number) => [
