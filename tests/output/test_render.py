@@ -195,3 +195,10 @@ def test_a_sky_from_a_shader_has_gls_orientation(tmp_path):
         Sky.from_shader(CUBEMAP.replace("iTime", "oops"))
     with pytest.raises(ValueError, match="mainCubemap"):
         Sky.from_shader(GRADIENT)
+
+
+def test_fine_detail_is_averaged_even_at_the_seam():
+    noise = np.random.default_rng(0).integers(0, 2, (512, 1024, 1), "uint8").repeat(3, 2) * 255
+    middle = nbsky.Skybox(noise, yaw=180, fov=120).render(size=(320, 200))[80:120, 140:180]
+    assert middle.std() < 55, "one lookup a pixel gives about 85"
+    assert middle.mean(axis=(0, 2)) == pytest.approx(128, abs=30)

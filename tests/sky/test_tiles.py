@@ -109,3 +109,11 @@ def test_a_huge_jpeg_is_decoded_in_place_to_the_same_pixels(monkeypatch, options
     usual = Sky.open(data).equirect()
     monkeypatch.setattr(pillow, "_HUGE_PIXELS", 1)
     assert np.array_equal(Sky.open(data).equirect(), usual)
+
+
+def test_the_preview_is_a_small_part_of_a_photographs_file():
+    grain = np.random.default_rng(0).integers(-6, 7, (2048, 4096, 1), np.int16)
+    pixels = np.asarray(Image.fromarray(panorama()).resize((4096, 2048))) + grain
+    data = encoded(pixels.clip(0, 255).astype(np.uint8), "jpeg", quality=85)
+    tiles = Sky.open(data).tiles()
+    assert sum(len(picture.data) for picture in tiles.pictures(tiles.whole(0))) < len(data) / 6
