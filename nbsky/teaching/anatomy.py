@@ -87,7 +87,7 @@ class SkyboxAnatomy(Figure):
 
     @validate("sky")
     def _open_sky(self, proposal: Any) -> Sky:
-        return Sky.daylight() if proposal.value is None else Sky.open(proposal.value)
+        return Sky.daylight(size=2048) if proposal.value is None else Sky.open(proposal.value)
 
     def _build(self) -> None:
         super()._build()

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from nbsky.sky import Sky
 from nbsky.sky.model.directions import angles, direction
 from nbsky.sky.model.tone import tonemap
 from nbsky.sky.procedural import daylight, grid, nebula, noise
@@ -137,18 +138,18 @@ def test_doubling_agrees_with_pillow(height):
 
 
 def test_grid_faces_are_distinct_and_named():
-    faces = grid.faces(256)
+    faces = Sky.grid().faces(256)
     assert list(faces) == ["front", "right", "back", "left", "up", "down"]
     for a, b in itertools.combinations(faces.values(), 2):
         assert np.abs(np.median(a, axis=(0, 1)) - np.median(b, axis=(0, 1))).max() > 30
         names = [face[105:125, 96:160].min(axis=2) > 220 for face in (a, b)]
         assert names[0].sum() > 20 and (names[0] != names[1]).sum() > 20
-    assert grid.faces(1)["up"].shape == (1, 1, 3)
+    assert grid.face("up", grid.SIZE).shape == (1, 1, 3)
 
 
 def test_grid_lines_lie_on_multiples_of_15_degrees_and_meet_at_the_edges():
     size = grid.SIZE
-    faces = grid.faces(size)
+    faces = Sky.grid().faces()
     ink = {name: 255 - face[..., 1] < 0.8 * np.median(255 - face[..., 1]) for name, face in faces.items()}
     edge = (np.arange(size) + 0.5) * 2 / size - 1
     ones = np.ones(size)

@@ -1,5 +1,7 @@
 """Skies as the tiles that the browser gets."""
 
+import threading
+
 import numpy as np
 import pytest
 from PIL import Image, JpegImagePlugin
@@ -7,6 +9,7 @@ from PIL import Image, JpegImagePlugin
 from nbsky.sky import Sky
 from nbsky.sky.io.formats import pillow
 from nbsky.sky.io.tiles import Place
+from nbsky.sky.model import bands
 from nbsky.sky.model.directions import direction
 from tests.sky.specimens import (
     WORDS,
@@ -117,3 +120,13 @@ def test_the_preview_is_a_small_part_of_a_photographs_file():
     data = encoded(pixels.clip(0, 255).astype(np.uint8), "jpeg", quality=85)
     tiles = Sky.open(data).tiles()
     assert sum(len(picture.data) for picture in tiles.pictures(tiles.whole(0))) < len(data) / 6
+
+
+def test_cutting_tiles_starts_no_threads_from_threads(monkeypatch):
+    """Each thread gets a heap of its own, which a kernel keeps."""
+    starters, start = set(), threading.Thread.start
+    monkeypatch.setattr(bands, "_THREADS", 4)
+    monkeypatch.setattr(threading.Thread, "start", lambda it: (starters.add(threading.current_thread()), start(it)))
+    tiles = Sky.open(noise(1024, 2048)).tiles()
+    tiles.pictures(tiles.whole(1)[:4])
+    assert starters == {threading.current_thread()}

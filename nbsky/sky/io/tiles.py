@@ -14,7 +14,6 @@ from ..model.atlas import Atlas, cut, whole
 from ..model.bands import in_threads
 from ..model.cube import FACE_CAMERAS
 from ..model.once import Once
-from ..model.resizing import resize
 from ..model.span import FULL_SPAN, distance
 from ..model.wire import Picture
 from ..resample import rendering
@@ -144,6 +143,8 @@ class Tiles:
     def pictures(self, places: Iterable[Place]) -> list[Picture]:
         """The latest are kept, for the next widget or export."""
         places = list(places)
+        for level in {place.level for place in places if place not in self._kept}:
+            self._surfaces[level]()  # Here it can use every thread, and its memory is not left in a worker's heap.
         pictures = in_threads(lambda place: self._kept.get(place) or self._encode(place), places)
         self._kept.update(zip(places, pictures, strict=True))
         if sum(len(picture.data) for picture in list(self._kept.values())) > _KEPT_BYTES:
@@ -180,7 +181,7 @@ class Tiles:
         pixels = rendering.render(surface, lens, (width, height))
         if self._atlas.is_hdr and pixels.max() > 200 * pixels[::4, ::4].mean():
             # One lookup a texel weighs a small sun unevenly, most of all near the poles.
-            pixels = resize(rendering.render(surface, lens, (4 * width, 4 * height)), (width, height))
+            pixels = rendering.render(surface, lens, (width, height), samples=4)
         return pixels
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -17,13 +18,16 @@ _THREADS = min(4, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """`work` applied to each item, in order."""
+    """`work` applied to each item, in order.
+
+    Workers start no workers of their own: glibc gives each thread a heap, and each heap keeps some tens of MB.
+    """
     items = list(items)
-    if len(items) < 2 or _THREADS < 2:
+    if len(items) < 2 or _THREADS < 2 or threading.current_thread().name.startswith(__name__):
         return [work(item) for item in items]
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(_THREADS) as pool:
+    with ThreadPoolExecutor(_THREADS, thread_name_prefix=__name__) as pool:
         try:
             results = pool.map(work, items)  # Errors in `work` come later, with the results.
         except RuntimeError:  # No thread can start, as in Pyodide.

@@ -41,14 +41,6 @@ def nebula_atlas(seed: int) -> Atlas:
 def grid_atlas() -> Atlas:
     from . import grid  # It loads fonts, which no other sky needs.
 
-    cubes: dict[int, Once[dict[str, np.ndarray]]] = {}
-
-    def draw(face: str, factor: int) -> np.ndarray:
-        return cubes.setdefault(factor, Once(lambda: grid.faces(grid.SIZE // factor)))()[face]
-
-    size = (grid.SIZE, grid.SIZE)
-    rasters = [
-        Raster("grid", size, False, partial(draw, face, 1), partial(digest, "grid", face), partial(draw, face))
-        for face in FACES
-    ]
+    size, draws = (grid.SIZE, grid.SIZE), {face: partial(grid.face, face) for face in FACES}
+    rasters = [Raster("grid", size, False, draw, partial(digest, "grid", face), draw) for face, draw in draws.items()]
     return Atlas.of(rasters, "faces")._replace(is_procedural=True)

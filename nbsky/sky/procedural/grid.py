@@ -1,9 +1,12 @@
 """A labelled test sky: six coloured faces with lines of equal yaw and pitch."""
 
 import math
+from functools import partial
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+
+from ..model.bands import fill_bands
 
 SIZE = 1024
 
@@ -21,28 +24,25 @@ _LINE_WIDTH = 0.16  # degrees
 _MAIN_LINE_WIDTH = 0.4
 
 
-def faces(size: int) -> dict[str, np.ndarray]:
-    """The six faces as seen from inside, each `(size, size, 3)` uint8."""
-    side, pole = _lines(size, pole=False), _lines(size, pole=True)
-    result = {}
-    for name, (axis, color, yaw) in _FACES.items():
-        ink = (pole if yaw is None else side).copy()
-        _label(ink, name.upper(), 0, -0.1, 0.15)
-        _label(ink, axis, 0, 0.165, 0.12)
-        if yaw is None:
-            _label_pole(ink, 1 if name == "up" else -1)
-        else:
-            _label_side(ink, yaw)
-        face = Image.new("RGB", (size, size), color)
-        face.paste((255, 255, 255), mask=ink)
-        result[name] = np.array(face)
-    return result
+def face(name: str, factor: int = 1) -> np.ndarray:
+    """One face as seen from inside, `factor` times smaller than `SIZE`."""
+    size, (axis, color, yaw) = SIZE // factor, _FACES[name]
+    ink = Image.fromarray(fill_bands(np.empty((size, size), np.uint8), partial(_lines, size, yaw is None), size))
+    _label(ink, name.upper(), 0, -0.1, 0.15)
+    _label(ink, axis, 0, 0.165, 0.12)
+    if yaw is None:
+        _label_pole(ink, 1 if name == "up" else -1)
+    else:
+        _label_side(ink, yaw)
+    picture = Image.new("RGB", (size, size), color)
+    picture.paste((255, 255, 255), mask=ink)
+    return np.array(picture)
 
 
-def _lines(size: int, pole: bool) -> Image.Image:
+def _lines(size: int, pole: bool, rows: slice) -> np.ndarray:
     """Line coverage. Widths are angles, so a line keeps its width from one face to the next."""
     u = ((np.arange(size, dtype=np.float32) + 0.5) * 2 / size - 1)[None, :]
-    v = u.T
+    v = u.T[rows]
     radius = np.sqrt(1 + u * u + v * v)
     yaw = np.degrees(np.arctan2(u, v) if pole else np.arctan(u))
     pitch = np.degrees(np.arcsin(np.minimum((1 if pole else v) / radius, 1)))
@@ -64,7 +64,7 @@ def _lines(size: int, pole: bool) -> Image.Image:
     meridians = coverage(to_nearest(yaw, 90) * narrowing, _MAIN_LINE_WIDTH) * open_sky
     horizon = coverage(np.abs(pitch), _MAIN_LINE_WIDTH)
     ink = np.maximum(0.36 * thin, np.maximum(0.36 * meridians, 0.75 * horizon))
-    return Image.fromarray((ink * 255 + 0.5).astype(np.uint8))
+    return (ink * 255 + 0.5).astype(np.uint8)
 
 
 def _label_side(ink: Image.Image, centre_yaw: int) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 
@@ -59,19 +60,20 @@ def panorama_lens(camera: np.ndarray, span: Span, cylindrical: bool = False) -> 
     return through
 
 
-def render(surface: Surface, through: Lens, size: tuple[int, int]) -> np.ndarray:
+def render(surface: Surface, through: Lens, size: tuple[int, int], samples: int | None = None) -> np.ndarray:
     """The picture, in the surface's dtype.
 
     Where it shrinks the surface, each pixel is the mean of 2 x 2 lookups, in the finest level whose
     texels those lookups do not skip; or one lookup, if a level's texels happen to match the pixels.
+    `samples` sets the lookups each way instead.
     """
     width, height = size
     seen = None if surface.span == FULL_SPAN else _near_picture(surface.span, through)
     out = (np.empty if seen is None else np.zeros)((height, width, 3), surface.pixels.dtype)
-    match = matching_level(surface, through, size)
+    match = None if samples else matching_level(surface, through, size)
     if match is None:
-        footprints = _pixel_angles(through, size) * surface.density
-        fine, levels = 2, np.ceil(np.log2(np.maximum(footprints / 2, 1)) - 0.1).astype(int)
+        fine, footprints = samples or 2, _pixel_angles(through, size) * surface.density
+        levels = np.ceil(np.log2(np.maximum(footprints / fine, 1)) - 0.1).astype(int)
     else:
         fine, levels = 1, np.full((_PROBES, _PROBES), match)
     x, y = centres(width * fine), -centres(height * fine)
@@ -97,9 +99,9 @@ def render(surface: Surface, through: Lens, size: tuple[int, int]) -> np.ndarray
                 chosen = np.flatnonzero(wanted == level)
                 colors[:, chosen] = _look(surface.level(level), [axis[chosen] for axis in directions])
         colors = colors.reshape(3, -1, (last - first) * fine)
-        if fine == 2:
-            colors = colors[:, ::2] + colors[:, 1::2]
-            colors = (colors[..., ::2] + colors[..., 1::2]) / 4
+        if fine > 1:
+            colors = reduce(np.add, (colors[:, row::fine] for row in range(fine)))
+            colors = reduce(np.add, (colors[..., column::fine] for column in range(fine))) / fine**2
         out[rows, first:last] = _interleave(colors, out.dtype)
 
     each_band(height, draw, width * fine * fine)
