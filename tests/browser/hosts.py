@@ -121,12 +121,13 @@ class Server:
 
 
 def launch_chromium(playwright, *flags):
-    """A Chromium on PATH, or else Playwright's own, drawing with SwiftShader so that pixels are the same anywhere."""
+    """A Chromium on PATH, or else Playwright's own, drawing with SwiftShader so that pixels are the same anywhere.
+
+    To use a GPU, put the flags that it needs in NBSKY_GPU.
+    """
+    drawing = os.environ.get("NBSKY_GPU") or "--use-angle=swiftshader --enable-unsafe-swiftshader"
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-    return playwright.chromium.launch(
-        executable_path=next(found, None),
-        args=["--use-angle=swiftshader", "--enable-unsafe-swiftshader", *flags],
-    )
+    return playwright.chromium.launch(executable_path=next(found, None), args=[*drawing.split(), *flags])
 
 
 def new_page(browser, script=None, **options):
