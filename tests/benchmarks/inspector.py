@@ -26,7 +26,7 @@ def frame_time(browser, path):
     page = new_page(browser, viewport={"width": 1800, "height": 1000})
     page.goto(path.as_uri())
     Picture(page).move(0.5, 0.4)
-    page.evaluate(FRAME, 1.5)
+    page.evaluate(FRAME, 2.5)  # The inspector loads, compiles and finds its first range.
     time = page.evaluate(FRAME, 3)
     page.context.close()
     return time

@@ -32,8 +32,10 @@ void main() {
     // The arrow is the same on both sides of its shaft.
     float gap = min(distanceTo(p, -tip, tip), distanceTo(p, tip, dot(p, across) < 0.0 ? back - across : back + across));
     float arrow = there.x != never && size < 1e37 ? clamp(0.5 + (0.8 - gap) / inspector_unit, 0.0, 1.0) : 0.0;
-    vec3 shade = inspector_paint(vec4(length(value.xy), 0.0, 0.0, 0.0), value.x != never, 0.0);
-    color = vec4(mix(0.8 * shade, vec3(1.0), arrow), 1.0);
+    own = length(value.xy);
+    color = vec4(mix(0.8 * inspector_marked(inspector_colorOf(own, 0.0), own, value.x != never), vec3(1.0), arrow), 1.0);
+#elif defined(COLORS)
+    color = vec4(inspector_marked(inspector_mixOf(shown), own, value.x != never), 1.0);
 #else
 #if defined(EXACT_LINE)
     // The line is one pixel to each side of any change of sign, and is darkest where the value is nearer to zero.
@@ -44,9 +46,9 @@ void main() {
         bool crosses = beside.x != never && (next < 0.0 ? own >= 0.0 : next >= 0.0 && own < 0.0);
         if (crosses) line = max(line, 1.0 - smoothstep(0.4, 1.0, own / (own - next)));
     }
-#else
+#elif defined(LINE)
     line = inspector_nearZero(own);
 #endif
-    color = vec4(inspector_paint(shown, value.x != never, line), 1.0);
+    color = vec4(inspector_marked(inspector_colorOf(own, line), own, value.x != never), 1.0);
 #endif
 }

@@ -218,19 +218,22 @@ export class Painter {
     const { gpu } = this.pipeline;
     const [low, high] = this.range;
     const { zero, terms } = mapOf(this.range);
+    const middle = zero === undefined ? (low + high) / 2 : 0;
     const uniforms = {
       inspector_counted: [0, 1, 2, 3].map((part) => Number(parts.includes(part))),
       inspector_mapped: kind !== "colors",
-      inspector_range: [low, 1 / (high - low), zero ?? 0.5],
+      inspector_range: [low, 1 / (high - low)],
+      inspector_halves: [middle, 3 / (middle - low), 3 / (high - middle)],
       inspector_map: terms.flat(),
       inspector_unit: 1 / devicePixelRatio,
-      inspector_lined: zero !== undefined,
+      inspector_ink: zero === undefined ? 0 : 0.94,
     };
     if (this.#direct)
       return gpu.guard.drawNow(
         this.values!.work(surface, { ...uniforms, inspector_paints: true, inspector_column: column }),
       );
-    const defines = { ARROWS: kind === "arrows", EXACT_LINE: kind === "scalar" && zero !== undefined && !this.#moving };
+    const LINE = kind === "scalar" && zero !== undefined;
+    const defines = { [kind.toUpperCase()]: true, LINE, EXACT_LINE: LINE && !this.#moving };
     const pass = this.inspector.kit.Pass.shared(gpu, { fragment }, defines);
     pass.set({ ...uniforms, source: this.values!.target!.texture, never: NEVER }).draw(surface, { viewport });
   }

@@ -2,38 +2,40 @@
 // A software renderer pays for both sides of every branch, so it is kept short.
 uniform vec4 inspector_counted; // 1 for each component that is shown
 uniform bool inspector_mapped; // whether that is one scalar, for the colour map
-uniform vec3 inspector_range; // the low end, 1 over the length, and the place of zero in it or else 0.5
+uniform vec2 inspector_range; // the low end, and 1 over the length
+uniform vec3 inspector_halves; // the value in the middle of the map, and colours for each unit below and above it
 uniform vec3 inspector_map[7]; // a polynomial in Newton's form, through seven colours
 uniform float inspector_unit; // CSS pixels in a pixel
-uniform bool inspector_lined; // whether zero is inside the range
+uniform float inspector_ink; // how dark the zero line is
 
 vec4 inspector_shown(vec4 value) {
     bvec4 is = bvec4(inspector_counted);
     return vec4(is.x ? value.x : 0.0, is.y ? value.y : 0.0, is.z ? value.z : 0.0, is.w ? value.w : 0.0);
 }
 
-vec3 inspector_colorOf(float value) {
-    float share = clamp((value - inspector_range.x) * inspector_range.y, 0.0, 1.0), zero = inspector_range.z;
-    float t = 3.0 + 3.0 * (share - zero) / (share < zero ? zero : 1.0 - zero);
-    vec3 rest = inspector_map[4] + (t - 4.0) * (inspector_map[5] + (t - 5.0) * inspector_map[6]);
-    return inspector_map[0] + t * (inspector_map[1] + (t - 1.0) * (inspector_map[2] + (t - 2.0) * (inspector_map[3] + (t - 3.0) * rest)));
+vec3 inspector_colorOf(float value, float line) {
+    float off = value - inspector_halves.x;
+    float t = clamp(3.0 + off * (off < 0.0 ? inspector_halves.y : inspector_halves.z), 0.0, 6.0);
+    vec3 rest = inspector_map[3] + (t - 3.0) * (inspector_map[4] + (t - 4.0) * (inspector_map[5] + (t - 5.0) * inspector_map[6]));
+    return (inspector_map[0] + t * (inspector_map[1] + (t - 1.0) * (inspector_map[2] + (t - 2.0) * rest))) * (1.0 - inspector_ink * line);
+}
+
+vec3 inspector_mixOf(vec4 shown) {
+    return (shown.rgb - inspector_range.x) * inspector_range.y * inspector_counted.rgb;
 }
 
 // How much of the zero line is on this pixel, judged from its own value and slope. A jump is no slope.
 float inspector_nearZero(float value) {
 #if __VERSION__ >= 300
     float slope = fwidth(value);
-    return slope * inspector_range.y < 0.2 ? clamp(2.0 - 2.0 * abs(value) / (slope + 1e-30), 0.0, sign(slope)) : 0.0;
+    return abs(value) < slope && slope * inspector_range.y < 0.2 ? min(2.0 - 2.0 * abs(value) / slope, 1.0) : 0.0;
 #else
     return value == 0.0 ? 0.0 : clamp(2.0 - 500.0 * abs(value) * inspector_range.y, 0.0, 1.0);
 #endif
 }
 
-// `value` has only the components that are shown. Patterns tell what is no number from any real colour.
-vec3 inspector_paint(vec4 value, bool ran, float line) {
-    float sum = dot(value, vec4(1.0));
-    vec3 mixed = (value.rgb - inspector_range.x) * inspector_range.y * inspector_counted.rgb;
-    vec3 shade = inspector_mapped ? inspector_colorOf(sum) * (inspector_lined ? 1.0 - 0.94 * line : 1.0) : mixed;
+// `sum` is that of the components that are shown. Patterns tell what is no number from any real colour.
+vec3 inspector_marked(vec3 shade, float sum, bool ran) {
 #if __VERSION__ >= 300
     bool isNan = (floatBitsToUint(sum) & 0x7fffffffu) > 0x7f800000u; // A compiler may assume that no float is NaN.
 #else

@@ -52,9 +52,12 @@ ${type} inspector_see(${type} value) {
   const run = `${first} inspector_main();`;
   if (!rewriting.stage.isVertex) {
     // Ahead of the user's code, which may give the names of built-in functions to its own variables.
+    const isScalar = shapeOf(type)!.rows === 1; // Then the compiler leaves out all that is for vectors.
     const output = `vec4 inspector_output() {
   vec4 value = ${value}, shown = inspector_shown(value);
-  vec3 paint = inspector_paint(shown, inspector_ran, inspector_nearZero(dot(shown, vec4(1.0))));
+  float sum = ${isScalar} ? value.x : dot(shown, vec4(1.0));
+  vec3 mapped = inspector_colorOf(sum, inspector_nearZero(sum));
+  vec3 paint = inspector_marked(${isScalar} || inspector_mapped ? mapped : inspector_mixOf(shown), sum, inspector_ran);
   return inspector_paints ? vec4(paint, 1.0) : inspector_ran ? value : vec4(${NEVER});
 }`;
     const all = [painting, "uniform bool inspector_paints;", declarations, output].join("\n");
