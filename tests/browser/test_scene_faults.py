@@ -94,3 +94,17 @@ def test_add_restarts_a_stopped_action(lab):
         rest(lab.page)
         lab.run("w.add(action)")
         until(lambda: activity(lab.page, 3)["draws"])
+
+
+def test_a_shader_materials_errors_reach_python_and_go_once_it_is_mended(lab):
+    picture = lab.show("""
+        vertex = "void main() { gl_Position = vec4(position.xy, 0, 1); }"
+        paint = three.ShaderMaterial(vertexShader=vertex, fragmentShader="void main() {\\n  gl_FragColor = red;\\n}")
+        w = nbsky.Skybox(Sky.daylight(size=64), width=200, height=100, controls=False)
+        w.add(three.Mesh(three.PlaneGeometry(2, 2), paint)); w
+    """)
+    lab.wait("w.errors")
+    assert lab.value("w.errors[0].line, w.errors[0].text.strip()") == (2, "gl_FragColor = red;")
+    lab.run("paint.fragmentShader = 'void main() { gl_FragColor = vec4(1, 0, 0, 1); }'")
+    picture.expect((255, 0, 0), 0)
+    lab.wait("not w.errors")
