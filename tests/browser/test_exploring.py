@@ -160,3 +160,15 @@ def test_three_windows_follow_each_other_without_oscillating(lab, open_lab):
         all_end_together_having_only_turned_right(lambda picture=picture: picture.drag((0.8, 0.5), (0.3, 0.5), 10))
     all_end_together_having_only_turned_right(fly)
     all_end_together_having_only_turned_right(spin, slack=5)  # Followers fall in behind the leader once.
+
+
+def test_the_most_markers_come_in_small_messages_and_go_again(lab):
+    lab.page.evaluate("probes.largest = 0")
+    picture = lab.show(f"""
+        behind = [nbsky.Marker(170 + i / 7001, i / 7001, f"Place {{i}}") for i in range(49_999)]
+        w = nbsky.Skybox(np.zeros((8, 16, 3), "uint8"), markers=[*behind, nbsky.Marker(0, 0, "", "lime")], {SIZE}); w
+    """)
+    picture.expect((0, 255, 0), 0, at=(0.5, 0.5))
+    assert lab.page.evaluate("probes.largest") < 1e6
+    lab.run("w.markers = behind[:3]")
+    picture.expect((0, 0, 0), 0)

@@ -189,3 +189,21 @@ def test_a_bad_file_leaves_nothing_in_the_page_or_the_kernel(lab, tmp_path):
     rest(lab.page)
     assert lab.resources() == before
     assert not lab.page.errors
+
+
+def test_a_reloaded_page_gets_its_skies_in_small_messages_and_ends_with_them_all(open_lab):
+    lab = open_lab("reloaded.ipynb")
+    lab.run("grain = lambda seed: np.random.default_rng(seed).integers(0, 256, (1024, 2048, 3), 'uint8')")
+    lab.show(f"w = nbsky.Skybox(grain(0), {SIZE}); w", f"unseen = nbsky.Skybox(grain(1), {SIZE})")
+    before = lab.captured("w.capture()")
+    sizes = lab.value("{blob.id: len(blob.value) for blob in unseen._holdings['sky'].blobs}")
+    assert sum(sizes.values()) > 1e6
+    lab.reload()
+    lab.picture().expect(before, 0)
+    held = """async (ids) => {
+      const { rendermime } = jupyterapp.shell.currentWidget.content;
+      const manager = await rendermime.createRenderer("application/vnd.jupyter.widget-view+json")._manager.promise;
+      return Promise.all(ids.map(async (id) => (await manager.get_model(id)).get("value").byteLength));
+    }"""
+    until(lambda: lab.page.evaluate(held, list(sizes)) == list(sizes.values()), what="Save Widget State lacks them")
+    assert lab.page.evaluate("probes.largest") < 1e6

@@ -88,20 +88,17 @@ export class Tile extends Asset {
 
   protected async load() {
     const { gpu, tiles, place, filter, signal } = this;
-    let [texture, took] = [undefined as Texture | undefined, 0];
-    await tiles.inView(async () => {
+    const texture = await tiles.inView(async () => {
       await tiles.expect([place], signal);
-      const began = performance.now();
-      const [made] = await tiles.textures([place], { filter });
-      await tiles.previewed;
-      this.refused = signal.aborted || !gpu.allocates(() => gpu.renderer.initTexture(made));
-      if (this.refused) return made.dispose();
-      signal.addEventListener("abort", () => made.dispose());
-      [texture, took] = [made, performance.now() - began];
+      const [[decoded]] = await Promise.all([tiles.textures([place], { filter }), tiles.previewed]);
+      return decoded;
     });
+    this.refused = signal.aborted || !gpu.allocates(() => gpu.renderer.initTexture(texture));
+    if (this.refused) return texture.dispose();
+    signal.addEventListener("abort", () => texture.dispose());
     this.texture = texture;
-    // A machine that is slow over a tile has no frames to spare for a fade.
-    this.fadesFrom = performance.now() - took;
+    // From before the uploads: a machine that is slow over those has no frames to spare for a fade.
+    this.fadesFrom = tiles.releasedAt;
   }
 }
 

@@ -30,6 +30,8 @@ export class Tiles extends Asset {
   model?: Model;
   /** Detail waits for a preview that is loading, so that it is never the preview which finds no GPU memory. */
   previewed = Promise.resolve();
+  /** When the latest tiles in view were ready. */
+  releasedAt = 0;
   /** Each tile's format, and its bytes or their id. */
   #sent: Record<string, [string, string | DataView<ArrayBuffer>]> = {};
   #counts: number[] = [];
@@ -41,6 +43,7 @@ export class Tiles extends Asset {
   #pressing = 0;
   #released = new Listeners();
   #timer?: ReturnType<typeof setTimeout>;
+  #fading?: ReturnType<typeof setTimeout>;
 
   constructor(
     readonly host: Host,
@@ -119,26 +122,36 @@ export class Tiles extends Asset {
 
   /**
    * Load something that is in view. No whole cube is asked for meanwhile. It ends together with any others, since a
-   * frame for each would slow them all.
+   * frame, or a wait for the GPU, for each would slow them all.
    */
-  async inView(load: () => Promise<void>) {
+  async inView<Loaded>(load: () => Promise<Loaded>) {
     this.#pressing++;
-    // The cube is asked for after the frames that show the last of them.
-    await load().finally(() => --this.#pressing || setTimeout(() => this.signal.aborted || this.#ask(), TOGETHER));
-    if (!this.#pressing) return this.#release();
-    this.#timer ??= setTimeout(() => this.#release(), TOGETHER);
+    const loaded = await load().finally(() => this.#releaseIn(--this.#pressing ? TOGETHER : 0));
     await this.#released.next(this.signal);
+    return loaded;
+  }
+
+  #releaseIn(wait: number) {
+    if (this.#timer && wait) return;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#release(), wait);
   }
 
   #release() {
-    clearTimeout(this.#timer);
     this.#timer = undefined;
+    this.releasedAt = performance.now();
+    // The cube is asked for after the frames that fade them in.
+    clearTimeout(this.#fading);
+    this.#fading = setTimeout(() => {
+      this.#fading = undefined;
+      if (!this.signal.aborted) this.#ask();
+    }, TOGETHER);
     this.#released.call();
   }
 
   /** One request at a time, so that the link is never full of tiles. */
   #ask() {
-    const wishes = [...this.#wishes].filter((names) => !this.#pressing || names.length === 1);
+    const wishes = [...this.#wishes].filter((names) => !(this.#pressing || this.#fading) || names.length === 1);
     const names = wishes.flat().filter((name) => !(name in this.#sent));
     const [turn, at] = [this.model!.get("turn") as number, performance.now()];
     if (!names.length || (turn === this.#asked.turn && at < this.#asked.at + PATIENCE)) return;

@@ -8,7 +8,7 @@ async function open(view: NotebookModel) {
   const { id, digest } = view.get("engine") as { id: string; digest: string };
   const manager = view.widget_manager;
   const engine = await unpack<typeof Engine>(digest, async () => (await manager.get_model(id)).get("value") as Blob);
-  return engine.openInNotebook(manager, view.get("widget") as string);
+  return engine.openInNotebook(manager, view.get("widget") as string, id);
 }
 
 export default {

@@ -2,6 +2,7 @@
 
 import type { Host, Model } from "../runtime/host";
 import { openWidget } from "../widgets/open";
+import { bytesOf, fetchWithheld } from "./notebook-bytes";
 import { type Context, notebookFile } from "./notebook-file";
 
 export interface NotebookModel {
@@ -16,7 +17,7 @@ export interface NotebookModel {
   widget_manager: { get_model(id: string): Promise<NotebookModel>; context?: Context };
 }
 
-type Manager = NotebookModel["widget_manager"];
+export type Manager = NotebookModel["widget_manager"];
 
 const CELL = ".jp-Cell, .code_cell";
 const OUTPUT = ".jp-Notebook .jp-OutputArea-output, .jp-Notebook .jp-InputArea-editor";
@@ -50,13 +51,7 @@ function notebookHost(manager: Manager): Host {
       if (!models.has(theirs)) models.set(theirs, adapt(theirs));
       return models.get(theirs)!;
     },
-    async bytes(id) {
-      // What is too large for a message comes as several models.
-      const read = async (part: string) => (await manager.get_model(part)).get("value") as DataView<ArrayBuffer>;
-      const [view, ...rest] = await Promise.all(id.split("+").map(read));
-      if (rest.length) return new Uint8Array(await new Blob([view, ...rest]).arrayBuffer());
-      return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-    },
+    bytes: (id) => bytesOf(manager, id),
     // JupyterLab may keep the cells that are out of sight off the page. They are as wide as those in sight.
     expectedWidth: () => [...document.querySelectorAll(OUTPUT)].find((output) => output.clientWidth)?.clientWidth ?? 0,
     // JupyterHub and Binder give each user a base URL.
@@ -83,7 +78,8 @@ function shareKeys(element: HTMLElement, event: KeyboardEvent) {
 }
 
 /** Start the widget whose Box has this id. Returns the function that shows it in an element. */
-export async function openInNotebook(manager: Manager, id: string) {
+export async function openInNotebook(manager: Manager, id: string, engine: string) {
+  void fetchWithheld(manager, engine);
   const widget = await openWidget(notebookHost(manager), id);
   return (element: HTMLElement, signal: AbortSignal) => {
     if (signal.aborted) return;

@@ -16,8 +16,8 @@ export function dragMarkers(skybox: Skybox, view: View) {
   const markerAt = (event: PointerEvent) => {
     const [lens, [across, down]] = [lensOf(state.values, view), view.locate(event)];
     let [nearest, least] = [-1, GRIP];
-    for (const { index, direction } of skybox.markers) {
-      const [x, y] = (state.values._markers.list[index][4] && lens.project(direction)) || [];
+    for (const { index, direction, draggable } of skybox.markers) {
+      const [x, y] = (draggable && lens.project(direction)) || [];
       const away = Math.hypot(((1 + x) / 2 - across) * view.size.width, ((1 - y) / 2 - down) * view.size.height);
       if (away < least) [nearest, least] = [index, away];
     }

@@ -84,6 +84,12 @@ export class FrameLoop<Traits extends PictureTraits> {
     atNextFrame(this.#onFrame);
   }
 
+  /** The same, but a view that is still blank does not wait: loading takes several turns, and a frame for each adds up. */
+  hasten() {
+    this.request();
+    if (this.#visibleViews.some((view) => !view.hasPicture)) setTimeout(() => this.#onFrame(performance.now()));
+  }
+
   /** Give up the slow frame that is under way, if any. A command always finishes. */
   interrupt() {
     this.#interruption.abort();
@@ -141,7 +147,10 @@ export class FrameLoop<Traits extends PictureTraits> {
   };
 
   #open() {
-    const session = new Session(this.#widget, () => this.redraw());
+    const session = new Session(this.#widget, () => {
+      this.redraw();
+      this.hasten();
+    });
     const { gpu, signal } = session;
     gpu.lost.addEventListener("abort", () => this.#onContextLost(), { signal });
     document.addEventListener("visibilitychange", () => (this.#previous = undefined), { signal });

@@ -107,7 +107,7 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
   }
 
   protected build(root: HTMLElement, signal: AbortSignal) {
-    const view = new View(root, this, () => this.frames.request(), signal);
+    const view = new View(root, this, () => this.frames.hasten(), signal);
     this.views.add(view);
     this.frames.shown();
     signal.addEventListener("abort", () => {

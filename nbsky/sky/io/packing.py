@@ -17,6 +17,8 @@ _DIM = 2**-6
 _MAX_RAW_PIXELS = 512 * 256
 #: Bytes a pixel up to which a better encoding is worth its weight. Smooth skies and flat art stay under it.
 _LIGHT = 0.25
+#: About how much more a JPEG weighs at quality 95 than at 90.
+_FINER = 1.4
 #: Radiance files have no more than 7 bits after the leading one, and a half float has 10.
 _SPARE_BITS = 3
 
@@ -36,8 +38,8 @@ def png(pixels: np.ndarray) -> Picture:
 
 def jpeg(pixels: np.ndarray) -> Picture:
     """Finely where it is smooth, since blocks would show there. Grain hides them."""
-    fine = _encode(pixels, "jpeg", quality=95, subsampling="4:4:4")
-    return fine if _is_light(fine) else _encode(pixels, "jpeg", quality=90, subsampling="4:4:4")
+    usual = _encode(pixels, "jpeg", quality=90, subsampling="4:4:4")
+    return _encode(pixels, "jpeg", quality=95, subsampling="4:4:4") if _is_light(usual, _FINER) else usual
 
 
 def png_or_jpeg(pixels: np.ndarray) -> Picture:
@@ -79,8 +81,8 @@ def halves(light: np.ndarray, gain: float, exact: bool) -> Picture:
     return Picture(data, "halves", light.shape[1], light.shape[0])
 
 
-def _is_light(picture: Picture) -> bool:
-    return len(picture.data) <= _LIGHT * picture.width * picture.height
+def _is_light(picture: Picture, growth: float = 1) -> bool:
+    return growth * len(picture.data) <= _LIGHT * picture.width * picture.height
 
 
 def _encode(pixels: np.ndarray, format: str, **options: object) -> Picture:

@@ -288,6 +288,7 @@ class PictureWidget(EngineWidget):
     def _ipython_display_(self) -> None:
         if self._sending is None:
             return display({"text/plain": f"<closed {type(self).__name__}>"}, raw=True)
+        self._keeps_still = True  # Before it is shown, since any change has a page draw again.
         self._sending.cancel()
         data, metadata = self._live_output()
         display(data, metadata=metadata, raw=True)

@@ -10,13 +10,7 @@ from typing import Any
 
 from IPython import get_ipython
 
-
-def _request(shell: Any) -> tuple[str, bool]:
-    """The type of the message that the kernel is handling, and whether it comes from a page."""
-    message = getattr(shell, "parent_header", None) or {}
-    kind = message.get("header", {}).get("msg_type", "")
-    # nbconvert and its like have no page, and say that nobody can type.
-    return kind, kind == "comm_msg" or bool(message.get("content", {}).get("allow_stdin"))
+from nbsky.widgets.base.request import Request
 
 
 class Postponed:
@@ -39,10 +33,11 @@ class Postponed:
 
     def send(self, cell_ends: bool = False) -> None:
         self._first()
-        kind, has_page = _request(self._shell)
+        request = Request.present()
         # The display hook has a message under way only while it shows a cell's last value.
-        if not has_page or not (kind == "comm_msg" or cell_ends or getattr(self._shell.displayhook, "msg", None)):
-            self._rest(has_page)
+        is_ending = request.kind == "comm_msg" or cell_ends
+        if not request.has_page or not (is_ending or getattr(self._shell.displayhook, "msg", None)):
+            self._rest(request.has_page)
         elif not self._owes_rest:
             self._owes_rest = True
             self._shell.events.register("pre_execute", self._before_cell)
@@ -58,10 +53,10 @@ class Postponed:
         self.send(cell_ends=True)
 
     def _before_cell(self) -> None:
-        kind, has_page = _request(self._shell)
-        if kind == "execute_request":  # A widget's message raises the same event.
+        request = Request.present()
+        if request.kind == "execute_request":  # A widget's message raises the same event.
             self.cancel()
-            self._rest(has_page)
+            self._rest(request.has_page)
 
     def cancel(self) -> None:
         if self.waiting:

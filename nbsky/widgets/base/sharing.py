@@ -1,12 +1,17 @@
 """Models that many widgets use: each is sent to the browser once, and closed with its last user."""
 
 import hashlib
+import time
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Self
+from weakref import WeakSet
 
 import ipywidgets
 from traitlets import Instance, Unicode
+
+from nbsky.widgets.base.request import Request
+from nbsky.widgets.base.synced import Keys
 
 STATIC = Path(__file__).parents[2] / "static"
 #: Colab drops larger messages than 1 MB, and they grow by a third on the way. A server's pings also wait behind each.
@@ -51,8 +56,12 @@ class SharedModel(ipywidgets.Widget):
 
 
 class Blob(SharedModel):
-    """Bytes. In the page it is an Image's model, the one stock model whose bytes last through Save Widget State."""
+    """Bytes. In the page it is an Image's model, the one stock model whose bytes last through Save Widget State.
 
+    They are left out of the one message with every widget's state. `frontend/hosts/notebook-bytes.ts` asks for them.
+    """
+
+    _all: ClassVar["WeakSet[Blob]"] = WeakSet()
     _model_name = Unicode("ImageModel").tag(sync=True)
     _model_module = Unicode(ipywidgets.Image._model_module.default_value).tag(sync=True)
     _model_module_version = Unicode(ipywidgets.Image._model_module_version.default_value).tag(sync=True)
@@ -64,6 +73,16 @@ class Blob(SharedModel):
         self._rest = [Blob(whole[start : start + MESSAGE_BYTES]) for start in starts]
         super().__init__(value=whole)
         self.id: str = "+".join(each.model_id for each in (self, *self._rest))
+        self._all.add(self)
+        self.on_msg(lambda blob, *message: blob.send_state("value"))
+
+    def get_state(self, key: Keys = None, drop_defaults: bool = False) -> dict[str, Any]:
+        if not (self.value and Request.present().is_for_all_state):
+            return super().get_state(key, drop_defaults)
+        if self._key == (Blob, "engine"):  # It does the asking.
+            others = [each.model_id for each in self._all if each.comm is not None]
+            return super().get_state(key, drop_defaults) | {"others": others, "others_at": time.time()}
+        return super().get_state([name for name in self.keys if name != "value"]) | {"withheld": True}
 
     def revive(self) -> None:
         for part in self._rest:

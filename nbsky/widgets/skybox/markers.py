@@ -8,6 +8,7 @@ from nbsky.widgets.base.traits import finite, hex_color
 from nbsky.widgets.skybox.viewpoint import wrapped
 
 MAX_MARKERS = 50_000
+MARKERS_A_MESSAGE = 1000
 
 
 @dataclass(frozen=True)

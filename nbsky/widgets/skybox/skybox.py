@@ -1,5 +1,6 @@
 """The skybox: a sky to look around in."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, replace
 from typing import Any
@@ -21,7 +22,7 @@ from nbsky.widgets.base.events import SkyClick
 from nbsky.widgets.base.sight import Sight
 from nbsky.widgets.base.traits import Data, Number, Source, drawn
 from nbsky.widgets.skybox.layered import Layered
-from nbsky.widgets.skybox.markers import MAX_MARKERS, Marker
+from nbsky.widgets.skybox.markers import MARKERS_A_MESSAGE, MAX_MARKERS, Marker
 from nbsky.widgets.skybox.tour import Stop
 from nbsky.widgets.skybox.viewpoint import ANGLES, POSE, wrapped
 
@@ -72,7 +73,7 @@ class Skybox(Layered):
     _kind = Unicode("Skybox").tag(sync=True)
     _sky = drawn(Unicode(help="The sky on show. A tour changes it from the browser."))
     _span = Data(help="What a partial sky covers.")
-    _markers = Dict().tag(sync=True)
+    _markers = Dict({"edition": 0, "parts": 0, "revision": 0}, help="Each part is a record.").tag(sync=True)
     _tour = Data()
     #: The last sky that was chosen by anything but a tour, and the pose that the last tour started from.
     _home: Sky
@@ -136,6 +137,8 @@ class Skybox(Layered):
             layout=layout,
             sky=sky,
         )
+        if self.markers:
+            self._send_markers()  # Once the model is open, or they would all be in its first message.
         if not sunlight:
             self.sunlight = False
 
@@ -208,7 +211,6 @@ class Skybox(Layered):
 
     def _build(self) -> None:
         super()._build()
-        self._send_markers()
         self._send_sky()
         self._send_seams()
         self._chosen = {}
@@ -256,11 +258,14 @@ class Skybox(Layered):
     def _send_markers(self, change: Any = None) -> None:
         if any(marker.draggable for marker in self.markers):
             self._need_overlays()
-        self._markers = {
-            # A drag keeps the edition, so that the next drag counts even if it was made before this one was heard.
-            "edition": self._markers.get("edition", 0) + (self.markers != self._dragged),
-            "list": [astuple(marker) for marker in self.markers],
-        }
+        before, parts = self._markers, math.ceil(len(self.markers) / MARKERS_A_MESSAGE)
+        for part in range(max(parts, before["parts"])):
+            rows = list(map(astuple, self.markers[part * MARKERS_A_MESSAGE :][:MARKERS_A_MESSAGE])) or None
+            if rows != self._records.get(f"_markers{part}"):
+                self._publish({f"_markers{part}": rows})
+        # A drag keeps the edition, so that the next drag counts even if it was made before this one was heard.
+        edition = before["edition"] + (self.markers != self._dragged)
+        self._markers = {"edition": edition, "parts": parts, "revision": before["revision"] + 1}
 
     def _on_marker(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
         if content["edition"] == self._markers["edition"]:

@@ -3,6 +3,7 @@
 import { BufferAttribute, BufferGeometry, Camera, Points, type Vector3 } from "three";
 import type { Gpu, Size, Surface } from "../../gpu/gpu";
 import { Pass } from "../../gpu/pass";
+import type { Model } from "../../runtime/host";
 import type { View } from "../../runtime/view";
 import fragment from "../../shaders/marker.frag.glsl";
 import vertex from "../../shaders/marker.vert.glsl";
@@ -20,6 +21,7 @@ export interface Marker {
   label: string;
   direction: Vector3;
   color: string;
+  draggable: boolean;
   labelWidth?: number;
 }
 
@@ -44,10 +46,19 @@ interface Label {
   width: number;
 }
 
-export const readMarkers = (
-  list: [yaw: number, pitch: number, label: string, color: string, draggable: boolean][],
-): Marker[] =>
-  list.map(([yaw, pitch, label, color], index) => ({ index, label, color, direction: direction(yaw, pitch) }));
+type Row = [yaw: number, pitch: number, label: string, color: string, draggable: boolean];
+
+/** They come in parts, so that no message is large. */
+export function readMarkers(model: Model, parts: number): Marker[] {
+  const rows = Array.from({ length: parts }, (_, part) => (model.get(`_markers${part}`) ?? []) as Row[]).flat();
+  return rows.map(([yaw, pitch, label, color, draggable], index) => ({
+    index,
+    label,
+    color,
+    draggable,
+    direction: direction(yaw, pitch),
+  }));
+}
 
 export const inView = (markers: Marker[], lens: Lens): Dot[] =>
   markers.flatMap((marker) => {

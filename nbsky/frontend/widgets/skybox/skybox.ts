@@ -41,7 +41,7 @@ export interface SkyboxTraits extends PictureTraits, Pose, OverlayTraits {
   _clipping: (number | null)[];
   _peers: string[];
   _overlays: Bundle | null;
-  _markers: { edition: number; list: Parameters<typeof readMarkers>[0] };
+  _markers: { edition: number; parts: number };
   /** With the sky that it opens under. */
   _tour: { sky: string; loop: boolean; stops: Stop[] } | null;
 }
@@ -69,7 +69,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
 
   async start() {
     const { state } = this;
-    state.follow(["_markers"], () => (this.markers = readMarkers(state.values._markers.list)));
+    state.follow(["_markers"], () => (this.markers = readMarkers(this.model, state.values._markers.parts)));
     state.follow(["_peers"], () => void this.#findPeers(state.values._peers));
     state.follow(["autorotate"], () => state.set({}, { automatic: true })); // Where it stopped is reported at once.
     await this.scene.update();
