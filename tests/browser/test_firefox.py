@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from nbsky import Sky
+from nbsky import Sky, Skybox
 from tests.browser.firefox import PROGRAM, open_firefox
 from tests.browser.hosts import until
 from tests.browser.picture import READ, decode, difference
@@ -58,7 +58,7 @@ def test_skybox_reveal_and_shader_in_firefox(server):
         assert red > green + 50
 
 
-def test_large_jpegs_in_firefox_at_full_and_half_size(server):
+def test_large_jpegs_in_firefox_at_full_and_half_size(server, models):
     names = {width: f"sky{width}.jpg" for width in (2048, 4096)}
     for width, name in names.items():
         patchwork(width, width // 2).save(server.folder / name, quality=95)
@@ -70,9 +70,9 @@ def test_large_jpegs_in_firefox_at_full_and_half_size(server):
 
         def agrees(index, name):
             seen = decode(firefox.evaluate(f"await ({READ})({CANVASES}[{index}])"))
-            expected = Sky.open(server.folder / name).view(size=(320, 200))
-            assert difference(seen, expected) < 3
-            assert np.median(np.abs(seen - expected)) == 0, "a preview's colours are a little off"
+            box = Skybox(server.folder / name)
+            assert difference(seen, box.sky.view(size=(320, 200))) < 3
+            assert np.median(np.abs(seen - box.render(size=(320, 200)))) == 0, "the colours are not Chromium's"
             return True
 
         for index, name in enumerate(names.values()):

@@ -207,3 +207,18 @@ def test_a_reloaded_page_gets_its_skies_in_small_messages_and_ends_with_them_all
     }"""
     until(lambda: lab.page.evaluate(held, list(sizes)) == list(sizes.values()), what="Save Widget State lacks them")
     assert lab.page.evaluate("probes.largest") < 1e6
+
+
+def test_stripes_finer_than_the_pixels_ahead_are_a_plain_grey(models):
+    stripes = np.tile(np.arange(2048) % 2 * 255, (1024, 1)).astype("uint8")
+    ahead = Skybox(stripes).render(size=(320, 200))[100, 107:213]
+    assert abs(ahead.mean() - 127.5) < 2 and ahead.std() < 6
+
+
+def test_the_rest_of_the_sphere_goes_ahead_of_no_cell_but_one_that_may_run_long(lab, patches):
+    count = "print(*w._holdings['sky'].sent)"
+    cells = f"w = nbsky.Skybox({patches!r}, {SIZE}); display(w)", "w.exposure = 1; w.look_at(0, 1)", count
+    lab.page.evaluate("probes.latency = 300")  # The cells are all queued before the page can ask.
+    lab.show(*cells, f"time.sleep(0); {count}")
+    before, after = (len(output["text"].split()) for output in lab.outputs() if "text" in output)
+    assert before <= 6 + 12 and after == 6 + 24

@@ -18,6 +18,7 @@ from tests.sky.specimens import (
     encoded,
     energy,
     panorama,
+    patchwork,
     received,
     sheet,
     swapped_profile,
@@ -130,3 +131,30 @@ def test_cutting_tiles_starts_no_threads_from_threads(monkeypatch):
     tiles = Sky.open(noise(1024, 2048)).tiles()
     tiles.pictures(tiles.whole(1)[:4])
     assert starters == {threading.current_thread()}
+
+
+JPEGS = {
+    "420": {"subsampling": "4:2:0"},
+    "422": {"subsampling": "4:2:2"},
+    "444": {"subsampling": "4:4:4"},
+    "progressive": {"progressive": True},
+    "rgb": {"keep_rgb": True, "subsampling": "4:4:4"},
+    "L": {},
+    "CMYK": {},
+    "upside down": {},
+    "stereo": {},
+}
+
+
+@pytest.mark.parametrize("kind", JPEGS)
+def test_a_large_jpeg_is_sent_as_python_reads_it_however_it_was_saved(kind):
+    """Its preview and its first level are each decoded smaller than the file."""
+    picture, exif = patchwork(4102, 2051), Image.Exif()
+    if kind == "upside down":
+        exif[0x0112] = 3
+    if kind == "stereo":
+        picture = Image.fromarray(np.concatenate([picture, picture]))
+    sky = Sky.open(encoded(picture.convert(kind if kind.isupper() else "RGB"), "jpeg", exif=exif, **JPEGS[kind]))
+    expected = sky.view(175, 10, 70, (320, 200)).astype(int)
+    for level, limit in ((0, 8), (1, 4)):
+        assert np.abs(received(sky, level).view(175, 10, 70, (320, 200)) - expected).mean() < limit

@@ -14,6 +14,7 @@ out vec4 color;
 #include "directions.glsl"
 #include "tone.glsl"
 
+// Mipmaps stop the shimmer. The GPU picks one for a pixel's longest side, which blurs; this bias offsets that.
 const float SHARPEN = -0.65;
 
 void main() {
@@ -43,8 +44,9 @@ void main() {
     color = texture(tile, texel / size, SHARPEN);
     if (onFace.z <= 0.0 || any(greaterThan(abs(2.0 * texel - size), size - 1.0))) discard;
 #elif defined(SHRUNK)
-    // Mipmaps stop the shimmer. The GPU picks one for a pixel's longest side, which blurs; the bias offsets that.
-    color = texture(sky, lookup, SHARPEN);
+    // Two lookups across the pixel are as sharp as one, with half the moire in bricks and railings.
+    vec3 aside = 0.2 * (dFdx(lookup) + dFdy(lookup));
+    color = 0.5 * (texture(sky, lookup - aside, SHARPEN - 0.15) + texture(sky, lookup + aside, SHARPEN - 0.15));
 #else
     color = textureLod(sky, lookup, 0.0);
 #endif

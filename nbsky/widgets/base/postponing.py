@@ -1,7 +1,7 @@
 """When a sky's tiles go, with no thread to send them.
 
 A page asks for tiles at the pace of its link, but is heard only between cells. So what it may need meanwhile is
-sent unasked just before the kernel stops listening.
+sent unasked just before the kernel stops listening for long. All else on the link waits behind that.
 """
 
 import threading
@@ -35,8 +35,9 @@ class Postponed:
         self._first()
         request = Request.present()
         # The display hook has a message under way only while it shows a cell's last value.
-        is_ending = request.kind == "comm_msg" or cell_ends
-        if not request.has_page or not (is_ending or getattr(self._shell.displayhook, "msg", None)):
+        if not request.has_page or not (
+            cell_ends or request.ends_soon or getattr(self._shell.displayhook, "msg", False)
+        ):
             self._rest(request.has_page)
         elif not self._owes_rest:
             self._owes_rest = True
@@ -54,7 +55,7 @@ class Postponed:
 
     def _before_cell(self) -> None:
         request = Request.present()
-        if request.kind == "execute_request":  # A widget's message raises the same event.
+        if not request.ends_soon:  # A widget's message raises the same event.
             self.cancel()
             self._rest(request.has_page)
 
