@@ -269,3 +269,10 @@ def test_pictures_tagged_as_a_whole_sphere_whatever_their_shape(pixels, layout):
 @pytest.mark.parametrize("size", [(2000, 1020), (2001, 1000), (2000, 996)])
 def test_a_panorama_a_little_off_two_to_one_is_whole(size):
     assert_shows_scene(Sky.open(Image.fromarray(panorama()).resize(size)))
+
+
+@pytest.mark.parametrize("quality", [None, 70, 80, 90, 95])
+def test_a_strip_with_blank_caps_has_one_front_however_it_is_compressed(quality):
+    cube = Sky.open(panorama(768)[128:-128], "band").faces(128)
+    strip = np.hstack(list(cube.values()))
+    assert Sky.open(encoded(strip, "jpeg", quality=quality) if quality else strip).layout == "py360-strip"

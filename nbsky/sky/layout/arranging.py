@@ -22,6 +22,7 @@ CUSTOM = "custom"  # the layout of faces that fit together in a way that the tab
 # face that belongs nowhere, such as a blank floor, adds 4; flat art scores about 10 whatever the order.
 _FITS = 6.0
 _PERFECT = 3.0
+_TIE = 0.05  # within which the earlier layout wins, so that a JPEG's noise does not choose which side is the front
 _MARGIN = 0.8  # by which a layout that fits must beat the default
 _WIDE_MARGIN = 2.5  # by which one that does not fit must
 _CUSTOM_MARGIN = 1.5  # by which an arrangement outside the table must beat those in it; twice that if imperfect
@@ -34,7 +35,8 @@ def arrange(
     """The first option unless the edges clearly favour another, or an arrangement of their own."""
     edges = Edges(tiles, rim)
     scores = {layout: float(edges.misfit(option)) for layout, option in options.items()}
-    default, best = next(iter(options)), min(scores, key=scores.__getitem__)
+    default = next(iter(options))
+    best = next(layout for layout, score in scores.items() if score <= min(scores.values()) + _TIE)
     margin = _MARGIN if scores[best] < _FITS else _WIDE_MARGIN
     layout = best if scores[best] < scores[default] - margin else default
     if scores[layout] < _CUSTOM_MARGIN or max(min(tile.shape[:2]) for tile in tiles) < _MIN_TILE:
