@@ -32,7 +32,7 @@ def files(folder):
 
 @pytest.fixture(params=["wheel", "git"])
 def requirement(request, repository, wheel):
-    return wheel.as_uri() if request.param == "wheel" else f"git+{repository.as_uri()}"
+    return wheel.as_uri() if request.param == "wheel" else f"git+file://localhost{repository}"
 
 
 @contextlib.contextmanager

@@ -14,7 +14,7 @@ from tests.browser.test_skybox_opening import MEMORY, zoom
 pytestmark = pytest.mark.slow
 
 MAKE = """
-import gc, psutil
+import ctypes, gc, psutil
 def sky(i): return np.random.default_rng(i).integers(0, 255, (256, 512, 3), "uint8")
 def make(i, height=150):
     if i % 3 == 0: return nbsky.Skybox(np.full((8, 16, 3), i % 256, "uint8"), height=height)
@@ -22,6 +22,8 @@ def make(i, height=150):
     return nbsky.Shader(f"void mainImage(out vec4 c, vec2 p) {{ c = vec4({i % 256}. / 255.); }}", height=height)
 def megabytes():
     gc.collect()
+    # glibc keeps up to 32 MB of freed memory for each thread, and takes hundreds of skies to get there.
+    getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
     return psutil.Process().memory_info().rss / 1e6
 out = ipywidgets.VBox()
 """
@@ -57,7 +59,7 @@ def stays_level(lab, step):
         levels.append((lab.resources(), lab.value("megabytes()")))
     print(levels)
     assert levels[1][0] == levels[0][0]
-    assert levels[1][1] < levels[0][1] + 10
+    assert levels[1][1] < levels[0][1] + 5
 
 
 def test_200_widgets_come_and_go(open_lab):
@@ -125,6 +127,7 @@ def test_an_8k_hdr_keeps_its_connection_at_2_megabits_and_its_gpu_budget(server,
         lab.run("w.width, w.height, w.yaw, w.pitch = 1920, 1080, 45, 35")
         for fov in (75, 45, 20):
             zoom(picture, fov)
+            lab.wait(f"w.fov == {fov}")
             lab.run("shot = w.capture()")
             until(lambda: lab.value("shot.done()"), timeout=120)
             assert difference(lab.value("shot.result()"), lab.value("np.asarray(w.snapshot())")) < 1

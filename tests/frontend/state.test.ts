@@ -60,6 +60,19 @@ test("another window's report does not pull back a value that has moved on", asy
   expect(state.values.yaw).toBe(50);
 });
 
+test("after a reconnection has put back an old value, the page's own last report holds", async () => {
+  const { model, state } = open();
+  for (const yaw of [14, 109]) {
+    state.set({ yaw });
+    vi.runAllTimers();
+  }
+  const [first, last] = model.reports.map(({ _stamp }) => _stamp);
+  await model.receive({ _heard: first });
+  await model.receive({ yaw: 14 });
+  await model.receive({ yaw: 109, _heard: last });
+  expect(state.values.yaw).toBe(109);
+});
+
 test("commands that are done are skipped, and the rest get the traits pinned before them", () => {
   const model = fakeModel({
     _commands: { first: 4, last: 5, done: 4 },

@@ -135,7 +135,8 @@ export class State<Traits extends object> {
     this.#announced.clear();
     this.#heard = stamp;
     if (!isReport) this.#accept(others, "link");
-    else if (stamp.page !== PAGE) this.#accept(others, stamp);
+    // This page's last report is news only after a reconnection, which puts back the state from before it.
+    else if (stamp.page !== PAGE || stamp.count === this.#count) this.#accept(others, stamp);
     this.#accept(written, "python");
   }
 

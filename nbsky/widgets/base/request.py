@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 from IPython import get_ipython
 
 _QUICK_PACKAGES = "nbsky", "ipywidgets", "pythreejs"
+_QUICK_BUILTINS = "print", "display", "len", "round", "repr", "str", "int", "float", "dict", "type"
 _REPEATS = ast.For, ast.AsyncFor, ast.While, ast.comprehension, ast.Await
 
 
 def may_run_long(code: str, names: dict[str, Any]) -> bool:
-    """False only for code with no loop that calls nothing but `print`, `display`, nbsky and widgets."""
+    """False only for code with no loop that calls nothing but nbsky, widgets, and `print` and its like."""
 
     def is_quick(called: ast.expr) -> bool:
         while isinstance(called, ast.Attribute | ast.Subscript | ast.Call):
@@ -19,7 +20,7 @@ def may_run_long(code: str, names: dict[str, Any]) -> bool:
         name = getattr(called, "id", "")
         thing = names.get(name)
         module = inspect.getmodule(thing if inspect.ismodule(thing) or isinstance(thing, type) else type(thing))
-        return name in ("print", "display") or getattr(module, "__name__", "").partition(".")[0] in _QUICK_PACKAGES
+        return name in _QUICK_BUILTINS or getattr(module, "__name__", "").partition(".")[0] in _QUICK_PACKAGES
 
     try:
         nodes = ast.walk(ast.parse(code))
