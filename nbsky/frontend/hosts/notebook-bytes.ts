@@ -2,22 +2,33 @@
 
 import type { Manager, NotebookModel } from "./notebook";
 
+/** Milliseconds after which a request may have been lost, and no longer holds up others. */
+const PATIENCE = 10_000;
+
 const followed = new WeakSet<NotebookModel>();
+/** Requests go a few at a time, so that the link is never full of answers. */
+const lanes: Promise<unknown>[] = [1, 2, 3].map(() => Promise.resolve());
+
+const valueOf = (model: NotebookModel) => model.get("value") as DataView<ArrayBuffer>;
+const isMissing = (model: NotebookModel) => model.get("withheld") && !valueOf(model).byteLength;
 
 function ask(model: NotebookModel) {
-  return new Promise<void>((resolve) => {
+  const answered = new Promise<void>((resolve) => {
     for (const event of ["change:value", "comm:close"]) model.on(event, () => resolve());
-    model.send({}, undefined, []);
   });
+  const send = () => {
+    if (isMissing(model) && model.comm_live) model.send({}, undefined, []);
+    return Promise.race([answered, new Promise((wake) => setTimeout(wake, PATIENCE))]);
+  };
+  lanes.push(lanes.shift()!.then(send));
+  return answered;
 }
 
 async function read(manager: Manager, id: string) {
   const model = await manager.get_model(id);
-  const value = () => model.get("value") as DataView<ArrayBuffer>;
-  const isMissing = () => model.get("withheld") && !value().byteLength;
-  if (isMissing() && model.comm_live) await ask(model);
-  if (isMissing()) throw new Error("its data never reached this page. Run the cell again.");
-  return value();
+  if (isMissing(model) && model.comm_live) await ask(model);
+  if (isMissing(model)) throw new Error("its data never reached this page. Run the cell again.");
+  return valueOf(model);
 }
 
 export async function bytesOf(manager: Manager, id: string) {
