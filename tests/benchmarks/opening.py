@@ -63,16 +63,16 @@ class Opening(Bench):
             (write_hdr if path.suffix == ".hdr" else write_jpeg)(path, 1024 * int(path.stem[:-1]))
         return path
 
-    def open(self, name, patience=1500):
-        """Milliseconds to the first picture and to a sharp one, and the bytes of all that comes."""
+    def open(self, name, sharp=True):
+        """Milliseconds to a sharp picture or else the first, and the bytes of all that comes."""
         self.lab.set_cells(f"w = nbsky.Skybox({self.file(name).name!r}, {SIZE}); w")
         rest(self.lab.page)
         before = self.link.received
-        first, sharp = self.call("open", patience)
+        time = self.call("open", sharp)[sharp]
         self.settle()
         received = self.link.received - before
         self.clear()
-        return first, sharp, received
+        return time, received
 
     def settle(self):
         """A capture waits for the whole sphere."""
@@ -103,13 +103,17 @@ class Opening(Bench):
         self.link.limit()
         for size, target in [("4k", 1), ("8k", 0.6)]:
             name = f"{size}.jpg"
-            (first, sharp, _), theirs = interleaved(partial(self.open, name), partial(self.peer, "pannellumOpen", name))
+            (first, _), (sharp, _), theirs = interleaved(
+                partial(self.open, name, sharp=False),
+                partial(self.open, name),
+                partial(self.peer, "pannellumOpen", name),
+            )
             yield Row(f"First picture, {size} JPEG", first, theirs, "ms", "Pannellum", target)
             yield Row(f"Sharp, {size} JPEG", sharp, theirs, "ms", "Pannellum", 1.5)
 
     def jpeg(self):
         self.link.limit(**SCHOOL)
-        (_, sharp, _), whole, (tiled, _), (_, larger, _) = interleaved(
+        (sharp, _), whole, (tiled, _), (larger, _) = interleaved(
             partial(self.open, "8k.jpg"),
             partial(self.peer, "pannellumOpen", "8k.jpg"),
             partial(self.marzipano, "8k.jpg"),
@@ -126,7 +130,7 @@ class Opening(Bench):
 
     def hdr(self):
         self.link.limit(**SCHOOL)
-        (_, sharp, wire), theirs = interleaved(partial(self.open, "4k.hdr"), partial(self.peer, "hdrOpen", "4k.hdr"))
+        (sharp, wire), theirs = interleaved(partial(self.open, "4k.hdr"), partial(self.peer, "hdrOpen", "4k.hdr"))
         yield Row("20 Mbit/s: sharp, 4k .hdr", sharp, theirs, "ms", "three.js's HDRLoader", 0.25)
         yield Row(
             "On the wire in all, 4k .hdr", wire / 1e6, self.file("4k.hdr").stat().st_size / 1e6, "MB", "the file", 1

@@ -16,14 +16,18 @@ function finish(canvas) {
   });
 }
 
-/** From an action to nbsky's first finished picture, and to the first with 95% of the last one's detail everywhere. */
-async function untilSharp(action, patience) {
+/**
+ * From an action to nbsky's first finished picture, and to the first with 95% of the last one's detail everywhere.
+ * Reading a picture stalls the page and so delays the later ones. With `skipsFirst`, the first counts as blurred unread.
+ */
+async function untilSharp(action, patience, skipsFirst = false) {
   const { prototype } = ImageBitmapRenderingContext;
   const show = prototype.transferFromImageBitmap;
   const shown = [];
   prototype.transferFromImageBitmap = function (bitmap) {
     show.call(this, bitmap);
-    if (bitmap) shown.push({ detail: finish(this.canvas), time: performance.now() });
+    if (bitmap)
+      shown.push({ detail: skipsFirst && !shown.length ? [0] : finish(this.canvas), time: performance.now() });
   };
   const start = performance.now();
   await action();
@@ -157,7 +161,7 @@ window.bench = {
     return timeFrames(ours(), move, STROKE);
   },
 
-  open: (patience) => untilSharp(() => window.jupyterapp.commands.execute("notebook:run-cell"), patience),
+  open: (skipsFirst) => untilSharp(() => window.jupyterapp.commands.execute("notebook:run-cell"), 1500, skipsFirst),
 
   zoom(fov) {
     const field = document.querySelector("[aria-label='fov value']");

@@ -87,7 +87,7 @@ export class FrameLoop<Traits extends PictureTraits> {
   /** The same, but a view that is still blank does not wait: loading takes several turns, and a frame for each adds up. */
   hasten() {
     this.request();
-    if (this.#visibleViews.some((view) => !view.hasPicture)) setTimeout(() => this.#onFrame(performance.now()));
+    if (this.#visibleViews.some((view) => !view.hasPicture)) queueMicrotask(() => this.#onFrame(performance.now()));
   }
 
   /** Give up the slow frame that is under way, if any. A command always finishes. */

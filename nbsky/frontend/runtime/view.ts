@@ -41,6 +41,7 @@ export class View {
     signal.addEventListener("abort", () => this.#context.transferFromImageBitmap(null));
     this.#watchLayout();
     this.#watchInput();
+    setTimeout(() => this.#lookEarly()); // A notebook attaches a view just after making it.
   }
 
   get visible() {
@@ -103,6 +104,18 @@ export class View {
   /** Let the saved still stand in, if nothing has ever been drawn. */
   fail() {
     this.element.classList.toggle("nbsky-failed", !this.hasPicture);
+  }
+
+  /** The observers report only after the page's next frame, which could already have had the picture in it. */
+  #lookEarly() {
+    if (this.size.width || this.signal.aborted) return;
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    // Otherwise it is scaled, or only the observer can tell how it is snapped to pixels.
+    const isExact =
+      width === this.canvas.offsetWidth && [width, height].every((side) => !((side * devicePixelRatio) % 1));
+    if (!isExact || document.elementFromPoint(left + width / 2, top + 1) !== this.canvas) return;
+    [this.size, this.#intersecting] = [{ width, height }, true];
+    this.#onChange();
   }
 
   #watchLayout() {
