@@ -7,7 +7,7 @@ import pytest
 
 from nbsky import Sky
 from tests.browser.hosts import until
-from tests.browser.picture import difference
+from tests.browser.picture import difference, rest
 from tests.environments import call
 
 BLUE = "nbsky.Reveal(base='blue', height=40, controls=False)"
@@ -68,6 +68,19 @@ def test_with_save_widget_state_a_reopened_notebook_is_live_and_reruns(open_lab)
         until(lambda: difference(lab.picture().pixels(), expected) > 5)
         lab.run_all()
         until(lambda: difference(lab.picture().pixels(), expected) < 3)
+
+        # Saved after a reload, before any detail has come back.
+        lab.run("""
+            from nbsky.widgets.base.sharing import Blob
+            for blob in Blob._all:
+                if blob.detail: blob._msg_callbacks.callbacks.clear()
+        """)
+        lab.reload()
+        lab.picture().expect(expected, 8)
+        reopen_without_its_kernel(lab)
+        lab.picture().expect(expected, 8)
+        rest(lab.page)
+        assert not lab.picture().widget.locator(".nbsky-messages").inner_text()
     finally:
         lab.command("@jupyter-widgets/jupyterlab-manager:saveWidgetState")
 

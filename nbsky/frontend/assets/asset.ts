@@ -19,7 +19,9 @@ export abstract class Asset {
     try {
       if (hasRoom) await this.load();
     } catch (error) {
-      this.error = (error as Error).message;
+      // A notebook that was saved just after a reload may lack some detail.
+      this.refused = this.bytes > 0 && (error as Error).name === "NotFoundError";
+      if (!this.refused) this.error = (error as Error).message;
     }
     if (this.refused) this.bytes = 0;
     this.settled = true;

@@ -27,7 +27,7 @@ function ask(model: NotebookModel) {
 async function read(manager: Manager, id: string) {
   const model = await manager.get_model(id);
   if (isMissing(model) && model.comm_live) await ask(model);
-  if (isMissing(model)) throw new Error("its data never reached this page. Run the cell again.");
+  if (isMissing(model)) throw new DOMException("its data was not saved. Run the cell again.", "NotFoundError");
   return valueOf(model);
 }
 

@@ -137,7 +137,7 @@ class SkyAsset(Asset):
 
     def _open_blobs(self, places: list[Place]) -> dict[str, list[str]]:
         pictures = dict(zip(places, self.tiles.pictures(places), strict=True))
-        self._blobs |= {place: Blob(picture.data) for place, picture in pictures.items()}
+        self._blobs |= {place: Blob(picture.data, place.level) for place, picture in pictures.items()}
         return {str(place): [picture.format, self._blobs[place].id] for place, picture in pictures.items()}
 
     def described(self, places: list[Place]) -> tuple[dict[str, Any], dict[str, bytes]]:

@@ -3,6 +3,7 @@
 import hashlib
 import time
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, ClassVar, Self
 from weakref import WeakSet
@@ -67,10 +68,14 @@ class Blob(SharedModel):
     _model_module_version = Unicode(ipywidgets.Image._model_module_version.default_value).tag(sync=True)
     value = Instance(memoryview).tag(sync=True, to_json=lambda value, _: bytes(value[:MESSAGE_BYTES]))
 
-    def __init__(self, value: bytes | memoryview) -> None:
-        """The model holds as much as fits a message. More models hold the rest, and `id` names them all."""
+    def __init__(self, value: bytes | memoryview, detail: int = 0) -> None:
+        """The model holds as much as fits a message. More models hold the rest, and `id` names them all.
+
+        A page can do without bytes that are only `detail`, and fetches them last, the finest last of all.
+        """
+        self.detail = detail
         whole, starts = memoryview(value), range(MESSAGE_BYTES, len(value), MESSAGE_BYTES)
-        self._rest = [Blob(whole[start : start + MESSAGE_BYTES]) for start in starts]
+        self._rest = [Blob(whole[start : start + MESSAGE_BYTES], detail) for start in starts]
         super().__init__(value=whole)
         self.id: str = "+".join(each.model_id for each in (self, *self._rest))
         self._all.add(self)
@@ -80,7 +85,7 @@ class Blob(SharedModel):
         if not (self.value and Request.present().is_for_all_state):
             return super().get_state(key, drop_defaults)
         if self._key == (Blob, "engine"):  # It does the asking.
-            others = [each.model_id for each in self._all if each.comm is not None]
+            others = [each.model_id for each in sorted(self._all, key=attrgetter("detail")) if each.comm is not None]
             return super().get_state(key, drop_defaults) | {"others": others, "others_at": time.time()}
         return super().get_state([name for name in self.keys if name != "value"]) | {"withheld": True}
 
