@@ -188,5 +188,6 @@ def test_without_its_connection_the_picture_still_works_and_python_catches_up(op
     until(lambda: reveal.at(0.5, 0.5)[1] < 200)
     assert activity(lab.page)["draws"] > 0
     lab.page.context.set_offline(False)
+    lab.run("")  # JupyterLab can take half a minute to reconnect, which would use up the wait.
     lab.wait("w.yaw > 30")
     sky.expect(lab.value(f"np.asarray(w.snapshot({before.shape[1::-1]}))"), 3)

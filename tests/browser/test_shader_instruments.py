@@ -169,6 +169,7 @@ def test_typing_recompiles_and_keeps_sliders_and_keys(lab):
     lab.wait("not s.errors")
     assert lab.value("s.source") == SLIDERS.replace("\n}", "\n        c.b = 1.;\n}")
     assert lab.page.locator(".jp-Cell").count() == 1
+    keyboard.press("Home")  # Or CodeMirror makes one step to undo of all that comes within half a second.
     keyboard.press("Control+/")
     picture.expect([255, 51, 0])
     keyboard.press("Control+z")
