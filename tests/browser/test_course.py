@@ -12,6 +12,8 @@ from tests.browser.picture import Picture
 NOTEBOOKS = sorted(path for path in (ROOT / "notebooks").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
 #: The others are drills: all of them together take four minutes.
 QUICK = ("welcome", "1-pixels")
+#: What a notebook has a picture say on purpose.
+MESSAGES = {"layers": "Bad seam: right is mirrored horizontally."}
 MODEL = "jupyterapp.shell.currentWidget.content.model"
 VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -38,7 +40,7 @@ def run_notebook(lab, path):
     return lab.page.evaluate(f"{MODEL}.toJSON().cells")
 
 
-def look_at(lab, cell, index):
+def look_at(lab, cell, index, on_purpose):
     host = lab.cell(cell).locator(".nbsky-picture").nth(index)
 
     def drawn():
@@ -50,8 +52,7 @@ def look_at(lab, cell, index):
 
     until(drawn, timeout=60, what=f"cell {cell} never drew")
     picture = Picture(lab.page, within=host.locator(".."))
-    # The layers notebook spoils a pack on purpose.
-    assert picture.messages.text_content() in ("", "Bad seam: right is mirrored horizontally.")
+    assert picture.messages.text_content() in ("", on_purpose)
     until(lambda: picture.pixels().max() > 30, what=f"cell {cell} stayed black")
 
 
@@ -84,6 +85,6 @@ def test_a_notebook_runs_draws_and_marks(lab, path):
     lab.command("notebook:show-all-cell-outputs")
     for cell, count in counts.items():
         for index in range(count):
-            look_at(lab, cell, index)
+            look_at(lab, cell, index, MESSAGES.get(path.stem, ""))
     assert not lab.value("[each.errors for each in widgets.values() if isinstance(each, nbsky.Shader) and each.errors]")
     assert not lab.page.errors

@@ -225,14 +225,16 @@ def test_without_webgl2_the_widget_says_so(lab, open_lab):
 def test_a_jpeg_crosses_the_wire_once_and_a_widget_is_light(lab, tmp_path):
     lab.run(f"""
         from PIL import Image
+        bundle("engine")  # Or the first widget would bring it.
         photo = Path({str(tmp_path)!r}) / "photo.jpg"
         Image.fromarray(np.random.default_rng(0).integers(0, 255, (1024, 2048, 3), "uint8")).save(photo)
     """)
+    rest(lab.page)
     received = []
     for _ in range(3):
         before = lab.page.evaluate("probes.receivedBytes")
         lab.run("w = nbsky.Skybox(photo)")
-        lab.run("pass")  # The rest of the sphere goes ahead of the next cell.
+        lab.run("time.sleep(0)")  # The rest of the sphere goes ahead of a cell that may run long.
         rest(lab.page)
         received.append(lab.page.evaluate("probes.receivedBytes") - before)
     size = lab.value("photo.stat().st_size")
