@@ -222,8 +222,9 @@ class Exercise(MeshWidget, InspectedWidget):
     def _judge(self, change: Any = None) -> None:
         """A verdict counts only for the very code that it was given for."""
         verdict = self._verdict or {}
-        graded = verdict.get("source") == self.source
-        verdict = verdict if graded else {"score": None, "passed": False, "feedback": "", "errors": []}
+        if verdict.get("source") != self.source:
+            verdict = {"score": None, "passed": False, "feedback": "", "errors": []}
+        graded = verdict["score"] is not None  # A page that cannot mark says why, and gives no score.
         errors = list(map(CompileError.from_page, verdict["errors"]))
         results = {name: verdict[name] for name in ("score", "passed", "feedback")}
         with self.hold_trait_notifications():

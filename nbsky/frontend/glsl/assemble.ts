@@ -39,10 +39,14 @@ const OWN_DIRECTIVES = /^((?:[ \t]|\/\*\*\/|\*\/)*)#[ \t]*(?:(?:version|extensio
 const RENAMED_CHUNKS: Record<string, string | undefined> = { lights_pars: "#include <lights_pars_begin>" };
 const NEEDLESS_CHUNKS = /^(encodings|uv2)_/;
 
-/** three.js writes the #version line itself, followed by some macros. */
+/**
+ * three.js writes the #version line itself, followed by some macros. Lower precisions become the highest: desktops
+ * ignore them, but phones really use 16 bits, which makes time judder within minutes.
+ */
 export function splitVersion(source: string) {
   const [head = "", before = ""] = /^((?:\s|\/\/.*\n)*)#[ \t]*version[ \t]+300.*/.exec(source) ?? [];
-  return { modern: Boolean(head), text: `#line 1\n${before}${source.slice(head.length)}` };
+  const text = source.slice(head.length).replace(/\b(medium|low)p\b(?<!#\s*define\s+\w+)/g, "highp");
+  return { modern: Boolean(head), text: `#line 1\n${before}${text}` };
 }
 
 /** The code of a pythreejs ShaderMaterial, which may include the pieces that three.js has in `chunks`. */
@@ -95,9 +99,7 @@ function meshDeclarations({ words, declared }: Unit, isVertex: boolean) {
 function stage(unit: Unit, pass: ProgramPass, kinds: SamplerKinds, modernised: boolean) {
   const { codes, starters } = modernised ? modernise(unit) : { codes: [], starters: [] };
   const isVertex = unit === pass.vertex;
-  // Half precision, which phones really use, makes time judder within minutes.
   const aliases = Object.entries({
-    ...{ mediump: "highp", lowp: "highp" },
     ...((modernised || pass.vertex) && ALIASES),
     ...(isVertex && { attribute: "in", varying: "out" }),
   });

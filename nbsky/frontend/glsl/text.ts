@@ -15,6 +15,9 @@ export const blank = (text: string) => text.replace(/[^\n]/g, " ");
 
 export const withoutComments = (source: string) => source.replace(COMMENT, blank);
 
+/** Only code with a loop can run for ever. One may be in a file that it includes. */
+export const mayLoop = (source: string) => /\b(for|while|include)\b/.test(withoutComments(source));
+
 export const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
 
 /** The line of an offset, from 1. */

@@ -28,6 +28,14 @@ const MAX_PARTS = 2000;
 const NO_CHUNK = "three.js has no such chunk, or the shader is not on a mesh";
 const NOT_SENT = "this page does not have that file. A Shader reads its files in Python, by a path in quotes";
 
+/** A preprocessor with the macros that a compiler of this version has, and any `others`, defined as 1. */
+export function preprocessorFor(version: 100 | 300, ...others: string[]) {
+  const preprocessor = new Preprocessor();
+  for (const name of [...ALWAYS_DEFINED, ...others]) preprocessor.macros.set(name, { body: ["1"] });
+  preprocessor.macros.set("__VERSION__", { body: [String(version)] });
+  return preprocessor;
+}
+
 export class Unit {
   /** The macros that nbsky defines for it. */
   readonly defines: Record<string, string>;
@@ -52,7 +60,8 @@ export class Unit {
     readonly version: 100 | 300,
     selector?: string,
   ) {
-    const preprocessor = new Preprocessor();
+    this.defines = { HW_PERFORMANCE: "1", ...(selector && { [selector]: "1" }) };
+    const preprocessor = preprocessorFor(version, ...Object.keys(this.defines));
     const partOf = ([name, source]: string[]) => ({ name, source, code: withoutComments(source), included: new Map() });
     const parts: Part[] = (this.parts = Object.entries(sources).map(partOf));
     const read = (number: number, open: string[]) =>
@@ -76,10 +85,7 @@ export class Unit {
         }
       });
 
-    this.defines = { HW_PERFORMANCE: "1", ...(selector && { [selector]: "1" }) };
     ({ macros: this.macros, tokens: this.tokens } = preprocessor);
-    for (const name of [...ALWAYS_DEFINED, ...Object.keys(this.defines)]) this.macros.set(name, { body: ["1"] });
-    this.macros.set("__VERSION__", { body: [String(version)] });
     for (const number of [0, 1]) read(number, []);
     this.code = parts.map(({ code }) => code).join("\n");
     this.words = new Set(wordsOf(this.code));

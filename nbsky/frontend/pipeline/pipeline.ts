@@ -5,6 +5,7 @@ import { ShaderChunk, type WebGLRenderTarget } from "three";
 import type { Assets } from "../assets/assets";
 import { CUBE, CUBE_SIDE } from "../glsl/builtins";
 import { distinct, type ShaderError, stageLabel } from "../glsl/errors";
+import { DOUBTED, INFINITY } from "../glsl/portable-library";
 import { LAST_FRAME, Program, type ProgramPass, type Texts } from "../glsl/program";
 import type { Includes } from "../glsl/unit";
 import { type Gpu, type Rect, type Size, sizeOf, type Surface } from "../gpu/gpu";
@@ -21,6 +22,8 @@ export interface Code {
   /** By text, then by sampler. */
   channels?: Record<string, Record<string, Binding> | undefined>;
   includes?: Includes;
+  /** In an exercise, the name of the student's text. All of the code then means the same on every GPU. */
+  marked?: string;
 }
 
 export interface Step {
@@ -61,6 +64,8 @@ export class Pipeline {
   inputs?: Inputs;
   /** The inspector's program. A value may follow the clock or the pointer, though the picture does not. */
   inspected?: UserPass;
+  /** The number of an undefined case that is to give another result than its one meaning. See glsl/portable-library.ts. */
+  doubted = 0;
   /** The image is last. */
   steps: Step[] = [];
   #defaults: Record<string, unknown> = {};
@@ -89,6 +94,11 @@ export class Pipeline {
   /** Whether the picture can change while its inputs stand still. */
   get animated() {
     return this.hasFeedback || this.readsClock;
+  }
+
+  /** The numbers of the undefined cases that may arise in the text that is marked. */
+  get undefinedCases() {
+    return this.steps.flatMap(({ compiled }) => compiled.undefinedCases);
   }
 
   get readsKeys() {
@@ -123,7 +133,7 @@ export class Pipeline {
     for (const [index, pass] of program.passes.entries()) {
       const samplers: Step["samplers"] = { ...Object.fromEntries(own), ...code.channels?.[pass.text] };
       const previous = this.steps.find(({ name }) => name === pass.name)?.compiled;
-      const compiled = await UserPass.compile(this.gpu, program, pass, samplers, previous);
+      const compiled = await UserPass.compile(this.gpu, program, pass, { samplers, previous, marked: code.marked });
       if (!(compiled instanceof UserPass)) {
         // An error in code that passes share is reported as the image's.
         errors.splice(pass.name === "image" ? 0 : errors.length, 0, ...compiled);
@@ -249,6 +259,7 @@ export class Pipeline {
       const channels = this.channels.values(samplers, compiled.filters, inputs.keys);
       const own = { ...this.#defaults, ...inputs.uniforms };
       const pass = compiled.with({ ...own, ...given, ...channels, cube_face: face ?? -1, ...values });
+      pass.set({ [DOUBTED]: this.doubted, [INFINITY]: Infinity });
       if (step.source.vertex) this.#meshes.draw(pass, inputs.mesh!, surface, scissor, background);
       else pass.draw(surface, { scissor, face });
     };

@@ -5,7 +5,9 @@ import { type SamplerKinds, type Sources, type Variant, variants } from "../glsl
 import { MESH, PREFIX, SANDBOX } from "../glsl/builtins";
 import { likeliest, readLog, type ShaderError } from "../glsl/errors";
 import { refusal } from "../glsl/foreign";
+import { portable } from "../glsl/portable";
 import { LAST_FRAME, type Program, type ProgramPass } from "../glsl/program";
+import { mayLoop } from "../glsl/text";
 import type { Unit } from "../glsl/unit";
 import type { Gpu } from "../gpu/gpu";
 import type { Cost } from "../gpu/guard";
@@ -15,8 +17,6 @@ import { CompileError, Pass } from "../gpu/pass";
 const SHORT = 6000;
 /** Milliseconds a pixel for such code, until the guard knows better. */
 const QUICK = 2e-5;
-
-export const hasLoop = (code: string) => /\b(for|while)\b/.test(code);
 
 /** How many numbers a GL type holds; 0 for a sampler. */
 function componentCount(gl: WebGL2RenderingContext, type: number) {
@@ -34,6 +34,26 @@ function errorsIn({ parts }: Unit, pass: ProgramPass, log: string) {
   return readLog(log, [undefined, ...sources, sources[1]]);
 }
 
+/**
+ * Compile a variant. With the name of the text that is `marked`, undefined operations get their one meaning. The code
+ * as it was typed goes first all the same, since errors must be in the user's words.
+ */
+async function compiled(gpu: Gpu, variant: Variant, marked?: string) {
+  const plain = { pass: await Pass.compile(gpu, variant), cases: [] as number[] };
+  if (!marked) return plain;
+  const vertex = portable(variant.vertex, marked === "vertex");
+  const fragment = portable(variant.fragment, marked === variant.unit.parts[1].name);
+  try {
+    const pass = await Pass.compile(gpu, { vertex: vertex.text, fragment: fragment.text });
+    plain.pass.dispose();
+    return { pass, cases: [...vertex.cases, ...fragment.cases] };
+  } catch (error) {
+    // A constant in a rare place, such as a texture's offset. Sound code must run, even if with this GPU's meanings.
+    if (error instanceof CompileError) return plain;
+    throw error;
+  }
+}
+
 /** Its uniforms take whatever type the user gave them, such as `vec2 iResolution`. */
 export class UserPass {
   readonly cost: Cost = { perPixel: Infinity };
@@ -42,8 +62,17 @@ export class UserPass {
   /** `name` is that of the value that each takes, and `fit` turns any value into one that fits it. */
   #uniforms: { name: string; id: string; fit: (value: unknown) => unknown }[] = [];
 
-  /** `previous` is returned as it is if the code is the same. */
-  static async compile(gpu: Gpu, program: Program, pass: ProgramPass, samplers: SamplerKinds, previous?: UserPass) {
+  readonly pass: Pass;
+  /** The numbers of the undefined cases that may arise in the text that is marked. */
+  readonly undefinedCases: number[];
+
+  /** `previous` is returned as it is if the code is the same. `marked` is as in Code. */
+  static async compile(
+    gpu: Gpu,
+    program: Program,
+    pass: ProgramPass,
+    { samplers, previous, marked }: { samplers: SamplerKinds; previous?: UserPass; marked?: string },
+  ) {
     const refuse = (why: string) => errorsIn(pass.modern, pass, `ERROR: 2:1: ${why}`);
     if (pass.refused) return refuse(pass.refused);
     const candidates = variants(pass, samplers);
@@ -60,7 +89,7 @@ export class UserPass {
       const broken = [variant.unit, pass.vertex].find((unit) => unit?.log);
       if (broken) return errorsIn(broken, pass, broken.log);
       try {
-        return new UserPass(await Pass.compile(gpu, variant), variant, names, key);
+        return new UserPass(await compiled(gpu, variant, marked), variant, names, marked, key);
       } catch (error) {
         if (!(error instanceof CompileError)) throw error;
         log += error.message;
@@ -74,19 +103,22 @@ export class UserPass {
   /** The same pass with other code, which takes the same values. May throw a CompileError. */
   async rewritten(sources: Partial<Sources>) {
     const variant = { ...this.variant, ...sources };
-    const made = new UserPass(await Pass.compile(this.pass.gpu, variant), variant, this.sandbox);
+    const made = new UserPass(await compiled(this.pass.gpu, variant, this.marked), variant, this.sandbox, this.marked);
     made.cost.perPixel = this.cost.perPixel;
     return made;
   }
 
   /** `sandbox` names the uniforms that are filled in as on GLSL Sandbox. */
   private constructor(
-    readonly pass: Pass,
+    { pass, cases }: Awaited<ReturnType<typeof compiled>>,
     readonly variant: Variant,
     readonly sandbox: string[],
+    readonly marked?: string,
     readonly key = "",
   ) {
     const { gl } = pass.gpu;
+    this.pass = pass;
+    this.undefinedCases = cases;
     this.distrust();
     for (const [id, { name, type, size }] of pass.active) {
       if (Object.hasOwn(MESH, id)) continue; // three.js sets them.
@@ -113,7 +145,7 @@ export class UserPass {
   /** Have the guard time it afresh. */
   distrust() {
     const code = this.variant.unit.code + this.variant.vertex;
-    this.cost.perPixel = hasLoop(code) || code.length > SHORT ? Infinity : QUICK;
+    this.cost.perPixel = mayLoop(code) || code.length > SHORT ? Infinity : QUICK;
   }
 
   /** Whether the picture depends on one of these uniforms. */

@@ -86,8 +86,10 @@ export class AnswerForm {
     miss.textContent = showsCheck ? "Show the live pictures" : "Show the check that failed";
     this.#caption.textContent = showsCheck && verdict?.check ? caption(verdict.check) : "";
 
-    const outcome = verdict ? (verdict.passed ? "passed" : "failed") : "waiting";
-    const word = { passed: "\u2713 Passed", failed: "Not yet", waiting: "Checking\u2026" }[outcome];
+    const outcome = !verdict ? "waiting" : verdict.score === null ? "unmarked" : verdict.passed ? "passed" : "failed";
+    const word = { passed: "\u2713 Passed", failed: "Not yet", waiting: "Checking\u2026", unmarked: "No mark" }[
+      outcome
+    ];
     const score = outcome === "failed" && verdict?.score ? `${Math.round(100 * verdict.score)}% of the way. ` : "";
     this.#result.dataset.state = outcome;
     this.#result.replaceChildren(element("strong", {}, word), element("span", {}, score + (verdict?.feedback ?? "")));

@@ -5,6 +5,7 @@ import type { InspectedTraits } from "../../inspector/subject";
 import { type Code, programOf } from "../../pipeline/pipeline";
 import { Listeners } from "../../runtime/listeners";
 import type { PainterContext } from "../../runtime/painter";
+import { firstOf } from "../../runtime/signals";
 import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
 import { div } from "../../ui/dom";
@@ -65,7 +66,7 @@ export class Exercise extends Panes<ExerciseTraits> {
   /** The whole shader around some code. */
   codeOf(source: string): Code {
     const { texts, channels, includes, stage } = this.state.values._task;
-    return { texts: { ...texts, [stage]: source }, channels, includes };
+    return { texts: { ...texts, [stage]: source }, channels, includes, marked: stage };
   }
 
   get texts() {
@@ -112,11 +113,8 @@ export class Exercise extends Panes<ExerciseTraits> {
   }
 
   /** Mark some code for Python, and show the trial that decided. */
-  async assess(source: string, timeout: AbortSignal) {
-    const verdict = await grade(this.host, this.taskOf(source), timeout).catch((error) => {
-      if (!timeout.aborted) throw error;
-      return { ...HANGS, feedback: "This code is too slow to mark. Look for a very long loop." };
-    });
+  async assess(source: string) {
+    const verdict = await grade(this.host, this.taskOf(source), this.signal);
     this.state.setLocally({ source, _verdict: { ...verdict, source } });
     this.showsCheck = true;
     return verdict;
@@ -136,15 +134,15 @@ export class Exercise extends Panes<ExerciseTraits> {
     this.#marking?.abort();
     this.frames.interrupt();
     this.showCheck(false);
-    if (this.verdict) return;
+    if (typeof this.verdict?.score === "number") return;
     this.#marking = new AbortController();
-    const signal = AbortSignal.any([this.#marking.signal, this.signal]);
-    const cannot = (error: Error) => failed(`nbsky cannot mark this: ${error.message}`);
+    const signal = firstOf(this.#marking.signal, this.signal);
+    const cannot = (error: Error): Verdict => ({ ...failed(`nbsky cannot mark this: ${error.message}`), score: null });
     const verdict = this.edits.hangs(source)
       ? HANGS
       : await grade(this.host, this.taskOf(source), signal).catch(cannot);
     if (signal.aborted) return;
-    this.edits.note(source, { score: verdict.score, hangs: verdict.hangs });
+    this.edits.note(source, { score: verdict.score ?? undefined, hangs: verdict.hangs });
     this.state.set({ _verdict: { ...verdict, source } });
   }
 

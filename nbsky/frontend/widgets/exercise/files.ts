@@ -55,8 +55,14 @@ export function exerciseBar(exercise: Exercise, editor: Editor, signal: AbortSig
     },
     save() {
       const { key, name, code } = work.origin;
-      const { score = null, passed = null } = exercise.verdict ?? {};
-      saveAnswer(work.owner.read(), { name, exercise: key, code, score, passed });
+      const { score = null, passed } = exercise.verdict ?? {};
+      return saveAnswer(work.owner.read(), {
+        name,
+        exercise: key,
+        code,
+        score,
+        passed: score === null ? null : passed,
+      });
     },
   };
   const place = div("");

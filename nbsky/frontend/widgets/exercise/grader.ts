@@ -1,15 +1,18 @@
 // Marks an answer on the GPU. It needs no view and no frames, so it works out of sight and in a hidden tab.
 
 import { Assets } from "../../assets/assets";
+import { mayLoop } from "../../glsl/text";
 import { currentGpu } from "../../gpu/gpu";
 import type { MeshView } from "../../pipeline/mesh";
 import type { Code } from "../../pipeline/pipeline";
-import { hasLoop } from "../../pipeline/user-pass";
 import type { Host } from "../../runtime/host";
 import { Listeners } from "../../runtime/listeners";
+import { RETRY, STUCK } from "../../runtime/recovery";
+import { firstOf } from "../../runtime/signals";
 import { same } from "../../work/work";
 import { Comparison } from "./comparison";
-import { distanceOf, failed, type Result, verdictOf } from "./score";
+import { casesReliedOn } from "./reliance";
+import { distanceOf, failed, type Result, type Verdict, verdictOf, withNotes } from "./score";
 import { type Trial, trials, type Viewpoint } from "./trials";
 
 export interface Task {
@@ -21,9 +24,9 @@ export interface Task {
   mesh?: MeshView;
 }
 
-/** For code that was running when the browser reset the GPU. Running it again would do the same. */
+/** For code that the GPU was stuck in when the browser reset it. Running it again would do the same. */
 export const HANGS = {
-  ...failed("The GPU stopped while running this code. Look for a loop that never ends, then edit to try again."),
+  ...failed(`${STUCK}. A loop that never ends would do that. Edit the code to try again.`),
   hangs: true,
 };
 
@@ -53,7 +56,9 @@ async function judge(comparison: Comparison, task: Task, prepare: () => Promise<
   const all = trials({ clock, pointer: comparison.usesPointer, feedback, rate }, task.settings, task.view);
   const results = await runTrials(comparison, all, feedback, signal);
   const key = JSON.stringify([task.starter, task.solution, all, task.mesh?.geometry()?.uuid]);
-  if (same(task.answer, task.starter)) starters.set(key, distanceOf(results));
+  const mayRely = comparison.answer.undefinedCases.length > 0;
+  const isStarter = same(task.answer, task.starter);
+  if (isStarter) starters.set(key, distanceOf(results));
   if (!starters.has(key) && results.some(({ passed }) => !passed)) {
     // A starter with blanks to fill in does not compile, and counts as a black picture.
     await comparison.answer.load(task.starter);
@@ -61,7 +66,20 @@ async function judge(comparison: Comparison, task: Task, prepare: () => Promise<
     await prepare();
     starters.set(key, distanceOf(await runTrials(comparison, all, feedback, signal)));
   }
-  return verdictOf(results, starters.get(key) ?? 0);
+  const verdict = verdictOf(results, starters.get(key) ?? 0);
+  if (!mayRely) return verdict;
+
+  const reliedOnBy = (code: Code) => casesReliedOn(comparison, code, verdict.check!, prepare, signal);
+  const relied = await reliedOnBy(task.answer);
+  const valueless = relied.filter(({ hasNoValue }) => hasNoValue);
+  // A student may do whatever the solution does.
+  const allowed = verdict.passed && valueless.length ? await reliedOnBy(task.solution) : valueless;
+  const noted = withNotes(
+    verdict,
+    relied,
+    valueless.some((each) => !allowed.includes(each)),
+  );
+  return isStarter && !noted.passed ? { ...noted, score: 0 } : noted;
 }
 
 /** Undefined if something else lost the context. */
@@ -73,8 +91,10 @@ async function attempt(host: Host, task: Task, signal: AbortSignal) {
   const assets = new Assets(gpu, host, () => loaded.call());
   const comparison = new Comparison(gpu, "rgba32f"); // Floats, to tell NaN from black.
   comparison.mesh = task.mesh;
+  const ended = new AbortController();
+  const stopped = firstOf(signal, gpu.lost, ended.signal);
   const prepare = async () => {
-    while (!comparison.prepare(assets)) await loaded.next(AbortSignal.any([signal, gpu.lost]));
+    while (!comparison.prepare(assets)) await loaded.next(stopped);
     if (assets.error) throw new Error(assets.error);
   };
   try {
@@ -87,20 +107,21 @@ async function attempt(host: Host, task: Task, signal: AbortSignal) {
     return await judge(comparison, task, prepare, signal);
   } catch (error) {
     if (!gpu.gl.isContextLost()) throw error;
-    return hasLoop(Object.values(answer.texts).join("\n")) ? HANGS : undefined;
+    return gpu.wasStuck && mayLoop(Object.values(answer.texts).join("\n")) ? HANGS : undefined;
   } finally {
+    ended.abort();
     comparison.dispose();
     assets.release();
   }
 }
 
 /** How an answer compares with the solution. Rejects if the signal aborts. */
-export async function grade(host: Host, task: Task, signal: AbortSignal) {
+export async function grade(host: Host, task: Task, signal: AbortSignal): Promise<Verdict> {
   for (;;) {
     const attempted = queue.then(() => attempt(host, task, signal));
     queue = attempted.catch(() => {});
     const verdict = await attempted;
     if (verdict) return verdict;
-    await new Promise((resolve) => setTimeout(resolve, 2000)); // A browser refuses a new context for a moment.
+    await new Promise((resolve) => setTimeout(resolve, RETRY));
   }
 }

@@ -109,11 +109,12 @@ export class Preview implements Painter<ExerciseTraits> {
 
   async #play({ size: whole, signal }: ExerciseFrame, seconds: number) {
     const comparison = this.#comparison;
-    const { pointer, uniforms, verdict } = this.exercise;
+    const { pointer, uniforms, verdict, autoplay } = this.exercise;
     const size = paneOf(whole);
     const wanders = comparison.usesPointer && !pointer;
     // Until there is a verdict, the marking gets the GPU.
-    const moving = (wanders || comparison.both.some((pipeline) => pipeline.animated)) && Boolean(verdict);
+    const animated = wanders || comparison.both.some((pipeline) => pipeline.animated);
+    const moving = autoplay.permits(animated) && Boolean(verdict);
     const signature = JSON.stringify([size, uniforms.values, comparison.usesPointer && pointer, comparison.mesh]);
     if (!moving && signature === this.#drawnWith) return false;
 

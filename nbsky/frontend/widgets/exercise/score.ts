@@ -1,6 +1,7 @@
 // From the marks of shaders/teaching/compare.frag.glsl to a verdict. No GPU here.
 
 import type { ShaderError } from "../../glsl/errors";
+import { noteOn, type UndefinedCase } from "../../glsl/undefined-cases";
 import type { Trial } from "./trials";
 
 /** A trial, after some frames. */
@@ -10,7 +11,8 @@ export interface Check {
 }
 
 export interface Verdict {
-  score: number;
+  /** Null if this computer cannot mark. */
+  score: number | null;
   passed: boolean;
   feedback: string;
   errors: ShaderError[];
@@ -28,8 +30,11 @@ const [STRAYS, STRAY_SHARE] = [4, 0.02];
 /** Levels in 255 by which a colour is wrong, though it looks right. */
 const FAINT = 12;
 
+/** The best score that is no pass. */
+const NEARLY = 0.99;
+
 const ADVICE = {
-  nan: "Some pixels are not a number. Look for 0.0 / 0.0, or sqrt, pow or log of a negative number.",
+  nan: "Some pixels are not a number. Look for a value that grows without end, or a division by 0.",
   near: "An edge is a pixel or two out of place. Is a number rounded? 0.33 is not quite 1.0 / 3.0.",
   faint: "The colour differs slightly. Check the digits of your numbers.",
   differs: "The third picture lights up where yours differs.",
@@ -73,6 +78,13 @@ export function verdictOf(results: Result[], start: number): Verdict {
   // One flat colour can be nearer than a shape in the wrong place, and is no work at all.
   const isBlank = results.every(({ blank }) => blank) && !results.every(({ plain }) => plain);
   const share = isBlank || !start ? 0 : 1 - distanceOf(results) / start;
-  const score = Math.min(0.99, Math.max(0, Math.round(100 * share) / 100));
+  const score = Math.min(NEARLY, Math.max(0, Math.round(100 * share) / 100));
   return { ...failed(feedback), score, check };
+}
+
+/** Tell the student which undefined cases their picture depends on. If it `needsValues` that do not exist, it fails. */
+export function withNotes(verdict: Verdict, relied: UndefinedCase[], needsValues: boolean): Verdict {
+  const notes = relied.map(noteOn);
+  if (!verdict.passed || !needsValues) return { ...verdict, feedback: [verdict.feedback, ...notes].join(" ") };
+  return { ...failed(["It matches here, but would not elsewhere.", ...notes].join(" ")), score: NEARLY };
 }
