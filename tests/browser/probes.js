@@ -39,6 +39,20 @@ for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
   });
 }
 
+/** Take the context away, as a browser does that has too many. */
+probes.evict = () => probes.drawing.getExtension("WEBGL_lose_context").loseContext();
+
+/** From the next draw on, finish nothing for two seconds and then be reset, as a GPU does in an endless loop. */
+probes.hang = () => {
+  const [context, draws] = [probes.drawing, probes.draws];
+  let reset;
+  context.getSyncParameter = (...all) => {
+    if (probes.draws === draws) return gl.getSyncParameter.apply(context, all);
+    reset ??= setTimeout(() => context.getExtension("WEBGL_lose_context").loseContext(), 2000);
+    return context.UNSIGNALED;
+  };
+};
+
 const head = (data) => (data instanceof ArrayBuffer ? new TextDecoder().decode(data.slice(0, 4000)) : String(data));
 const delayed = (action) => (probes.latency ? setTimeout(action, probes.latency) : action());
 

@@ -127,7 +127,7 @@ def test_a_lost_context_recovers_by_itself(lab):
     before = lab.captured("a.capture()")
     for _ in range(2):
         count = lab.page.evaluate("probes.contexts.length")
-        lab.page.evaluate("probes.drawing.getExtension('WEBGL_lose_context').loseContext()")
+        lab.page.evaluate("probes.evict()")
         lab.page.wait_for_function(f"probes.contexts.length > {count}")
         assert difference(lab.captured("a.capture()"), before) == 0
     sky.expect(before, 0)

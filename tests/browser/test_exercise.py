@@ -63,22 +63,23 @@ def test_a_broken_solution_is_not_blamed_on_the_student(lab):
     lab.wait("'solution does not compile' in w.feedback and not w.passed and not w.errors")
 
 
-def test_a_lost_context_is_no_pass_and_a_loop_is_not_run_again(lab):
-    def mark_while_losing_the_context(source):
-        lab.page.evaluate("""() => {
-          const gl = probes.contexts.findLast((it) => !it.isContextLost() && it.canvas instanceof OffscreenCanvas);
-          const read = gl.readPixels;
-          gl.readPixels = (...all) => (gl.getExtension("WEBGL_lose_context").loseContext(), read.apply(gl, all));
-        }""")
+def test_a_lost_context_costs_no_mark_and_a_loop_that_hangs_is_not_run_again(lab):
+    def mark_while(mishap, source):
+        lab.page.evaluate(f"() => {{ const gl = probes.drawing, read = gl.readPixels; {mishap} }}")
         lab.run(f"w.source = {source!r}")
         lab.wait("w.graded")
 
+    evicted = "gl.readPixels = (...all) => (probes.evict(), read.apply(gl, all))"
+    looping = ANSWER.replace("color = ", "for (int i = 0; i < 2; i++) color = ")
     picture = lab.show(cell("Lost"))
     lab.wait("w.graded")
-    mark_while_losing_the_context(shader("step(d, 0.1)"))
+    mark_while(evicted, shader("step(d, 0.1)"))
     assert lab.value("w.passed, w.score") == (False, 0.77)
+    mark_while(evicted, looping)
+    assert lab.value("w.passed")
 
-    mark_while_losing_the_context(ANSWER.replace("color = ", "for (int i = 0; i < 2; i++) color = "))
+    rest(lab.page)
+    mark_while("probes.hang()", looping.replace("i < 2", "i < 3"))
     assert lab.value("w.passed, 'loop that never ends' in w.feedback") == (False, True)
     picture.expect([0, 0, 0], at=(1 / 6, 0.5))
     lab.run("w.source = w.solution")

@@ -112,8 +112,7 @@ def test_two_views_share_the_buffers_and_a_lost_context_starts_again(lab):
     picture = lab.show(FEEDBACK, "s.step(3); s")
     for each in (picture, lab.picture(1)):
         each.expect([4, 5, 0], tolerance=0)
-    rest(lab.page)  # A shader that is still drawing would be blamed, and stay stopped.
-    lab.page.evaluate("probes.drawing.getExtension('WEBGL_lose_context').loseContext()")
+    lab.page.evaluate("probes.evict()")
     picture.expect([1, 0, 0], tolerance=0)
     lab.run("s.step(3)")
     picture.expect([4, 5, 0], tolerance=0)

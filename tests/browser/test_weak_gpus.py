@@ -4,8 +4,8 @@ import numpy as np
 from playwright.sync_api import expect
 
 from nbsky import Buffer, Channel, Reveal, Shader
-from tests.browser.hosts import until
-from tests.browser.picture import activity, rest
+from tests.browser.hosts import new_page, until
+from tests.browser.picture import Picture, activity, rest
 
 NO_FLOAT_FILTERING = """{
   const { prototype } = WebGL2RenderingContext, { getExtension } = prototype;
@@ -13,8 +13,8 @@ NO_FLOAT_FILTERING = """{
     return name === "OES_texture_float_linear" ? null : getExtension.call(this, name);
   };
 }"""
-LOSE = "probes.drawing.getExtension('WEBGL_lose_context').loseContext()"
-RUNNING = "void mainImage(out vec4 c, vec2 p) { c = vec4(0, 1, fract(iTime) / 300., 1); }"
+RUNNING = "void mainImage(out vec4 c, vec2 p) { for (int i = 0; i < 2; i++) c = vec4(0, 1, fract(iTime) / 300., 1); }"
+CLOCK = "void mainImage(out vec4 c, vec2 p) { for (int i = 0; i < 2; i++) c = vec4(fract(iTime), 1, 0, 1); }"
 
 
 def test_without_float_filtering_buffers_and_arrays_still_filter_and_keep_their_precision(exported):
@@ -45,7 +45,7 @@ def test_after_a_reset_the_running_shader_stays_stopped_until_it_is_restarted_or
 
     def reset():
         until(lambda: activity(lab.page, 5)["draws"])
-        lab.page.evaluate(LOSE)
+        lab.page.evaluate("probes.hang()")
         expect(picture.messages).to_contain_text("The GPU was reset")
         rest(lab.page)
 
@@ -63,6 +63,32 @@ def test_after_a_reset_the_running_shader_stays_stopped_until_it_is_restarted_or
 def test_a_reveals_hidden_shader_is_stopped_too(exported):
     picture = exported(Reveal(RUNNING, show="hidden", height=40))
     picture.expect((0, 255, 0))
-    picture.page.evaluate(LOSE)
+    picture.page.evaluate("probes.hang()")
     expect(picture.messages).to_contain_text("The GPU was reset")
     rest(picture.page)
+
+
+def keeps_moving(picture):
+    before = picture.at(0.5, 0.5)
+    until(lambda: (now := picture.at(0.5, 0.5))[1] == 255 and now[0] != before[0])
+    assert not picture.messages.text_content()
+
+
+def test_code_with_no_loop_is_never_blamed_for_a_reset(exported):
+    picture = exported(Shader(CLOCK.replace("for (int i = 0; i < 2; i++)", "/* for */"), height=40))
+    picture.page.evaluate("probes.hang()")
+    picture.page.wait_for_function("probes.contexts.length > 1")
+    keeps_moving(picture)
+
+
+def test_the_first_of_many_frames_is_evicted_and_comes_back_by_itself(browser, tmp_path, models):
+    Shader(CLOCK, width=60, height=30, controls=False).to_html(tmp_path / "one.html", fill=True)
+    (tmp_path / "many.html").write_text('<iframe src="one.html" width="60" height="30"></iframe>' * 18)
+    page = new_page(browser)
+    page.goto((tmp_path / "many.html").as_uri())
+    frames = page.frames[1:]
+    evicted = until(lambda: [each for each in frames if each.evaluate("probes.contexts[0]?.isContextLost()")], 60)
+    for frame in {frames[0], evicted[0]}:
+        keeps_moving(Picture(page, within=frame))
+    assert not any(frame.locator(".nbsky-messages").text_content() for frame in frames)
+    page.context.close()

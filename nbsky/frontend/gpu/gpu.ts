@@ -2,7 +2,9 @@
 
 import type { Camera, Object3D } from "three";
 import { Color, FloatType, LinearSRGBColorSpace, Vector4, WebGLRenderer, WebGLRenderTarget } from "three";
+import { createContext } from "./context";
 import { Guard } from "./guard";
+import { FALSE_READ_BACK, gpuReadsBack } from "./read-back";
 
 export interface Size {
   width: number;
@@ -25,7 +27,8 @@ export interface Area {
   face?: number;
 }
 
-const NO_WEBGL2 = "this browser has no WebGL2. Turn on hardware acceleration, or try another browser.";
+/** Milliseconds. No system resets a GPU sooner than Windows, which waits two seconds. */
+const SHORTEST_HANG = 1500;
 
 const corners = ({ x = 0, y = 0, width, height }: Partial<Rect> & Size) => new Vector4(x, y, width, height);
 
@@ -35,7 +38,7 @@ export const waits = { ended: 0 };
 let losses = 0;
 
 export class Gpu {
-  readonly canvas = new OffscreenCanvas(1, 1);
+  readonly canvas: OffscreenCanvas | HTMLCanvasElement;
   readonly gl: WebGL2RenderingContext;
   readonly renderer: WebGLRenderer;
   readonly guard = new Guard(() => this.idle());
@@ -47,17 +50,22 @@ export class Gpu {
   /** The share of the usual memory that a sky's cube may take. A lack of memory is one way to lose a context. */
   readonly trust = 2 ** -Math.min(losses, 2);
   #shared = new Map<string, unknown>();
+  #readsBack = false;
+  /** How many draws it has been given, and since when it has had some to do and finished none. */
+  #draws = 0;
+  #busySince = Infinity;
+  #lostAt?: number;
 
   constructor(readonly alpha: boolean) {
-    // Scenes that need depth or antialiasing bring their own target, so that plain pictures do not pay for them.
-    const gl = this.canvas.getContext("webgl2", { alpha, antialias: false, depth: false, stencil: false });
-    if (!gl) throw new Error(NO_WEBGL2);
+    const { canvas, gl } = createContext(alpha);
     const loss = new AbortController();
+    this.canvas = canvas;
     this.gl = gl;
     this.lost = loss.signal;
     this.canvas.addEventListener("webglcontextlost", (event) => {
       event.stopImmediatePropagation(); // three.js would ask to have it restored. A new one comes sooner.
       losses++;
+      this.#lostAt = performance.now();
       loss.abort();
     });
     this.renderer = new WebGLRenderer({ canvas: this.canvas, context: gl, depth: false });
@@ -69,6 +77,17 @@ export class Gpu {
     this.renderer.debug.onShaderError = () => {}; // See `compileFailure`.
     this.maxSize = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), gl.getParameter(gl.MAX_RENDERBUFFER_SIZE));
     this.filtersFloats = this.renderer.extensions.has("OES_texture_float_linear");
+  }
+
+  /** For a context that has been lost: whether it had been at one piece of work for long enough to be reset for it. */
+  get wasStuck() {
+    return (this.#lostAt ?? performance.now()) - this.#busySince > SHORTEST_HANG;
+  }
+
+  /** What draws, in the browser's words: a GPU, or a program that stands in for one. */
+  get name(): string {
+    const { gl } = this;
+    return gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
   }
 
   /** Something that all widgets share for the life of this context, made on first use. */
@@ -124,6 +143,8 @@ export class Gpu {
 
   /** Draw over what is there. */
   render(object: Object3D, camera: Camera, surface: Surface, area: Area = {}) {
+    this.#draws++;
+    this.#busySince = Math.min(this.#busySince, performance.now());
     this.#bind(surface, area);
     this.renderer.render(object, camera);
   }
@@ -146,10 +167,20 @@ export class Gpu {
     this.renderer.clear();
   }
 
+  /** Throws unless what is read is what was drawn. A failure is not remembered: the reader may yet give permission. */
+  checkReadBack() {
+    if (this.#readsBack) return;
+    this.#readsBack = gpuReadsBack(this);
+    this.#busySince = Infinity; // Reading waits for all that went before.
+    this.#throwIfLost();
+    if (!this.#readsBack) throw new DOMException(FALSE_READ_BACK, "SecurityError");
+  }
+
   /** RGBA pixels, bottom row first. The page does not wait for the drawing. */
   async read(target: WebGLRenderTarget, { x, y, width, height }: Rect = { x: 0, y: 0, ...sizeOf(target) }) {
     const pixels = new (target.texture.type === FloatType ? Float32Array : Uint8Array)(4 * width * height);
     await this.idle(); // three.js's own asynchronous read can stall for seconds in Chromium.
+    this.checkReadBack();
     this.renderer.readRenderTargetPixels(target, x, y, width, height, pixels);
     this.#throwIfLost(); // A lost context reads as zeros.
     return pixels;
@@ -158,6 +189,7 @@ export class Gpu {
   /** Wait until the GPU has done all that it has been given. WebGL updates a fence only between tasks. */
   async idle() {
     const { gl, lost } = this;
+    const draws = this.#draws;
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)!;
     gl.flush();
     do await new Promise((resolve) => setTimeout(resolve, 2));
@@ -166,6 +198,7 @@ export class Gpu {
     if (gl.isContextLost() && !lost.aborted) await new Promise((wake) => lost.addEventListener("abort", wake));
     this.#throwIfLost();
     gl.deleteSync(fence);
+    this.#busySince = draws === this.#draws ? Infinity : performance.now();
     waits.ended++;
   }
 
@@ -184,7 +217,6 @@ const current = new Map<boolean, Gpu>();
  * Transparent pictures get a second, since in the first a shader's alpha must count for nothing.
  */
 export function currentGpu(alpha = false) {
-  if (!globalThis.OffscreenCanvas) throw new Error(NO_WEBGL2);
   if (current.get(alpha)?.lost.aborted ?? true) current.set(alpha, new Gpu(alpha));
   return current.get(alpha)!;
 }

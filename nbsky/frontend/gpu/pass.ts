@@ -9,6 +9,11 @@ import type { Area, Gpu, Surface } from "./gpu";
 /** Macros. False ones are left undefined. */
 export type Defines = Record<string, boolean | undefined>;
 
+/** GLSL ES lets a fragment shader's integers have 16 bits, and what it reads from a texture 8, unless it says otherwise. */
+const FULL_PRECISION = ["float", "int", "sampler2D", "samplerCube"]
+  .map((type) => `precision highp ${type};\n`)
+  .join("");
+
 type Copying = { flip?: boolean; opacity?: number; smooth?: boolean };
 
 /** A program that does not compile or link. The message is the driver's log. */
@@ -45,8 +50,8 @@ export function compileFailure(gpu: Gpu, material: THREE.Material) {
 export function rawMaterial({ vertex = triangleVertex, fragment }: Sources, defines: Defines = {}) {
   const { text, modern } = splitVersion(fragment);
   return new THREE.RawShaderMaterial({
-    vertexShader: splitVersion(vertex).text,
-    fragmentShader: text,
+    vertexShader: FULL_PRECISION + splitVersion(vertex).text,
+    fragmentShader: FULL_PRECISION + text,
     glslVersion: modern ? THREE.GLSL3 : null,
     defines: Object.fromEntries(Object.keys(defines).flatMap((name) => (defines[name] ? [[name, 1]] : []))),
     toneMapped: false,

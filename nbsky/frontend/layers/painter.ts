@@ -72,7 +72,7 @@ export class OverlayPainter {
   }
 
   #followStrokes({ _layers: layers, _painted: painted }: SkyboxTraits) {
-    const { model, state } = this.overlays.skybox;
+    const { model, state, autoplay } = this.overlays.skybox;
     for (const [id, trail] of this.#trails) {
       if ([...layers, ...state.values._layers].some((layer) => layer.id === id && layer.reveal)) continue;
       trail.clear();
@@ -87,7 +87,7 @@ export class OverlayPainter {
       }
       for (; trail.next < next; trail.next++) {
         const stroke = model.get(`_stroke_${id}_${trail.next}`) as Stroke | null;
-        if (stroke) trail.add(stroke);
+        if (stroke) trail.add(autoplay.held ? { ...stroke, duration: 0 } : stroke);
       }
     }
   }

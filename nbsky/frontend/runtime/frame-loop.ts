@@ -1,9 +1,11 @@
 // When one widget paints: its commands, its clock, its captures, and its hold on GPU memory.
 
-import { sameSize, type Size } from "../gpu/gpu";
+import { takeFrame } from "../gpu/context";
+import { type Gpu, sameSize, type Size } from "../gpu/gpu";
 import { type CaptureCommand, captureInto, sendCapture } from "./capture";
 import { type Command, Commands } from "./commands";
 import type { PictureTraits, PictureWidget } from "./picture-widget";
+import { Recovery, RETRY } from "./recovery";
 import { atNextFrame } from "./scheduler";
 import { Session } from "./session";
 import type { Sender } from "./state";
@@ -12,8 +14,6 @@ import type { Sender } from "./state";
 const FRAMES_IN_FLIGHT = 2;
 /** Rerunning a cell leaves its old widget open with no view. Only the latest few keep their GPU memory. */
 const MAX_UNSHOWN = 4;
-/** Milliseconds for which a browser whose GPU process has just crashed refuses contexts. */
-const RETRY = 2000;
 /** Milliseconds without a change from Python, after which it has probably finished with a widget. */
 const SETTLE = 700;
 
@@ -23,6 +23,9 @@ export class FrameLoop<Traits extends PictureTraits> {
   readonly commands: Commands<Traits>;
   #widget: PictureWidget<Traits>;
   #session?: Session<Traits>;
+  #recovery: Recovery;
+  /** Set while it waits, after a loss, before it asks the browser for another context. */
+  #backingOff = false;
   /** Whether the picture on screen is out of date, and whether the clock is running. */
   #stale = true;
   #moving = false;
@@ -40,6 +43,7 @@ export class FrameLoop<Traits extends PictureTraits> {
   constructor(widget: PictureWidget<Traits>) {
     const { model, state, signal } = widget;
     this.#widget = widget;
+    this.#recovery = new Recovery(widget);
     this.commands = new Commands(model, () => this.changedBy("python"), signal);
     state.changed.add((changes, sender) => this.changedBy(sender));
     signal.addEventListener("abort", () => this.release());
@@ -92,9 +96,13 @@ export class FrameLoop<Traits extends PictureTraits> {
 
   /** Give up the slow frame that is under way, if any. A command always finishes. */
   interrupt() {
+    this.#abortFrame();
+    this.redraw();
+  }
+
+  #abortFrame() {
     this.#interruption.abort();
     this.#interruption = new AbortController();
-    this.redraw();
   }
 
   /** Carry out a command of the page's own, after Python's. */
@@ -119,6 +127,7 @@ export class FrameLoop<Traits extends PictureTraits> {
     const session = this.#session;
     this.#session = undefined;
     this.#stale = true;
+    this.#abortFrame();
     session?.dispose();
     this.#widget.scene.release();
   }
@@ -131,7 +140,7 @@ export class FrameLoop<Traits extends PictureTraits> {
       : this.#widget.views.size && waiting.some(({ urgent }) => urgent);
     if (!this.#visibleViews.length) this.#previous = undefined;
     this.#askedMeanwhile = this.#working;
-    if (!wanted || this.#working || this.#widget.signal.aborted) return;
+    if (!wanted || this.#working || this.#backingOff || this.#widget.signal.aborted) return;
     if (this.#inFlight >= FRAMES_IN_FLIGHT) return this.request();
 
     this.#working = true;
@@ -152,7 +161,7 @@ export class FrameLoop<Traits extends PictureTraits> {
       this.hasten();
     });
     const { gpu, signal } = session;
-    gpu.lost.addEventListener("abort", () => this.#onContextLost(), { signal });
+    gpu.lost.addEventListener("abort", () => this.#onContextLost(gpu), { signal });
     document.addEventListener("visibilitychange", () => (this.#previous = undefined), { signal });
     return session;
   }
@@ -174,7 +183,8 @@ export class FrameLoop<Traits extends PictureTraits> {
     this.#stale = false;
     if (!this.#viewsToDraw.some((view) => view.stale)) return;
 
-    const signal = AbortSignal.any([session.signal, this.#interruption.signal]);
+    session.signal.throwIfAborted();
+    const { signal } = this.#interruption;
     const frame = { traits: widget.state.values, size: gpu.fit(widget.size), signal };
     if (!(await session.prepare(frame))) return;
     if (await painter.advance?.(frame, seconds)) {
@@ -184,7 +194,7 @@ export class FrameLoop<Traits extends PictureTraits> {
     signal.throwIfAborted();
     for (const view of this.#viewsToDraw.filter(({ stale }) => stale)) {
       painter.draw(frame, gpu.screen(gpu.fit(view.pixels ?? frame.size)), view);
-      view.show(gpu.canvas.transferToImageBitmap());
+      view.show(takeFrame(gpu.canvas));
       widget.drawn.call(view);
     }
     this.#owesStill &&= !session.assets.settled;
@@ -222,27 +232,25 @@ export class FrameLoop<Traits extends PictureTraits> {
     this.commands.waiting = [...early.map(({ command }) => command), ...this.commands.waiting];
   }
 
-  #onContextLost() {
-    const { state, userCode } = this.#widget;
-    // Running it again could reset the GPU again, and Chromium then refuses WebGL to the whole site.
-    const wasRunning = this.#working || this.#moving || this.#inFlight;
-    if (userCode && wasRunning) state.set({ _halted: userCode } as Partial<Traits>);
+  #onContextLost(gpu: Gpu) {
+    const wait = this.#recovery.noteLoss(gpu, this.#working || this.#moving || this.#inFlight > 0);
     this.release();
-    this.request();
+    if (wait === Infinity) return;
+    this.#backingOff = true;
+    setTimeout(() => {
+      this.#backingOff = false;
+      this.request();
+    }, wait);
   }
 
   #isHalted() {
-    const { state, messages, userCode } = this.#widget;
-    const restart = () => state.set({ _halted: "" } as Partial<Traits>);
-    if (state.values._halted && this.commands.waiting.some(({ name }) => name === "reset")) restart();
-    const halted = Boolean(userCode) && state.values._halted === userCode;
-    const text = "The GPU was reset while this shader ran, so it has been stopped. Look for a loop that never ends.";
-    messages.set("halted", halted && [{ text, actions: [{ label: "Run it again", run: restart }] }]);
-    if (halted) {
+    if (this.commands.waiting.some(({ name }) => name === "reset")) this.#recovery.resume();
+    const objection = this.#recovery.objection();
+    if (objection) {
       this.#stale = this.#moving = false;
-      this.#refuseCommands(text);
+      this.#refuseCommands(objection);
     }
-    return halted;
+    return Boolean(objection);
   }
 
   #fail(error: Error) {

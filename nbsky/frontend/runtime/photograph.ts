@@ -8,7 +8,7 @@ import type { View } from "./view";
 /** What a transparent picture lies on, in a format that has no alpha. */
 export const PAPER = "#f5f4ef";
 
-export type Subject = Pick<PictureWidget, "lettering" | "drawn">;
+export type Subject = Pick<PictureWidget, "lettering" | "drawn" | "messages">;
 
 /** Fill a canvas with a view's picture and its lettering. */
 export function photograph(subject: Subject, view: View, canvas: HTMLCanvasElement, background?: string) {

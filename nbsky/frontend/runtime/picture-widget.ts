@@ -1,9 +1,10 @@
 import type { Size } from "../gpu/gpu";
 import { SceneGraph } from "../scene/graph";
 import { type Control, type ControlSpec, Panel } from "../ui/controls";
-import { update } from "../ui/dom";
+import { iconButton, TRANSPORT, update } from "../ui/dom";
 import type { Lettering } from "../ui/lettering";
 import { takeAwayButtons } from "../ui/take-away";
+import { Autoplay } from "./autoplay";
 import { FrameLoop } from "./frame-loop";
 import { Listeners } from "./listeners";
 import type { Painter, PainterContext } from "./painter";
@@ -36,6 +37,8 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
   /** Called when a view has been handed a frame, and when Python has changed something. */
   readonly drawn = new Listeners<[View]>();
   readonly steered = new Listeners();
+  /** A host with no views draws for a file, and not for a reader. */
+  readonly autoplay = new Autoplay(!this.host.size && matchMedia("(prefers-reduced-motion: reduce)").matches);
   readonly frames: FrameLoop<Traits> = new FrameLoop(this);
   readonly scene: SceneGraph = new SceneGraph(this);
 
@@ -118,6 +121,7 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
     const panel = new Panel(() => (this.state.values.controls ? this.controls : []));
     const takeAway = takeAwayButtons(this, view);
     view.tools.prepend(...takeAway);
+    this.#offerPlay(view);
     sendStills(this, view);
     let followedAt = 0;
     const follow = (endless = false) => {
@@ -132,6 +136,23 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
     this.#reportInput(view);
     follow();
     return parts;
+  }
+
+  #offerPlay(view: View) {
+    const { autoplay } = this;
+    if (!autoplay.held) return;
+    const play = iconButton("Play the animation", TRANSPORT.play, () => {
+      autoplay.play();
+      view.canvas.focus({ preventScroll: true });
+    });
+    const show = () => {
+      play.hidden = !autoplay.waiting;
+      this.frames.redraw();
+    };
+    play.classList.add("nbsky-play");
+    view.element.append(play);
+    autoplay.changed.add(show, view.signal);
+    show();
   }
 
   #reportInput(view: View) {

@@ -1,5 +1,6 @@
 // Sends Python what a widget has drawn, for the saved notebook. The other half is widgets/base/still.py.
 
+import { canvasReadsBack } from "../gpu/read-back";
 import { element } from "../ui/dom";
 import { PAPER, photograph } from "./photograph";
 import type { PictureTraits, PictureWidget } from "./picture-widget";
@@ -21,7 +22,7 @@ export function sendStills<Traits extends PictureTraits>(widget: PictureWidget<T
 
   const take = () => {
     timer = undefined;
-    if (signal.aborted || !widget.keepsStill || !widget.worthKeeping) return;
+    if (signal.aborted || !widget.keepsStill || !widget.worthKeeping || !canvasReadsBack()) return;
     taken++;
     const { width, height } = view.canvas;
     const scale = Math.min(1, SIDE / Math.max(width, height));

@@ -157,6 +157,10 @@ export class View {
     this.on("pointermove", ({ buttons, clientX, clientY }) => {
       if (buttons && press) this.dragged ||= Math.hypot(clientX - press.clientX, clientY - press.clientY) > CLICK_SLOP;
     });
+    // Two fingers are a pinch, though they may also drift up or down.
+    this.on("touchmove", (event) => {
+      if (event.targetTouches.length > 1 && event.cancelable) event.preventDefault();
+    });
     // Browsers fire click after a drag too.
     this.on("click", (event) => {
       if (this.dragged) event.stopImmediatePropagation();

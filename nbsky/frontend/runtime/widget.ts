@@ -1,6 +1,7 @@
 import { Messages } from "../ui/messages";
 import { addStyles } from "../ui/styles";
 import type { Host, Model } from "./host";
+import { firstOf } from "./signals";
 import { State } from "./state";
 
 export interface WidgetTraits {
@@ -31,7 +32,7 @@ export abstract class Widget<Traits extends WidgetTraits = WidgetTraits> {
 
   /** Show the widget in an element until the signal aborts. */
   mount(root: HTMLElement, removed: AbortSignal) {
-    const signal = AbortSignal.any([removed, this.signal]);
+    const signal = firstOf(removed, this.signal);
     if (signal.aborted) return;
     addStyles(root);
     root.classList.add("nbsky");

@@ -1,6 +1,7 @@
 // Plays pythreejs's actions on a widget's clock.
 
 import * as THREE from "three";
+import type { Autoplay } from "../runtime/autoplay";
 
 /** See widgets/scene/objects.py. */
 export interface ActionSettings {
@@ -34,6 +35,8 @@ export class Animations {
   #mixers: THREE.AnimationMixer[] = [];
   #playing = new Map<string, Playing>();
 
+  constructor(readonly autoplay: Autoplay) {}
+
   /** Put the objects back as they were, so that they can be changed. `start` carries on from here. */
   stop() {
     for (const each of this.#playing.values()) each.finished = !each.action.enabled || each.action.paused;
@@ -62,13 +65,14 @@ export class Animations {
   }
 
   /** Returns whether any is playing. */
-  advance(seconds: number) {
+  advance(elapsed: number) {
+    const seconds = this.autoplay.passing(elapsed);
     const running = [...this.#playing.values()].filter(({ action }) => action.isRunning());
     for (const each of running) each.elapsed += seconds * each.action.timeScale;
     const moving = this.models.filter((model) => model.advance(seconds));
     if (!running.length && !moving.length) return false;
     for (const mixer of this.#mixers) mixer.update(seconds);
     this.time += seconds;
-    return true;
+    return this.autoplay.permits(true);
   }
 }

@@ -47,7 +47,7 @@ export class Given {
 
   /** Returns whether any material has the clock. */
   advance(seconds: number) {
-    const runs = this.#all.some(({ isSky }) => !isSky);
+    const runs = this.graph.widget.autoplay.permits(this.#all.some(({ isSky }) => !isSky));
     if (runs) this.#time += seconds;
     return runs;
   }

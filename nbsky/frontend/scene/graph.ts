@@ -56,7 +56,7 @@ function dispose(thing: Thing | null) {
 export class SceneGraph {
   /** Holds the described scene, beside which a widget may put things of its own. */
   readonly scene = new THREE.Scene();
-  readonly animations = new Animations();
+  readonly animations: Animations;
   /** What is visible and can be drawn, and the visible lights. */
   things: Drawable[] = [];
   lights: THREE.Light[] = [];
@@ -71,10 +71,11 @@ export class SceneGraph {
   #updating = Promise.resolve();
 
   constructor(
-    readonly widget: Pick<PictureWidget, "host" | "model" | "messages" | "signal"> & {
+    readonly widget: Pick<PictureWidget, "host" | "model" | "messages" | "signal" | "autoplay"> & {
       frames: { changedBy(sender: "python"): void };
     },
   ) {
+    this.animations = new Animations(widget.autoplay);
     this.#read("_scene");
   }
 

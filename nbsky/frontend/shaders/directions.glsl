@@ -3,7 +3,9 @@ const float TURN = 6.283185307179586;
 
 // Yaw and pitch of a direction of any length, in turns.
 vec2 anglesOf(vec3 direction) {
-    return vec2(atan(direction.x, -direction.z), atan(direction.y, length(direction.xz))) / TURN;
+    float level = length(direction.xz);
+    // atan(0, 0), straight up or down, is undefined.
+    return vec2(atan(direction.x, level > 0.0 ? -direction.z : 1.0), atan(direction.y, level)) / TURN;
 }
 
 // Cube maps are left-handed and the world is right-handed. Without this flip, text in the sky reads backwards.

@@ -43,6 +43,19 @@ export function iconButton(label: string, path: string, onclick: () => void) {
   return made;
 }
 
+/**
+ * Whether the page is in a sandbox with no origin, as under Jupyter's /files/. There a download fails without a word,
+ * unless the sandbox allows it, which no script can find out.
+ */
+export function isSandboxed() {
+  try {
+    void document.cookie;
+    return false;
+  } catch {
+    return true;
+  }
+}
+
 /** Offer a file to be saved. */
 export function download(file: Blob, name: string) {
   const href = URL.createObjectURL(file);

@@ -1,8 +1,9 @@
 // The buttons that save a picture and record a clip, in the page alone.
 
+import { canvasReadsBack, FALSE_READ_BACK } from "../gpu/read-back";
 import { PAPER, photograph, type Subject } from "../runtime/photograph";
 import type { View } from "../runtime/view";
-import { download, element, iconButton, setIcon } from "./dom";
+import { download, element, iconButton, isSandboxed, setIcon } from "./dom";
 
 const ICONS = {
   picture: "M3 8h4l2-3h6l2 3h4v11H3zM12 10a3 3 0 1 0 .01 0",
@@ -41,8 +42,18 @@ function record(subject: Subject, view: View, stop: AbortController) {
   });
 }
 
+/** Whether a file would hold the true picture. Whatever may stand in the way is said under the picture. */
+function mayTakeAway({ messages }: Subject) {
+  const isTrue = canvasReadsBack();
+  const sandboxed = "This page is in a sandbox. If no file arrives, save the page itself and open it from your disk.";
+  const text = isTrue ? isSandboxed() && sandboxed : `nbsky cannot save the picture: ${FALSE_READ_BACK}`;
+  messages.set("take away", text && [{ text, warning: true }]);
+  return isTrue;
+}
+
 export function takeAwayButtons(subject: Subject, view: View) {
   const picture = iconButton("Save a picture", ICONS.picture, () => {
+    if (!mayTakeAway(subject)) return;
     const canvas = element("canvas", { width: view.canvas.width, height: view.canvas.height });
     photograph(subject, view, canvas).toBlob((file) => download(file!, "nbsky.png"));
   });
@@ -54,6 +65,7 @@ export function takeAwayButtons(subject: Subject, view: View) {
   };
   const clip = iconButton("Record a clip", ICONS.record, () => {
     if (recording) return recording.abort();
+    if (!mayTakeAway(subject)) return;
     const stop = new AbortController();
     record(subject, view, stop);
     stop.signal.addEventListener("abort", () => show());

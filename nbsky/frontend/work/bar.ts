@@ -37,7 +37,8 @@ export interface Files {
   /** Takes typing that is held back. */
   flush(): void;
   open(file: File): Promise<void>;
-  save(): void;
+  /** Returns what `saveText` does. */
+  save(): HTMLElement;
 }
 
 export function workBar<Code>(work: Work<Code>, files: Files, signal: AbortSignal, ...more: HTMLElement[]) {
@@ -52,7 +53,14 @@ export function workBar<Code>(work: Work<Code>, files: Files, signal: AbortSigna
   const back = flushed("Bring my code back", () => work.spare.all.length && work.bringBack());
   const forget = flushed("Forget it", () => confirm("Forget the code that was put aside?") && work.discard());
   const open = openButton("Open", files.open, (text) => messages.set("file", text && [{ text, warning: true }]));
+  let offer: HTMLElement | undefined;
+  const save = flushed("Save to a file", () => {
+    offer?.remove();
+    offer = bar.appendChild(files.save());
+  });
+  const bar = div("nbsky-work", where, back, forget, restart, ...open, save, ...more);
   const refresh = () => {
+    offer?.remove(); // It holds the code as it was.
     const { all, waiting } = work.spare;
     where.textContent = WHERE[work.where];
     where.dataset.where = work.where;
@@ -62,5 +70,5 @@ export function workBar<Code>(work: Work<Code>, files: Files, signal: AbortSigna
   };
   work.changed.add(refresh, signal);
   refresh();
-  return div("nbsky-work", where, back, forget, restart, ...open, flushed("Save to a file", files.save), ...more);
+  return bar;
 }

@@ -1,6 +1,7 @@
 // The files that students hand in. teaching/handin.py reads and writes the same, and docs/teaching.md describes them.
 
-import { download, element, span } from "../ui/dom";
+import { copyBox } from "../ui/copy-box";
+import { download, element, isSandboxed, span } from "../ui/dom";
 import { attempt, type Kept } from "./shelves";
 
 const VERSION = 1;
@@ -12,15 +13,23 @@ export type Answer = Pick<Kept, "source" | "name" | "code"> & { time?: number };
 
 const stemOf = (words: string) => (words.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-").slice(0, 80);
 
-/** The browser numbers the file or asks, rather than overwrite one. */
+/**
+ * Download some text. The browser numbers the file or asks, rather than overwrite one. A page cannot tell whether
+ * that worked, so this returns an element that offers the same text to copy.
+ */
 export function saveText(text: string, words: string, suffix: string) {
-  download(new Blob([text], { type: "application/octet-stream" }), `${stemOf(words) || "answer"}${suffix}`);
+  const name = `${stemOf(words) || "answer"}${suffix}`;
+  download(new Blob([text], { type: "application/octet-stream" }), name);
+  const open = isSandboxed();
+  const why = open ? "This page may not be allowed to download." : "No download?";
+  const summary = element("summary", {}, `${why} Copy this into a file called ${name}`);
+  return element("details", { className: "nbsky-to-copy", open }, summary, copyBox(text, name));
 }
 
 /** One answer: its GLSL, then a comment line of JSON. */
 export function saveAnswer(source: string, facts: { name?: string; exercise: string; [fact: string]: unknown }) {
   const words = stemOf(facts.name ?? "") || `exercise-${facts.exercise.slice(0, 6)}`;
-  saveText(`${source}${MARK}${JSON.stringify({ version: VERSION, ...facts })}\n`, words, ".glsl");
+  return saveText(`${source}${MARK}${JSON.stringify({ version: VERSION, ...facts })}\n`, words, ".glsl");
 }
 
 function checkVersion(facts: { version?: unknown } | undefined, file: string) {
@@ -60,18 +69,21 @@ export function handInForm(what: HandIn, label = "Download my answers") {
   const name = element("input", { required: true, pattern: ".*\\S.*", autocomplete: "name", value: what.student });
   const said = span("nbsky-where");
   said.role = "status";
-  const parts = [element("label", {}, "Your name", name), element("button", {}, label), said];
-  const form = element("form", { className: "nbsky-hand-in" }, ...parts);
+  const send = element("button", {}, label);
+  const form = element("form", { className: "nbsky-hand-in" }, element("label", {}, "Your name", name), send, said);
   name.onchange = () => what.remember(name.value.trim());
-  form.onsubmit = (event) => {
+  // Not on submit, which never comes in a sandbox. Enter in the field clicks the button too.
+  send.onclick = (event) => {
     event.preventDefault();
+    if (!form.reportValidity()) return;
+    form.querySelector("details")?.remove();
     const student = name.value.trim();
     what.remember(student);
     const answers = what.answers().map(([key, { source, name, code, time }]) => [key, { source, name, code, time }]);
     said.textContent = "There are no answers yet.";
     if (!answers.length) return;
     const file = { nbsky: { version: VERSION, student, answers: Object.fromEntries(answers) } };
-    saveText(`${JSON.stringify(file, null, 1)}\n`, `${student} ${what.title}`, ".nbsky.json");
+    form.append(saveText(`${JSON.stringify(file, null, 1)}\n`, `${student} ${what.title}`, ".nbsky.json"));
     said.textContent = `${answers.length} ${answers.length > 1 ? "answers" : "answer"}. Give the file to your teacher.`;
   };
   return form;

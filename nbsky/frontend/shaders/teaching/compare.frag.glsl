@@ -25,10 +25,15 @@ const float ROOM = 90.0;
 // An edge that has moved this far is wrong, but probably only by a rounded number.
 const float NEAR_SLACK = 3.5;
 
+// By its bits, since a compiler may assume that no float is NaN, and drop isnan.
+bvec3 notANumber(vec3 value) {
+    return greaterThan(floatBitsToUint(value) & 0x7fffffffu, uvec3(0x7f800000u));
+}
+
 // As the screen shows it.
 vec3 shown(highp sampler2D picture, ivec2 at) {
     vec3 value = texelFetch(picture, clamp(at, ivec2(0), textureSize(picture, 0) - 1), 0).rgb;
-    return mix(clamp(value, 0.0, 1.0), vec3(0.0), isnan(value));
+    return mix(clamp(value, 0.0, 1.0), vec3(0.0), notANumber(value));
 }
 
 // Whether the target has one clear edge here, with a plain stretch on either side.
@@ -72,7 +77,7 @@ bool isDeepInside(ivec2 at, vec3 gap) {
 }
 
 float mark(ivec2 at) {
-    if (any(isnan(texelFetch(answer, at, 0).rgb)) && !any(isnan(texelFetch(target, at, 0).rgb))) return NOT_A_NUMBER;
+    if (any(notANumber(texelFetch(answer, at, 0).rgb)) && !any(notANumber(texelFetch(target, at, 0).rgb))) return NOT_A_NUMBER;
     vec3 gap = shown(answer, at) - shown(target, at);
     if (all(lessThanEqual(abs(gap), vec3(TOLERANCE)))) return SAME;
     if (isDeepInside(at, gap)) return WRONG;

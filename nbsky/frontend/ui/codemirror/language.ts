@@ -28,10 +28,11 @@ const language = StreamLanguage.define(
 );
 
 /** Mixed with the text's own colour, to read on a light page and on a dark one. */
-const tint = (color: string) => `color-mix(in srgb, ${color} 76%, currentcolor)`;
+/** With enough of the text's own colour for a contrast of 4.5, on a light page or a dark one. */
+const tint = (color: string) => `color-mix(in srgb, ${color} 54%, currentcolor)`;
 const colors = HighlightStyle.define([
   { tag: tags.comment, color: `var(--jp-mirror-editor-comment-color, ${tint("#5a9696")})` },
-  { tag: tags.meta, color: "var(--jp-mirror-editor-meta-color, #a2f)" },
+  { tag: tags.meta, color: `var(--jp-mirror-editor-meta-color, ${tint("#d43cff")})` },
   { tag: tags.keyword, color: `var(--jp-mirror-editor-keyword-color, ${tint("#1fb155")})` },
   { tag: tags.number, color: tint("#f08c00") },
   { tag: tags.typeName, color: tint("#2b8cff") },

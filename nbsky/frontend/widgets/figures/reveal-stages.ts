@@ -77,7 +77,7 @@ class StagesPainter implements Painter<Traits> {
   /** In seconds: the demonstration's clock, the time not yet spent on frames, and the time since any paint. */
   #time = 0;
   #unspent = 0;
-  #quiet = 0;
+  #quiet = SETTLED;
   #trail!: PingPong;
   #hidden?: WebGLRenderTarget;
 
@@ -107,9 +107,10 @@ class StagesPainter implements Painter<Traits> {
 
   /** Run the frames that a screen of `frame_rate` would have shown by now, whatever this screen's rate is. */
   advance(frame: Frame<Traits>, seconds: number) {
-    const { paused, demo, frame_rate: rate } = frame.traits;
-    const { pointer } = this.figure;
+    const { paused, frame_rate: rate } = frame.traits;
+    const { pointer, autoplay } = this.figure;
     if (paused) return false;
+    const demo = autoplay.permits(frame.traits.demo);
     for (this.#unspent += Math.min(seconds, 0.25); this.#unspent >= 1 / rate; this.#unspent -= 1 / rate) {
       this.#step(frame, pointer ?? (demo ? demonstration(this.#time) : undefined));
       if (demo && !pointer) this.#time += 1 / rate;

@@ -103,8 +103,8 @@ export class RevealPainter implements Painter<RevealTraits> {
       this.#trail.clear();
       this.#strokes.clear();
     } else if (name === "step") {
-      for (let left = frames; left > 0; left--) await this.#step(frame, STEP);
-    } else if (duration) {
+      for (let left = frames; left > 0; left--) await this.#step(frame, STEP, STEP);
+    } else if (duration && !this.reveal.autoplay.held) {
       this.#strokes.add(path, duration, frame.traits, aspect);
     } else {
       const segments = path.map((point, at) => [...path[Math.max(at - 1, 0)], ...point]);
@@ -112,18 +112,21 @@ export class RevealPainter implements Painter<RevealTraits> {
     }
   }
 
-  /** Let some seconds pass: fade, paint, and run a hidden shader's buffers. Returns whether objects are moving. */
-  async #step(frame: RevealFrame, seconds: number) {
+  /**
+   * Let some seconds pass: fade, paint, and run a hidden shader's buffers. `played` of them pass for what is hidden.
+   * Returns whether objects are moving.
+   */
+  async #step(frame: RevealFrame, seconds: number, played = this.reveal.autoplay.passing(seconds)) {
     const { reveal } = this;
     const { traits, size, signal } = frame;
     const aspect = size.width / size.height;
-    this.#time += seconds;
+    this.#time += played;
     this.#paint(traits, reveal.segments.splice(0), traits.decay ** (60 * seconds), reveal.aspect ?? aspect);
     reveal.aspect = undefined;
     for (const { brush, segments } of seconds ? this.#strokes.advance(seconds) : []) {
       this.#paint(brush, segments, 1, aspect);
     }
-    if (frame.time === undefined) await this.#shader?.step(this.#time, seconds, this.#inputs(frame), signal);
+    if (frame.time === undefined) await this.#shader?.step(this.#time, played, this.#inputs(frame), signal);
     return reveal.scene.animations.advance(seconds);
   }
 
@@ -138,8 +141,8 @@ export class RevealPainter implements Painter<RevealTraits> {
     const hiddenMoves = pipeline?.animated ?? !(traits._hidden.picture ?? traits._hidden.sky);
     const editMoves = this.#brush.edited || (this.#display.edited && this.#display.pass.active.has("time"));
     const fades = Boolean(this.#trail.bounds) && traits.decay < 1;
-    const reasons = [hiddenMoves && this.#showsHidden(traits), pipeline?.hasFeedback, editMoves, fades, objectsMove];
-    return runs && (reasons.includes(true) || this.#strokes.drawing);
+    const plays = [hiddenMoves && this.#showsHidden(traits), pipeline?.hasFeedback, editMoves].includes(true);
+    return runs && (this.reveal.autoplay.permits(plays) || fades || objectsMove || this.#strokes.drawing);
   }
 
   #showsHidden({ show }: RevealTraits) {

@@ -25,7 +25,7 @@ function brief(value: number) {
 }
 
 export class Bar {
-  #play = iconButton("Pause", ICONS.pause, () => this.#toggle("paused"));
+  #play = iconButton("Pause", ICONS.pause, () => this.#playOrPause());
   #edit = iconButton("Edit the code", ICONS.code, () => this.#toggle("editor"));
   #wireframe = iconButton("Wireframe", ICONS.wireframe, () => this.#toggle("wireframe"));
   #pair = iconButton("Show both targets", ICONS.pair, () => this.#show(this.#shown.name, !this.#shown.pair));
@@ -55,6 +55,7 @@ export class Bar {
     this.#edit.before(shader.inspection.button(signal, { editor: true }));
     setRange(this.#scrubber, 0);
     shader.state.changed.add(() => this.#followTraits(), signal);
+    shader.autoplay.changed.add(() => this.#followTraits(), signal);
     shader.progressed.add(() => this.#followClock(), signal);
     this.#followTraits();
   }
@@ -63,11 +64,21 @@ export class Bar {
     return parseShow(this.shader.state.values.show);
   }
 
+  get #paused() {
+    return this.shader.state.values.paused || this.shader.autoplay.waiting;
+  }
+
+  #playOrPause() {
+    const paused = !this.#paused;
+    if (!paused) this.shader.autoplay.play();
+    this.shader.state.set({ paused });
+  }
+
   #show(name: string, pair: boolean) {
     this.shader.state.set({ show: showOf(name, pair) });
   }
 
-  #toggle(trait: "paused" | "editor" | "wireframe") {
+  #toggle(trait: "editor" | "wireframe") {
     this.shader.state.set({ [trait]: !this.shader.state.values[trait] });
   }
 
@@ -82,12 +93,12 @@ export class Bar {
   }
 
   #followTraits() {
-    const { paused, controls, editor, wireframe, _primitive: primitive } = this.shader.state.values;
+    const { controls, editor, wireframe, _primitive: primitive } = this.shader.state.values;
     const { name, pair } = this.#shown;
     const names = this.shader.program.passes.map((pass) => pass.name);
     const short = (value: string) => (value === "image" ? "Image" : value.replace(/^BUFFER_|(?<=^D)OUBLE_BUFFER_/, ""));
     this.element.hidden = !controls;
-    setIcon(this.#play, paused ? "Play" : "Pause", paused ? ICONS.play : ICONS.pause);
+    setIcon(this.#play, this.#paused ? "Play" : "Pause", this.#paused ? ICONS.play : ICONS.pause);
     this.#edit.ariaPressed = String(editor);
     Object.assign(this.#wireframe, { hidden: primitive !== "triangles", ariaPressed: String(wireframe) });
     const choice = (value: string) => ({ value, text: short(value), title: `Show ${stageLabel(value)}` });
@@ -100,7 +111,7 @@ export class Bar {
   }
 
   #followClock() {
-    const { player, probe, state } = this.shader;
+    const { player, probe } = this.shader;
     if (this.element.hidden || !player?.clock) return;
     const { animated, size } = player.pipeline;
     const { time, frame, rate } = player.clock;
@@ -114,7 +125,7 @@ export class Bar {
     update(this.#swatch, "hidden", !reading);
 
     // While playing, it ticks as a video player's does: faster digits cannot be read.
-    const moving = animated && !state.values.paused;
+    const moving = animated && !this.#paused;
     if (moving && this.#second === Math.floor(time)) return;
     this.#second = Math.floor(time);
     const speed = moving ? `  ·  ${rate.toFixed(rate < 10 ? 1 : 0)} fps` : "";

@@ -12,7 +12,7 @@ export function shaderBar(work: Work<Texts>, inView: () => [name: string, editor
     open: async (file: File) => work.replace({ ...work.owner.read(), [inView()[0]]: await textOf(file) }, true),
     save() {
       const [name, editor] = inView();
-      saveText(editor.text, name === "image" ? "shader" : `shader ${name}`, ".glsl");
+      return saveText(editor.text, name === "image" ? "shader" : `shader ${name}`, ".glsl");
     },
   };
   return workBar(work, files, signal);

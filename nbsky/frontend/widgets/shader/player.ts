@@ -123,7 +123,8 @@ export class Player implements Painter<ShaderTraits> {
       this.#drawnWith = this.#signature(frame);
       return shader.scene.animations.advance(seconds);
     }
-    const moves = () => !frame.traits.paused && (pipeline.animated || shader.devices.wantsFrame);
+    const { autoplay, devices } = shader;
+    const moves = () => !frame.traits.paused && (autoplay.permits(pipeline.animated) || devices.wantsFrame);
     const before = this.clock;
     if (before && moves()) await this.#run(frame, this.#next(seconds || STEP));
     else await this.#settle(frame);

@@ -40,7 +40,12 @@ export class Probe {
     while (this.#outdated) {
       await new Promise((resolve) => setTimeout(resolve, this.reading ? INTERVAL : 0));
       this.#outdated = false;
-      this.reading = await this.#read().catch(() => undefined); // The context was lost.
+      this.reading = await this.#read().catch(({ name, message }: Error) => {
+        // Any other error is that of a lost context.
+        const text = name === "SecurityError" && `nbsky cannot give a pixel's values: ${message}`;
+        if (text) this.shader.messages.set("probe", [{ text, warning: true }]);
+        return undefined;
+      });
       this.shader.progressed.call();
     }
     this.#working = false;

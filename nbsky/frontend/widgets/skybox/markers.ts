@@ -1,6 +1,13 @@
 // Markers: every dot in one draw call, and labels for as many as have room.
 
-import { BufferAttribute, BufferGeometry, Camera, Points, type Vector3 } from "three";
+import {
+  Camera,
+  Float32BufferAttribute,
+  InstancedBufferAttribute,
+  InstancedBufferGeometry,
+  Mesh,
+  type Vector3,
+} from "three";
 import type { Gpu, Size, Surface } from "../../gpu/gpu";
 import { Pass } from "../../gpu/pass";
 import type { Model } from "../../runtime/host";
@@ -69,30 +76,40 @@ export const inView = (markers: Marker[], lens: Lens): Dot[] =>
 export const spotsOf = (dots: Dot[], { width, height }: Size): Spot[] =>
   dots.map(({ marker, place: [x, y] }) => ({ marker, x: ((1 + x) * width) / 2, y: ((1 - y) * height) / 2 }));
 
+const CORNERS = [-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0];
+
 export class Dots {
-  #points = new Points(new BufferGeometry());
+  #squares = new Mesh(new InstancedBufferGeometry());
+
+  constructor() {
+    this.#squares.geometry
+      .setAttribute("position", new Float32BufferAttribute(CORNERS, 3))
+      .setIndex([0, 1, 2, 2, 1, 3]);
+    this.#squares.frustumCulled = false;
+  }
 
   /** Returns those in view. `scale` is the surface's pixels for each CSS pixel. */
   draw(gpu: Gpu, surface: Surface, markers: Marker[], lens: Lens, scale: number): Dot[] {
     const dots = inView(markers, lens);
     if (!dots.length) return dots;
-    const points = this.#points;
-    if (points.geometry.attributes.position?.count !== markers.length) {
+    const { geometry } = this.#squares;
+    if (geometry.attributes.marker?.count !== markers.length) {
       this.dispose();
-      points.geometry.setAttribute("position", new BufferAttribute(new Float32Array(3 * markers.length), 3));
+      geometry.setAttribute("marker", new InstancedBufferAttribute(new Float32Array(3 * markers.length), 3));
     }
-    const { position } = points.geometry.attributes;
-    dots.forEach(({ marker, place: [x, y] }, at) => position.setXYZ(at, x, y, parseInt(marker.color.slice(1), 16)));
-    position.needsUpdate = true;
-    points.geometry.setDrawRange(0, dots.length);
-    points.frustumCulled = false;
-    points.material = Pass.shared(gpu, { vertex, fragment, blend: true }).set({ diameter: DOT * scale }).material;
-    gpu.render(points, new Camera(), surface);
+    const { marker: rows } = geometry.attributes;
+    dots.forEach(({ marker, place: [x, y] }, at) => rows.setXYZ(at, x, y, parseInt(marker.color.slice(1), 16)));
+    rows.needsUpdate = true;
+    geometry.instanceCount = dots.length;
+    const diameter = DOT * scale;
+    const reach = [diameter / surface.width, diameter / surface.height];
+    this.#squares.material = Pass.shared(gpu, { vertex, fragment, blend: true }).set({ diameter, reach }).material;
+    gpu.render(this.#squares, new Camera(), surface);
     return dots;
   }
 
   dispose() {
-    this.#points.geometry.dispose();
+    this.#squares.geometry.dispose();
   }
 }
 

@@ -36,7 +36,8 @@ export class Motion {
   }
 
   get spinning() {
-    return this.#traits.autorotate !== 0 && !this.held && !this.skybox.tour.playing;
+    const { autoplay, tour } = this.skybox;
+    return autoplay.permits(this.#traits.autorotate !== 0) && !this.held && !tour.playing;
   }
 
   /** How far a pose is under the ground, or off a partial sky. */
@@ -86,7 +87,7 @@ export class Motion {
     const from = this.#traits;
     const to = { yaw, pitch, fov: Math.min(fov ?? this.flight?.to.fov ?? from.fov, MAX_FOV[from.projection]) };
     this.velocity = undefined;
-    this.flight = { from, to, duration, elapsed: 0, automatic };
+    this.flight = { from, to, duration: automatic && this.skybox.autoplay.held ? 0 : duration, elapsed: 0, automatic };
     this.skybox.frames.redraw();
   }
 

@@ -24,10 +24,13 @@ export class Tour {
   /** The seconds by which a frame overran the last stop. They count towards the next, so that no time is lost. */
   #late = 0;
   #automatic = true;
+  /** Whether it would have started by itself, but for reduced motion. */
+  #heldBack = false;
   #changed = new Listeners();
 
   constructor(readonly skybox: Skybox) {
     skybox.state.follow(["_tour"], () => this.stop());
+    skybox.autoplay.changed.add(() => this.#heldBack && !skybox.autoplay.held && this.play(false));
   }
 
   get #stops() {
@@ -75,6 +78,8 @@ export class Tour {
     this.skybox.motion.interrupt();
     const { _tour: tour } = this.skybox.state.values;
     if (!tour) return;
+    this.#heldBack = automatic && !this.skybox.autoplay.permits(true);
+    if (this.#heldBack) return;
     this.#automatic = automatic;
     this.#at = { index: 0 };
     this.#late = 0;
