@@ -8,7 +8,9 @@ import asyncio
 import atexit
 import base64
 import gzip
+import math
 import os
+import re
 import sys
 import threading
 import time
@@ -19,28 +21,30 @@ from typing import Any, TypeVar
 
 from playwright.async_api import Error, async_playwright
 
-from nbsky.output.errors import RenderError
-from nbsky.output.launching import launch
+from nbsky.output.errors import NoBrowserError, RenderError
+from nbsky.output.launching import Device, launch
+from nbsky.output.watchdog import Reading, Watchdog
 from nbsky.sky.io.tiles import Tiles
 from nbsky.widgets.base.sharing import static_file
 
-#: Seconds for which the GPU may finish nothing, and for which an unused browser stays open.
+#: Seconds for which the GPU may work and finish nothing, and for which an unused browser stays open.
 PATIENCE = 30.0
 IDLE = 60.0
 #: Bytes in one message to the page.
 _CHUNK = 6_000_000
+#: Up to this many bytes come back sooner through the pipe than as a download.
+_PIPED = 1_000_000
+_SOFTWARE = re.compile("SwiftShader|llvmpipe|Basic Render")
 #: Nothing is fetched from it.
 _ORIGIN = "https://nbsky.invalid/"
 _START = """async (code) => {
   const { Headless } = await import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
   globalThis.nbsky = new Headless();
-  return nbsky.renderer();
 }"""
 _CALL = """async ([method, values]) => {
-  try { return { result: await nbsky[method](...values) }; }
+  try { return { result: await nbsky[method](...values), size: nbsky.outbox.size }; }
   catch ({ name, message }) { return { name, message }; }
 }"""
-_ENDLESS = "Look for a loop that never ends."
 
 Result = TypeVar("Result")
 
@@ -71,22 +75,34 @@ class Browser:
     def _submit(self, work: Coroutine[Any, Any, Result]) -> "Future[Result]":
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
-    def start(self) -> None:
+    def start(self, device: Device) -> None:
+        """Raises RenderError unless the browser draws a known pattern rightly."""
         outcome(self._driver)
-        #: The name of what draws: a GPU, or SwiftShader.
-        self.renderer: str = outcome(self._submit(self._open_page()))
+        outcome(self._submit(self._open_page(device)))
+        #: The name of what draws: a GPU, or a program that stands in for one.
+        self.renderer = "SwiftShader" if device == "software" else ""
+        self.renderer = self.call("renderer")
+        self._downloads = outcome(self._submit(self._can_download()))
 
-    async def _open_page(self) -> str:
-        browser = await launch(self._driver.result())
+    @property
+    def device(self) -> Device:
+        """Asked for a GPU where there is none, Chromium may turn to software by itself."""
+        return "software" if "SwiftShader" in self.renderer else "gpu"
+
+    async def _open_page(self, device: Device) -> None:
+        browser, self.program = await launch(self._driver.result(), device)
+        self.version = browser.version
         browser.on("disconnected", self._break)
         try:
             self._page = page = await browser.new_page(offline=True)
+            self._page_protocol = await page.context.new_cdp_session(page)
+            self._browser_protocol = await browser.new_browser_cdp_session()
             page.set_default_timeout(0)
             page.on("crash", self._break)
             await page.route("**/*", lambda route: route.fulfill(body="<body>", content_type="text/html"), times=1)
             await page.expose_function("nbskyTiles", self._cut)
             await page.goto(_ORIGIN)
-            return str(await page.evaluate(_START, gzip.decompress(static_file("engine.js.gz")).decode()))
+            await page.evaluate(_START, gzip.decompress(static_file("engine.js.gz")).decode())
         except Error as error:
             raise RenderError(f"The browser cannot draw: {error.message.splitlines()[0]}") from None
 
@@ -106,41 +122,67 @@ class Browser:
         pictures = await asyncio.to_thread(tiles.pictures, map(tiles.place, names))
         return [(picture.format, base64.b64encode(picture.data).decode()) for picture in pictures]
 
-    def call(self, method: str, *values: Any) -> Any:
-        return outcome(self._submit(self._watched(self._call(method, values))))
+    def call(self, method: str, *values: Any, limit: float = math.inf) -> Any:
+        """`limit` is the seconds of work that it may take in all."""
+        return outcome(self._submit(self._watched(self._call(method, values), limit)))["result"]
 
     def fetch(self, method: str, *values: Any) -> "Future[tuple[Any, bytes]]":
-        """Start a method that hands over bytes beside its result."""
+        """Start a method that leaves bytes in the page's outbox, beside its result."""
         return self._submit(self._watched(self._fetch(method, values)))
 
-    async def _call(self, method: str, values: tuple[Any, ...]) -> Any:
-        reply = await self._page.evaluate(_CALL, [method, list(values)])
+    async def _call(self, method: str, values: tuple[Any, ...]) -> dict[str, Any]:
+        reply: dict[str, Any] = await self._page.evaluate(_CALL, [method, list(values)])
         if reply.get("name") == "AbortError":
-            raise RenderError(f"The GPU was reset while drawing. {_ENDLESS}")
+            raise RenderError("The GPU was reset while drawing.")
         if "message" in reply:
             raise RenderError(f"nbsky cannot draw: {reply['message']}")
-        return reply["result"]
+        return reply
 
     async def _fetch(self, method: str, values: tuple[Any, ...]) -> tuple[Any, bytes]:
-        async with self._page.expect_download() as expected:
-            result = await self._call(method, values)
+        reply = await self._call(method, values)
+        is_large = reply["size"] > _PIPED and self._downloads
+        return reply["result"], await (self._download() if is_large else self._pipe(reply["size"]))
+
+    async def _download(self) -> bytes:
+        async with self._page.expect_download(timeout=1000 * 20 * PATIENCE) as expected:
+            await self._page.evaluate("nbsky.download()")
         download = await expected.value
         data = (await download.path()).read_bytes()
         await download.delete()
-        return result, data
+        return data
 
-    async def _watched(self, work: Awaitable[Result]) -> Result:
+    async def _can_download(self) -> bool:
+        """A snap or a Flatpak has a /tmp of its own, so that what it downloads never gets here."""
+        try:
+            await self._download()
+        except (Error, OSError):
+            return False
+        return True
+
+    async def _pipe(self, size: int) -> bytes:
+        parts = []
+        for start in range(0, size, _CHUNK):
+            request = {"expression": f"nbsky.base64({start}, {start + _CHUNK})", "awaitPromise": True}
+            # Not by `evaluate`, which takes twice as long over a long text.
+            parts.append((await self._page_protocol.send("Runtime.evaluate", request))["result"]["value"])
+        return b"".join(map(base64.b64decode, parts))
+
+    async def _reading(self, finished: int) -> Reading:
+        with suppress(TimeoutError):  # The page may be waiting for the GPU.
+            finished = await asyncio.wait_for(self._page.evaluate("nbsky.progress()"), 0.5)
+        processes = (await self._browser_protocol.send("SystemInfo.getProcessInfo"))["processInfo"]
+        return Reading(time.monotonic(), sum(each["cpuTime"] for each in processes), finished)
+
+    async def _watched(self, work: Awaitable[Result], limit: float = math.inf) -> Result:
         """Slow work may take as long as it likes, provided that the GPU keeps finishing parts of it."""
         task = asyncio.ensure_future(work)
-        progress, since = None, time.monotonic()
+        watchdog, finished = None, 0
         try:
             while not (await asyncio.wait([task], timeout=0.5))[0]:
-                with suppress(TimeoutError):
-                    now = await asyncio.wait_for(self._page.evaluate("nbsky.progress()"), 1)
-                    if now != progress:
-                        progress, since = now, time.monotonic()
-                if time.monotonic() > since + PATIENCE:
-                    raise RenderError(f"The GPU finished nothing for {PATIENCE:g} seconds. {_ENDLESS}")
+                reading = await self._reading(finished)
+                finished = reading.finished
+                watchdog = watchdog or Watchdog(reading, bool(_SOFTWARE.search(self.renderer)), PATIENCE, limit)
+                watchdog.check(reading)
             return task.result()
         except Error as error:
             reason = error.message.splitlines()[0]
@@ -176,18 +218,43 @@ class _Keeper:
         self._lock = threading.RLock()
         self._browser: Browser | None = None
         self._timer: threading.Timer | None = None
+        #: Why each device cannot be used. One that has failed is not tried again, unless all have.
+        self.failures: dict[Device, RenderError] = {}
+
+    def _ready(self, first: Device) -> Browser:
+        order: list[Device] = [first, "software" if first == "gpu" else "gpu"]
+        if os.environ.get("NBSKY_SOFTWARE"):
+            order = ["software"]
+        for device in order:
+            if device in self.failures:
+                continue
+            if self._browser and not self._browser.broken and self._browser.device == device:
+                return self._browser
+            self.close()
+            self._browser = browser = Browser()
+            try:
+                browser.start(device)
+            except RenderError as error:
+                self.failures[device] = error
+                self.close()
+                continue
+            if browser.device != device and device == "gpu":
+                self.failures[device] = RenderError("The browser found none.")
+            return browser
+        failures, self.failures = self.failures, {}
+        if isinstance(failures["software"], NoBrowserError):
+            raise failures["software"]
+        lines = [f"{'On the GPU' if device == 'gpu' else 'In software'}: {why}" for device, why in failures.items()]
+        raise RenderError("\n".join(["The browser starts, but cannot draw. `nbsky doctor` says more.", *lines]))
 
     @contextmanager
-    def use(self) -> Iterator[Browser]:
+    def use(self, device: Device = "gpu") -> Iterator[Browser]:
+        """The other device stands in if this one cannot draw."""
         with self._lock:
             if self._timer:
                 self._timer.cancel()
             try:
-                if not self._browser or self._browser.broken:
-                    self.close()
-                    self._browser = Browser()
-                    self._browser.start()
-                yield self._browser
+                yield self._ready(device)
             except BaseException as error:
                 if not isinstance(error, ValueError):  # Anything else may have left it in the middle of a frame.
                     self.close()

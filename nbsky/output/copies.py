@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from nbsky import glsl
 from nbsky.output.description import describe
-from nbsky.output.errors import RenderError, ShaderError
+from nbsky.output.errors import NoBrowserError, RenderError, ShaderError
 from nbsky.widgets.base.assets import SkyAsset
 from nbsky.widgets.base.capture import MAX_SIDE, checked_size, unpacked
 from nbsky.widgets.base.picture import PictureWidget
 
 if TYPE_CHECKING:
     from nbsky.output.browser import Browser
+    from nbsky.output.launching import Device
 
 #: The most frames to ask for at once. The page sends as many of them as make a batch.
 _AHEAD = 64
@@ -56,20 +57,28 @@ def _check(reply: dict[str, Any]) -> None:
 
 
 @contextmanager
-def opened(widget: PictureWidget, size: Any = None, buffer: str | None = None, **traits: Any) -> Iterator[Copy]:
+def headless(device: "Device" = "gpu") -> Iterator["Browser"]:
+    """The process's browser, for the length of the block."""
+    try:
+        from nbsky.output.browser import shared
+    except ModuleNotFoundError:
+        raise NoBrowserError("Drawing from Python needs Playwright, which is not installed. Use capture().") from None
+    with shared.use(device) as browser:
+        yield browser
+
+
+@contextmanager
+def opened(
+    widget: PictureWidget, size: Any = None, buffer: str | None = None, device: "Device" = "gpu", **traits: Any
+) -> Iterator[Copy]:
     """Start a copy, with any other `traits`.
 
     Raises ShaderError if its code does not compile, and RenderError if the browser fails.
     """
-    try:
-        from nbsky.output.browser import shared
-    except ModuleNotFoundError:
-        raise RenderError("Drawing from Python needs Playwright, which this platform lacks. Use capture().") from None
-
     sides = checked_size((widget.width or min(2 * widget.height, MAX_SIDE), widget.height) if size is None else size)
     start, script = widget._replayed()
     description, blobs = describe(widget, start | traits, script, "none")
-    with shared.use() as browser:
+    with headless(device) as browser:
         browser.give(blobs, {each.id: each.tiles for each in widget._models() if isinstance(each, SkyAsset)})
         _check(browser.call("open", json.dumps(description), list(blobs), sides, buffer))
         yield Copy(browser)

@@ -4,11 +4,14 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from playwright.async_api import Browser, Error, Playwright
 
-from nbsky.output.errors import RenderError
+from nbsky.output.errors import NoBrowserError
+
+#: What a browser is asked to draw with. "software" is SwiftShader, which comes with it and is the same everywhere.
+Device = Literal["gpu", "software"]
 
 _PROGRAMS = ("google-chrome", "chromium", "chromium-browser", "microsoft-edge")
 _ON_MAC = "/Applications/Chromium.app/Contents/MacOS/Chromium"
@@ -25,25 +28,33 @@ def _candidates() -> Iterator[dict[str, Any]]:
     yield from ({"channel": channel} for channel in _CHANNELS)
 
 
-def _flags() -> list[str]:
-    # A headless Chromium draws in software unless told otherwise. With no screen, Linux has a GPU only through Vulkan.
-    gpu = ["--enable-gpu", *["--use-angle=vulkan"] * (sys.platform == "linux" and not os.environ.get("DISPLAY"))]
-    return [*gpu, "--enable-unsafe-swiftshader", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
+def _options(device: Device) -> dict[str, Any]:
+    # Chromium's own watchdog goes by the clock on the wall, and would end sound work on a busy computer.
+    flags = ["--enable-unsafe-swiftshader", "--disable-gpu-watchdog"]
+    flags += ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    if device == "software":
+        # SwiftShader needs no screen, but does not start if it is told of one that is gone.
+        environment = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
+        return {"args": [*flags, "--use-angle=swiftshader"], "env": environment}
+    # With no screen, Linux has a GPU only through Vulkan.
+    is_screenless = sys.platform == "linux" and not os.environ.get("DISPLAY")
+    return {"args": [*flags, "--enable-gpu", *["--use-angle=vulkan"] * is_screenless]}
 
 
-async def launch(playwright: Playwright) -> Browser:
-    """Playwright talks to it through a pipe, so it listens on no port."""
+async def launch(playwright: Playwright, device: Device) -> tuple[Browser, str]:
+    """A browser, and the program that it is. Playwright talks to it through a pipe, so it listens on no port."""
     failures = []
     for candidate in _candidates():
+        (program,) = candidate.values()
         # The sandbox cannot start for root, nor in most containers.
         for sandbox in (True, False):
             try:
-                return await playwright.chromium.launch(
-                    **candidate, args=_flags(), chromium_sandbox=sandbox, handle_sigint=False
-                )
+                options = candidate | _options(device)
+                browser = await playwright.chromium.launch(**options, chromium_sandbox=sandbox, handle_sigint=False)
+                return browser, program
             except Error as error:
                 if not sandbox and "executable_path" in candidate:
-                    failures.append(f"{candidate['executable_path']} did not start: {error.message.splitlines()[0]}")
+                    failures.append(f"{program} did not start: {error.message.splitlines()[0]}")
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
     advice = "Drawing from Python needs Chrome, Chromium or Edge. To get one, run:"
-    raise RenderError("\n".join([*failures, advice, f"    {python} -m playwright install chromium"]))
+    raise NoBrowserError("\n".join([*failures, advice, f"    {python} -m playwright install chromium"]))

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import NDArray
 
 from nbsky.output import copies
-from nbsky.output.errors import RenderError, ShaderError
+from nbsky.output.errors import OverworkedError, RenderError, ShaderError, StarvedError
 
 if TYPE_CHECKING:
     from nbsky.teaching.exercise import Exercise
 
 #: The answer, the target and their difference, side by side.
 SIZE = (768, 160)
-#: Seconds for one answer. The browser's own watchdog stops only a loop that never ends, not one that takes hours.
+#: Seconds of the browser's work for one answer. Its watchdog alone stops an endless loop, but not one of hours.
 LIMIT = 120
 
 
@@ -25,33 +25,38 @@ class Mark:
     picture: NDArray[Any] | None = None
 
 
-class _Stopped(Exception):
-    """An answer has left the browser unfit for the next."""
-
-
 def _mark(copy: copies.Copy, source: str, picture: bool) -> Mark:
-    try:
-        verdict = copy.browser.call("mark", source, LIMIT)
-        if verdict.get("hangs"):
-            raise _Stopped(verdict["feedback"])
-        return Mark(verdict, next(copy.frames([0])) if picture and not verdict["errors"] else None)
-    except RenderError as error:
-        raise _Stopped(str(error)) from None
+    verdict = copy.browser.call("mark", source, limit=LIMIT)
+    if verdict.get("hangs"):
+        raise RenderError(verdict["feedback"])
+    return Mark(verdict, next(copy.frames([0])) if picture and not verdict["errors"] else None)
 
 
 def marks(exercise: "Exercise", sources: Iterable[str], pictures: bool = False) -> Iterator[Mark]:
-    """A mark for each source. One that stops the GPU fails, and the rest get a new browser.
+    """A mark for each source. It is drawn in software, so that every teacher's computer gives the same.
 
-    Raises ShaderError if the solution does not compile, and RenderError if there is no browser.
+    An answer fails if the browser has worked on it for too long, or has stopped under it twice. Once may have been the
+    computer's doing. Raises ShaderError if the solution does not compile, and RenderError if there is no browser.
     """
     waiting = list(sources)[::-1]
+    stops = 0
     while waiting:
+        is_open = False
         try:
-            with copies.opened(exercise, SIZE, source=exercise.solution) as copy:
+            with copies.opened(exercise, SIZE, device="software", source=exercise.solution) as copy:
+                is_open = True
                 while waiting:
-                    yield _mark(copy, waiting.pop(), pictures)
-        except _Stopped as error:
-            yield Mark({"score": 0, "passed": False, "feedback": str(error), "errors": []})
+                    yield _mark(copy, waiting[-1], pictures)
+                    waiting.pop()
+                    stops = 0
         except ShaderError as error:
             error.add_note(f"This is the solution of {exercise.name or 'the exercise'}.")
             raise
+        except RenderError as error:
+            if not is_open or isinstance(error, StarvedError):
+                raise
+            stops += 1
+            if stops > 1 or isinstance(error, OverworkedError):
+                yield Mark({"score": 0, "passed": False, "feedback": str(error), "errors": []})
+                waiting.pop()
+                stops = 0
