@@ -47,9 +47,10 @@ def wheel(repository, tmp_path_factory):
 class Environment:
     """A new virtual environment."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, python=sys.executable):
+        """`python` may also be a version that is installed on this computer."""
         self.python = Path(folder, "bin/python")
-        call(sys.executable, "-m", "venv", "--without-pip", folder)
+        call(sys.executable, "-m", "uv", "venv", "--no-python-downloads", "--python", python, folder)
 
     def pip(self, command, *arguments):
         return call(sys.executable, "-m", "uv", "pip", command, "--python", self.python, *arguments)

@@ -93,15 +93,18 @@ def encode(frames: Frames, file: Path, fps: float) -> None:
     def converted(number: int, array: NDArray[np.uint8]) -> av.VideoFrame:
         frame = av.VideoFrame.from_ndarray(array, "rgba" if channels == 4 else "rgb24")
         if pixels.startswith("yuv"):
-            frame = frame.reformat(format=pixels, dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG)
+            # Going straight to half-size colour, PyAV 15 spoils the last column of an odd width.
+            first_step = pixels.replace("420", "444") if width % 2 else pixels
+            frame = frame.reformat(format=first_step, dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG)
+            frame = frame.reformat(format=pixels)
         frame.pts, frame.time_base = number, 1 / rate
         return frame
 
     pictures = (converted(*each) for each in enumerate(chain([first], arrays)))
     with av.open(str(file), "w", suffix[1:], format.container) as container:
         stream: Any = container.add_stream(format.codec, rate, format.options)
-        stream.width, stream.height, stream.pix_fmt = width, height, pixels
-        for name, value in _SRGB.items() if pixels.startswith("yuv") else ():
+        settings = {"width": width, "height": height, "pix_fmt": pixels} | (_SRGB if pixels.startswith("yuv") else {})
+        for name, value in settings.items():
             setattr(stream.codec_context, name, value)
         for picture in chain(_dithered(pictures) if suffix == ".gif" else pictures, [None]):
             for packet in stream.encode(picture):

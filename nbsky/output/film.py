@@ -5,6 +5,7 @@ import html
 import os
 import re
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -14,6 +15,7 @@ from tqdm import tqdm
 
 from nbsky import files
 from nbsky.output import copies
+from nbsky.output.errors import RenderError
 from nbsky.widgets.base.picture import MAX_SECONDS, PictureWidget
 from nbsky.widgets.base.traits import finite
 
@@ -22,6 +24,8 @@ TYPES = {".mp4": "video/mp4", ".webm": "video/webm", ".gif": "image/gif", ".webp
 _FASTEST_GIF = 50
 #: A notebook holds a film of up to this many bytes, and links to a larger one.
 _INLINE = 20_000_000
+#: The `autoplay` attribute would take no notice of a reader who has asked for reduced motion.
+_AUTOPLAY = "matchMedia('(prefers-reduced-motion: reduce)').matches || this.play()"
 _FRAME = re.compile(r"frame_\d{5,}\.png")
 
 if TYPE_CHECKING:
@@ -43,14 +47,20 @@ class Film(_LocalPath):
         else:
             source = quote(Path(os.path.relpath(file)).as_posix())
         shared = f'src="{source}" title="{html.escape(self.name)}" style="max-width: 100%"'
-        is_video = kind.startswith("video")
-        return f"<video {shared} controls autoplay loop muted playsinline></video>" if is_video else f"<img {shared}>"
+        if not kind.startswith("video"):
+            return f'<img {shared} alt="{html.escape(self.name)}">'
+        return f'<video {shared} controls loop muted playsinline onloadedmetadata="{_AUTOPLAY}"></video>'
 
 
 def record(widget: PictureWidget, path: Path, seconds: float, fps: float, size: Any, overwrite: bool) -> Film:
     is_folder = not path.suffix or (path.is_dir() and path.suffix.lower() not in TYPES)
     if not is_folder and path.suffix.lower() not in TYPES:
         raise ValueError(f"A film is {', '.join(TYPES)} or a folder for numbered PNGs, not {path.name}.")
+    if not is_folder and not find_spec("av"):
+        raise RenderError(
+            f"Writing {path.name} needs PyAV, which has no wheel for this platform, so it was not installed. "
+            "Record to a folder of PNGs, or get PyAV with `conda install -c conda-forge av`."
+        )
     rate = finite("fps", fps, 1, 240)
     if path.suffix.lower() == ".gif" and rate > _FASTEST_GIF:
         raise ValueError(f"A GIF plays at most {_FASTEST_GIF} frames a second. Lower fps, or record .mp4 or .webp.")

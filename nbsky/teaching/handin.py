@@ -76,6 +76,7 @@ def hand_in(
     given = [notebooks] if isinstance(notebooks, str | os.PathLike) else notebooks
     places = [Path(each).expanduser() for each in given]
     found = [file for each in places for file in (sorted(each.glob("*.ipynb")) if each.is_dir() else [each])]
+    found = [file for file in found if not file.name.startswith("._")]  # macOS leaves one beside each on a USB stick.
     answers = sorted((answer for file in found for answer in read(file).answers), key=lambda answer: answer.time)
     if not answers:
         raise ValueError("These notebooks hold no answers. Save them in JupyterLab or Notebook 7 first.")

@@ -77,6 +77,14 @@ function shareKeys(element: HTMLElement, event: KeyboardEvent) {
   }
 }
 
+/** The still picture that follows a widget's output stands in for it, so it goes while the widget can draw. */
+function hideStill(id: string, signal: AbortSignal) {
+  const style = document.createElement("style");
+  style.textContent = `:root:not(:has(.nbsky-failed)) .nbsky-still[data-widgets~="${CSS.escape(id)}"] { display: none }`;
+  document.head.append(style);
+  signal.addEventListener("abort", () => style.remove());
+}
+
 /** Start the widget whose Box has this id. Returns the function that shows it in an element. */
 export async function openInNotebook(manager: Manager, id: string, engine: string) {
   void fetchWithheld(manager, engine);
@@ -88,6 +96,7 @@ export async function openInNotebook(manager: Manager, id: string, engine: strin
     for (const type of ["mousedown", "copy", "cut", "paste"]) {
       element.addEventListener(type, (event) => event.stopPropagation(), { signal });
     }
+    hideStill(id, signal);
     widget.mount(element, signal);
   };
 }

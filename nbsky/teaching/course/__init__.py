@@ -13,7 +13,7 @@ from nbsky.widgets.shader.channels import Channel
 
 @cache
 def _tables() -> dict[str, dict[str, Any]]:
-    files = sorted(Path(__file__).parent.glob("*.toml"), key=lambda file: int(file.name.split("-")[0]))
+    files = sorted(Path(__file__).parent.glob("[0-9]*.toml"), key=lambda file: int(file.name.split("-")[0]))
     return {number: table for file in files for number, table in tomllib.loads(file.read_text("utf-8")).items()}
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import base64
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from IPython.display import display
@@ -53,19 +53,20 @@ _STILL = f"{_ROW}:has(>*>.nbsky-still)"
 _DEAD = f"{_ROW}:not(:has(.nbsky-box))"
 _SHOWN = f":is({_DEAD},{_ROW}:has(.nbsky-failed))+{_STILL}"
 _STYLE = (
-    f".nbsky-still,{_STILL},{_DEAD}:has(+*>*>.nbsky-still){{display:none!important}}"
+    f"{_ROW}+{_STILL},{_DEAD}:has(+*>*>.nbsky-still){{display:none!important}}"
     f"{_SHOWN}{{display:flex!important}}{_SHOWN} .nbsky-still{{display:block!important}}"
 )
 
 
-def output(picture: Image.Image) -> dict[str, str]:
-    """The output that follows a widget's own. It shows only in place of a widget that cannot run.
+def output(picture: Image.Image, widgets: Iterable[str]) -> dict[str, str]:
+    """The output that follows the own output of some widgets, given by their ids. It shows unless they run.
 
     A notebook without its kernel says "model not found" for a widget, whatever else that output holds, so the still is
-    an output of its own, whose style hides those words. Hosts that strip styles run no widgets, and just show it.
+    an output of its own, whose style hides those words in Jupyter. In any other host it shows until a widget that has
+    started hides it, in `frontend/hosts/notebook.ts`.
     """
     image = f'<img alt="A still picture of the widget" src="{address(picture)}">'
-    html = f'<style>{_STYLE}</style><div class="nbsky-still">{image}</div>'
+    html = f'<style>{_STYLE}</style><div class="nbsky-still" data-widgets="{" ".join(widgets)}">{image}</div>'
     return {"text/html": html, "image/png": png(picture), "text/plain": ""}
 
 
@@ -92,7 +93,7 @@ class Still:
         sheet = Image.new("RGB", (columns * width - _GAP, rows * height - _GAP), "white")
         for index, picture in enumerate(pictures):
             sheet.paste(picture, (index % 2 * width, index // 2 * height))
-        return output(sheet)
+        return output(sheet, self._pictures)
 
 
 def _inside(layout: object) -> Iterator[Any]:

@@ -89,6 +89,9 @@ class EngineWidget(SyncedBox):
             super().close()
             self._release()
 
+    def __del__(self) -> None:
+        """ipywidgets holds a widget until it is closed, so an open one gets here only at exit: too late to send."""
+
     def _release(self) -> None:
         self.unobserve_all()
         while self._owned:
