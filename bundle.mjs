@@ -27,6 +27,11 @@ const ADD_ONS = ["overlays.js.gz", "models.js.gz"];
 /** Python makes pythreejs materials of these, for users to read and edit. */
 const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
 
+/** Python puts these in the pages that it writes. */
+const STYLE_SHEETS = ["site.css", "gradebook.css"];
+/** The oldest browsers that nbsky works in. Newer syntax, such as nested CSS, is rewritten for them. */
+const target = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).config.oldestBrowsers;
+
 const read = (path) => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
 const shader = (path) =>
   read(path).replace(/^#include "(.+)"\n/gm, (_, name) => shader(join(frontend, "shaders", name)));
@@ -52,7 +57,7 @@ const textFiles = {
     onLoad({ filter: /draco_wasm_wrapper\.js$/ }, ({ path }) => ({ contents: read(path), loader: "text" }));
     onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path), loader: "binary" }));
     onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const { code } = await transform(withFonts(path), { loader: "css", minify: true });
+      const { code } = await transform(withFonts(path), { loader: "css", minify: true, target });
       return { contents: code, loader: "text" };
     });
   },
@@ -91,7 +96,7 @@ rmSync(output, { recursive: true, force: true });
 mkdirSync(output);
 const packages = new Set();
 for (const [name, entry] of Object.entries(BUNDLES)) {
-  const options = { bundle: true, minify: true, format: "esm", target: "es2022", write: false, metafile: true };
+  const options = { bundle: true, minify: true, format: "esm", target, write: false, metafile: true };
   const { outputFiles, metafile } = await build({
     ...options,
     ...(name.startsWith("site") && { format: "iife" }), // A page on a disk may not import a module.
@@ -103,6 +108,10 @@ for (const [name, entry] of Object.entries(BUNDLES)) {
   const [{ contents }] = outputFiles;
   writeFileSync(join(output, name), name.endsWith(".gz") ? await gzip(contents) : contents);
   for (const path of Object.keys(metafile.inputs)) packages.add(/^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]);
+}
+for (const name of STYLE_SHEETS) {
+  const { code } = await transform(read(join(frontend, "site", name)), { loader: "css", minify: true, target });
+  writeFileSync(join(output, name), code);
 }
 for (const name of MATERIALS) writeFileSync(join(output, name), shader(join(frontend, "shaders", name)));
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import glob
+import io
 import itertools
 import math
 import os
@@ -13,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from . import __version__, class_commands, demo
+from . import __version__, class_commands, demo, doctor
 from .output import command as render
 from .sky import Sky, SkyError
 from .sky.errors import ExistingFileError
@@ -24,6 +25,10 @@ from .sky.layout.table import LAYOUTS, Layout, find_layout
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        # Windows writes to a pipe or a file in a code page of 256 characters, and a name may have any.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     args = _parser().parse_args(argv)
     try:
         return args.run(args)
@@ -92,6 +97,9 @@ def _parser() -> argparse.ArgumentParser:
     notebooks = commands.add_parser("demo", help="copy the notebooks to a folder and open JupyterLab")
     demo.add_arguments(notebooks)
     notebooks.set_defaults(run=demo.run)
+
+    check = commands.add_parser("doctor", help="check that this computer can draw and mark from Python")
+    check.set_defaults(run=doctor.run)
     return parser
 
 

@@ -12,6 +12,11 @@ from nbsky.widgets.base.picture import PictureWidget
 from nbsky.widgets.base.sharing import bundle, static_file
 
 _MARK = '<meta name="generator" content="nbsky">'
+#: A script takes this away. <noscript> would not show where scripts are only blocked, or cannot be fetched.
+NO_SCRIPTS = (
+    "Nothing here moves, because this page's scripts could not run. A preview of a file often forbids them. "
+    "Download it, with any folder that it came in, and open it in a browser."
+)
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -24,9 +29,12 @@ _PAGE = """<!DOCTYPE html>
 body {{ {frame} }}
 main {{ --nbsky-still: {still}; }}
 main:empty {{ {size} max-width: 100%; background: var(--nbsky-still) center / cover; }}
+#no-scripts {{ margin: 0; padding: 8px 12px; background: #fff3d6; color: #222; font: 14px system-ui, sans-serif; }}
 </style>
 </head>
 <body>
+<p id="no-scripts">{no_scripts}</p>
+<script>document.getElementById("no-scripts").remove()</script>
 <main class="{classes}"></main>
 <script type="application/json" id="nbsky-description">{description}</script>
 <script type="module">{loader}</script>
@@ -43,6 +51,7 @@ def _page(widget: PictureWidget, title: str, fill: bool, full_detail: bool) -> s
     whole = json.dumps(description | {"engine": address, "bytes": texts})
     return _PAGE.format(
         mark=_MARK,
+        no_scripts=NO_SCRIPTS,
         title=html.escape(title),
         frame="margin: 0;" if fill else "max-width: 1280px; margin: 16px auto; padding: 0 16px;",
         size="height: 100dvh;" if fill else f"width: {width}; height: {widget.height}px;",

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
-from tests.browser.hosts import SKIES, Server, launch_chromium, new_page
+from nbsky.cli import main
+from tests.browser.hosts import ROOT, SKIES, Server, launch_chromium, new_page
 from tests.browser.lab import Lab
 from tests.browser.picture import Picture
 
@@ -89,6 +90,30 @@ def exported(browser, tmp_path, request):
         page.context.close()
     assert not [error for page in pages for error in page.errors]
     assert all(url.startswith(("blob:", "data:")) or url.endswith(".html") for url in requests)
+
+
+@pytest.fixture(scope="session")
+def small_site(tmp_path_factory):
+    """The folder of a site with lesson 1 alone."""
+    folder = tmp_path_factory.mktemp("site")
+    assert main(["site", str(ROOT / "notebooks/course/1-pixels.ipynb"), str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture
+def page_of(browser):
+    """`page_of(path_or_url, **page_options)` opens a page, which must throw no error."""
+    pages = []
+
+    def open_page(address, **options):
+        pages.append(new_page(browser, **options))
+        pages[-1].goto(address.as_uri() if isinstance(address, Path) else address)
+        return pages[-1]
+
+    yield open_page
+    for page in pages:
+        page.context.close()
+    assert not [error for page in pages for error in page.errors]
 
 
 @pytest.fixture

@@ -53,9 +53,11 @@ class Firefox:
             "input.performActions", context=self.tab, actions=[{"type": "pointer", "id": "mouse", "actions": steps}]
         )
 
-    def run_notebook(self, server, name):
-        url = f"{server.url}/lab/workspaces/{os.urandom(4).hex()}/tree/{name}?token={server.token}"
+    def open(self, url):
         self.command("browsingContext.navigate", context=self.tab, url=url, wait="complete")
+
+    def run_notebook(self, server, name):
+        self.open(f"{server.url}/lab/workspaces/{os.urandom(4).hex()}/tree/{name}?token={server.token}")
         # With no window manager nothing has the focus, so JupyterLab has no current widget.
         kernel = "[...(window.jupyterapp?.shell.widgets('main') ?? [])].at(-1)?.sessionContext?.session?.kernel"
         until(lambda: self.evaluate(f"{kernel}?.connectionStatus") == "connected", timeout=120)
@@ -65,11 +67,12 @@ class Firefox:
 
 
 @contextlib.contextmanager
-def open_firefox():
-    """Under Xvfb: headless Firefox has no WebGL2."""
+def open_firefox(*switches):
+    """Under Xvfb: headless Firefox has no WebGL2. `switches` are preferences to turn on."""
     port = free_port()
     with tempfile.TemporaryDirectory() as profile:
-        Path(profile, "user.js").write_text('user_pref("webgl.force-enabled", true);')
+        preferences = (f'user_pref("{name}", true);' for name in ("webgl.force-enabled", *switches))
+        Path(profile, "user.js").write_text("\n".join(preferences))
         display = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x1200x24"]
         command = [*display, PROGRAM, "--profile", profile, f"--remote-debugging-port={port}"]
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

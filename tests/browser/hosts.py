@@ -59,6 +59,17 @@ def kill(process):
     process.wait()
 
 
+def write_notebook(path, *sources):
+    cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    notebook = {
+        "cells": [{**cell, "id": f"cell{i}", "source": source} for i, source in enumerate(sources)],
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    path.write_text(json.dumps(notebook))
+
+
 class Server:
     """JupyterLab, Notebook 6, Voila or marimo on a loopback port, with its own settings, serving `folder`."""
 
@@ -99,14 +110,7 @@ class Server:
         return listening(port)
 
     def write_notebook(self, name, *sources):
-        cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
-        notebook = {
-            "cells": [{**cell, "id": f"cell{i}", "source": source} for i, source in enumerate(sources)],
-            "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}},
-            "nbformat": 4,
-            "nbformat_minor": 5,
-        }
-        (self.folder / name).write_text(json.dumps(notebook))
+        write_notebook(self.folder / name, *sources)
 
     def api(self, path, method="GET"):
         request = urllib.request.Request(f"{self.url}/api/{path}?token={self.token}", method=method)

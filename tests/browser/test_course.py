@@ -1,4 +1,4 @@
-"""Every notebook runs in JupyterLab and draws, and every exercise of the course can be told from its starter."""
+"""Every notebook runs in JupyterLab and draws. tests/output/test_course_marks.py marks the exercises."""
 
 import json
 from collections import Counter
@@ -10,8 +10,6 @@ from tests.browser.lab import PRELUDE
 from tests.browser.picture import Picture
 
 NOTEBOOKS = sorted(path for path in (ROOT / "notebooks").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
-#: The others are drills: all of them together take four minutes.
-QUICK = ("welcome", "1-pixels")
 #: What a notebook has a picture say on purpose.
 MESSAGES = {"layers": "Bad seam: right is mirrored horizontally."}
 MODEL = "jupyterapp.shell.currentWidget.content.model"
@@ -56,26 +54,13 @@ def look_at(lab, cell, index, on_purpose):
     until(lambda: picture.pixels().max() > 30, what=f"cell {cell} stayed black")
 
 
-@pytest.mark.parametrize(
-    "path",
-    [pytest.param(path, id=path.stem, marks=[pytest.mark.slow] * (path.stem not in QUICK)) for path in NOTEBOOKS],
-)
-def test_a_notebook_runs_draws_and_marks(lab, path):
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_runs_and_draws(lab, path):
     cells = run_notebook(lab, path)
     outputs = [(index, output) for index, cell in enumerate(cells) for output in cell.get("outputs", [])]
     assert not [output["text"] for _, output in outputs if output.get("name") == "stderr"]
     assert all(cell["execution_count"] for cell in cells if cell["cell_type"] == "code" and cell["source"])
     lab.run(COUNT)
-    lab.run("exercises = [each for each in widgets.values() if isinstance(each, nbsky.Exercise)]")
-
-    # Marking goes first, and out of sight, so that it need not share the GPU.
-    for source, passes in (("starter", False), ("solution", True)):
-        lab.run(f"for each in exercises: each.source = each.{source}")
-        until(lambda: lab.value("all(each.graded for each in exercises)"), timeout=120)
-        for name, passed, errors, feedback in lab.value(
-            "[(e.name, e.passed, e.errors, e.feedback) for e in exercises]"
-        ):
-            assert (passed, errors) == (passes, []), f"{name}, {source}: {feedback}"
 
     shown = [(index, output["data"][VIEW]["model_id"]) for index, output in outputs if VIEW in output.get("data", {})]
     counts = Counter()

@@ -187,9 +187,7 @@ def test_firefox_gathers_the_work_of_each_file_on_a_disk(tmp_path):
     with open_firefox() as firefox:
 
         def visit(name, progress):
-            firefox.command(
-                "browsingContext.navigate", context=firefox.tab, url=(tmp_path / name).as_uri(), wait="complete"
-            )
+            firefox.open((tmp_path / name).as_uri())
             shows(progress)
 
         def shows(progress):

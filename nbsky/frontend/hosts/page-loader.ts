@@ -8,4 +8,6 @@ const description: Description = JSON.parse(document.getElementById("nbsky-descr
 const { id, digest } = description.engine;
 
 const engine = await unpack<typeof Engine>(digest, async () => fromBase64(description.bytes[id]));
-await engine.openInPage(description, document.querySelector("main")!);
+const main = document.querySelector("main")!;
+main.classList.toggle("nbsky-alone", main.matches(".nbsky-fill") && parent === window);
+await engine.openInPage(description, main);

@@ -32,4 +32,5 @@ function pageHost({ models, bytes }: Description): Host {
 export async function openInPage(description: Description, element: HTMLElement) {
   const widget = await openWidget(pageHost(description), description.widget);
   widget.mount(element, new AbortController().signal);
+  return widget;
 }

@@ -16,7 +16,7 @@ export interface Widgets {
 }
 
 /** A page on a disk may not fetch a file, but it may run one. */
-function load(src: string) {
+export function load(src: string) {
   return new Promise<Uint8Array<ArrayBuffer>>((resolve, reject) => {
     const script: HTMLScriptElement & { bytes?: string } = element("script", { src });
     script.onerror = () => reject(new Error(`${src} is missing. Copy the site's whole folder.`));
@@ -27,6 +27,8 @@ function load(src: string) {
     document.head.append(script);
   });
 }
+
+export const loadEngine = (address: string) => unpack<typeof Engine>(address, () => load(address));
 
 function linkedModels({ models, links }: Widgets) {
   const changed = new Listeners<[id: string, key: string]>();
@@ -76,7 +78,7 @@ export async function showWidgets(widgets: Widgets, site: string) {
   const shown = new Map<string, Awaited<ReturnType<typeof Engine.openWidget>>>();
   for (const place of document.querySelectorAll<HTMLElement>("[data-widget]")) {
     try {
-      const engine = await unpack<typeof Engine>(widgets.engine, () => load(widgets.engine));
+      const engine = await loadEngine(widgets.engine);
       const widget = await engine.openWidget(host, place.dataset.widget!);
       widget.mount(place, signal);
       shown.set(place.dataset.widget!, widget);

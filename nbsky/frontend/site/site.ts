@@ -2,6 +2,7 @@
 
 import type { Exercise } from "../widgets/exercise/exercise";
 import { attempt } from "../work/shelves";
+import { type Checkup, offerCheckup } from "./checkup";
 import { showWidgets, type Widgets } from "./host";
 import { type Listed, Progress } from "./progress";
 
@@ -9,8 +10,9 @@ interface Page extends Widgets {
   name: string;
   title: string;
   exercises: Listed[];
-  /** Only the index has these: the lessons that have exercises. */
+  /** Only the index has these: the lessons that have exercises, and what checks a computer. */
   pages?: string[];
+  checkup?: Checkup;
 }
 
 const page: Page = JSON.parse(document.getElementById("nbsky-site")!.textContent);
@@ -18,17 +20,16 @@ const isOnDisk = location.protocol === "file:";
 /** A USB stick's letter changes from day to day, so on a disk a site goes by its name. */
 const place = `site:${isOnDisk ? encodeURIComponent(page.name) : location.pathname.replace(/[^/]*$/, "")}`;
 const progress = new Progress(place, page.exercises);
-const { style } = document.documentElement;
+const { dataset } = document.documentElement;
 
 function offerThemes() {
   const toggle = document.getElementById("theme")!;
-  const isDark = () =>
-    style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = () => (dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
   toggle.ariaPressed = String(isDark());
   toggle.onclick = () => {
-    style.colorScheme = isDark() ? "light" : "dark";
+    const theme = (dataset.theme = isDark() ? "light" : "dark");
     toggle.ariaPressed = String(isDark());
-    attempt(() => localStorage.setItem("nbsky-theme", style.colorScheme));
+    attempt(() => localStorage.setItem("nbsky-theme", theme));
   };
 }
 
@@ -43,8 +44,10 @@ function offerHandIn() {
 }
 
 async function start() {
+  document.getElementById("no-scripts")!.remove();
   offerThemes();
   offerHandIn();
+  if (page.checkup) offerCheckup(document.getElementById("checkup")!, page.checkup);
   progress.show();
   // The Back button may bring a page back as it was left, and another tab may be at work.
   for (const type of ["pageshow", "storage"]) addEventListener(type, () => progress.show());
@@ -63,6 +66,6 @@ async function start() {
 }
 
 // Before the first paint, so that a dark page does not flash.
-style.colorScheme = attempt(() => localStorage.getItem("nbsky-theme")) ?? "";
+dataset.theme = attempt(() => localStorage.getItem("nbsky-theme")) ?? "";
 if (isOnDisk && parent !== window && location.hash === "#work") progress.answerIndex();
 else addEventListener("DOMContentLoaded", start);

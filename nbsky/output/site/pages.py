@@ -4,12 +4,14 @@ import json
 import textwrap
 from collections.abc import Mapping
 from html import escape
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from nbsky import __version__
+from nbsky.output.page import NO_SCRIPTS
 from nbsky.output.site.assets import Assets
 from nbsky.output.site.lesson import Lesson
+from nbsky.teaching.checkup.answers import known_answers
 from nbsky.widgets.base.sharing import static_file
 
 INDEX = "index.html"
@@ -33,6 +35,7 @@ _PAGE = """<!DOCTYPE html>
 <button id="theme" type="button" aria-label="Dark mode" title="Dark mode">&#9680;</button>
 </header>
 <main>
+<p id="no-scripts">{no_scripts}</p>
 {body}
 </main>
 </body>
@@ -83,9 +86,15 @@ class Site:
             opening.body if opening else f"<h1>{escape(self.title)}</h1>",
             f'<ol class="lessons">{"".join(_card(address, self.lessons[address]) for address in listed)}</ol>',
             '<section id="hand-in"><h2>Hand in all your work</h2></section>' * bool(exercises),
+            '<section id="checkup" aria-label="Check this computer"></section>',
         ]
+        checkup = {
+            "version": __version__,
+            "engine": self.assets.add_bytes(static_file("engine.js.gz")),
+            "answers": self.assets.add_bytes(known_answers()),
+        }
         data = {"exercises": exercises, "pages": [quote(each) for each in listed if self.lessons[each].exercises]}
-        return self._page(self.title, "\n".join(body), (opening.data if opening else {}) | data)
+        return self._page(self.title, "\n".join(body), (opening.data if opening else {}) | data | {"checkup": checkup})
 
     def _page(self, title: str, body: str, data: dict[str, Any]) -> bytes:
         engine = self.assets.add_bytes(static_file("engine.js.gz")) if data.get("models") else None
@@ -94,9 +103,10 @@ class Site:
         whole = json.dumps(data | {"engine": engine, "name": self.name, "title": title})
         return _PAGE.format(
             mark=MARK,
+            no_scripts=NO_SCRIPTS,
             title=escape(title),
             site=escape(self.title),
-            style=self.assets.add(Path(__file__).with_name("site.css").read_bytes(), ".css"),
+            style=self.assets.add(static_file("site.css"), ".css"),
             data=whole.replace("<", "\\u003c"),  # No text can then end the script element.
             scripts="\n".join(f'<script src="{address}"{when}></script>' for address, when in addresses),
             body=body,

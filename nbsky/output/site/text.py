@@ -115,7 +115,7 @@ class Writer:
 
     def code(self, source: str) -> str:
         language = "glsl" if source.lstrip().startswith("%%shader") else "python"
-        return f'<pre class="code"><code>{highlighted(source, language)}</code></pre>'
+        return f'<pre class="code" tabindex="0"><code>{highlighted(source, language)}</code></pre>'
 
     def output(self, output: Output) -> str:
         data = output.get("data", {})
@@ -129,4 +129,6 @@ class Writer:
         if marked_up := data.get("text/markdown") or data.get("text/latex"):
             return f'<div class="output">{self.markdown(joined(marked_up))}</div>'
         text = joined(output.get("text") or data.get("text/plain") or "\n".join(output.get("traceback", [])))
-        return f'<pre class="output">{escape(_TERMINAL.sub("", text).rstrip())}</pre>' if text.strip() else ""
+        return (
+            f'<pre class="output" tabindex="0">{escape(_TERMINAL.sub("", text).rstrip())}</pre>' if text.strip() else ""
+        )

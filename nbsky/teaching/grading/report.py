@@ -7,11 +7,11 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
-from pathlib import Path
 
 from nbsky.output.notebooks import natural
 from nbsky.teaching.grading.gradebook import Row
 from nbsky.teaching.marking import SIZE
+from nbsky.widgets.base.sharing import static_file
 
 #: What a spreadsheet would run as a formula, or turn into a number or a date that reads differently.
 _NOT_TEXT = re.compile(r"\s*[-=+@\uff1d\uff0b\uff0d\uff20]|(?![1-9]\d{0,14}$)\d[-\d.,/:eE]*$")
@@ -66,7 +66,7 @@ def _answer(anchor: int, row: Row) -> str:
             "<figcaption><span>Answer</span><span>Target</span><span>Difference</span></figcaption></figure>"
         )
     clipped = row.source[:_MAX_CODE] + "\n..." * (len(row.source) > _MAX_CODE)
-    code = f"<pre>{escape(clipped)}</pre>" if row.source else ""
+    code = f'<pre tabindex="0">{escape(clipped)}</pre>' if row.source else ""
     return (
         f'<article id="a{anchor}"><h3>{escape(row.exercise)} <span class="{_state(row)}">{_score(row)}</span>'
         f"<small>{escape(row.file)}</small></h3><div>{picture}<p>{escape(row.note)}</p></div>{code}</article>"
@@ -88,6 +88,6 @@ def as_page(rows: Sequence[Row], skipped: Sequence[str]) -> bytes:
         table += [*(cells.get(name, "<td></td>") for name in [*exercises, ""]), "</tr>"]
         sections += [f"<h2>{escape(student)}</h2>", *(_answer(*each) for each in own)]
     others = f"<p>Not answers, and left out: {escape(', '.join(skipped))}</p>" * bool(skipped)
-    body = "\n".join([f"<nav><table>{''.join(table)}</table></nav>", others, *sections])
-    style = Path(__file__).with_name("report.css").read_text("utf-8")
+    body = "\n".join([f"<nav tabindex='0'><table>{''.join(table)}</table></nav>", others, *sections])
+    style = static_file("gradebook.css").decode()
     return _PAGE.format(style=style, body=body).encode(errors="replace")
