@@ -12,18 +12,14 @@ const output = join(root, "nbsky/static");
 
 const BUNDLES = {
   "engine.js.gz": "engine.ts",
-  "editor.js.gz": "ui/workbench.ts",
+  "editor.js.gz": "widgets/workbench.ts",
   "inspector.js.gz": "inspector/inspector.ts",
-  "overlays.js.gz": "layers/overlays.ts",
-  "models.js.gz": "models/loading.ts",
-  "draco.js.gz": "models/draco.ts",
+  "draco.js.gz": "scene/models/draco.ts",
   "notebook-loader.js": "hosts/notebook-loader.ts",
   "page-loader.js": "hosts/page-loader.ts",
   "site.js": "site/site.ts",
   "site-math.js": "site/math.ts",
 };
-/** These get three.js from the engine, through runtime/add-ons.ts. */
-const ADD_ONS = ["overlays.js.gz", "models.js.gz"];
 /** Python makes pythreejs materials of these, for users to read and edit. */
 const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
 
@@ -63,35 +59,6 @@ const textFiles = {
   },
 };
 
-/**
- * The options that make a bundle a function of what scene/exports.ts lists. The rest of three.js that it needs comes
- * from three.js's sources, which then build on the shared classes too. So a page has one Mesh, and one count of ids.
- */
-async function addOnOptions() {
-  const listing = { entryPoints: [join(frontend, "scene/exports.ts")], format: "esm", write: false, metafile: true };
-  const [{ exports: shared }] = Object.values((await build(listing)).metafile.outputs);
-  // Two modules, so that the shared classes are there before any of the sources runs.
-  const modules = {
-    shared: shared.map((name) => `export const ${name} = /* @__PURE__ */ (() => shared.${name})();`).join(""),
-    three: `export { ${shared} } from "shared"; export * from "three/src/Three.js";`,
-  };
-  const plugin = {
-    name: "add-on",
-    setup({ onResolve, onLoad }) {
-      onResolve({ filter: /^(three|shared)$/ }, ({ path }) => ({ path, namespace: "shared" }));
-      onResolve({ filter: /^\..*\.js$/ }, ({ path, importer }) => {
-        const isWithin = /three[\\/]src[\\/](?!Three\.)/.test(importer);
-        return isWithin && shared.includes(basename(path, ".js")) ? { path: "three", namespace: "shared" } : undefined;
-      });
-      onLoad({ filter: /./, namespace: "shared" }, ({ path }) => ({ contents: modules[path], resolveDir: root }));
-    },
-  };
-  const wrapper = { banner: { js: "export default (shared) => {" }, footer: { js: "return own};" } };
-  // DRACOLoader works out default addresses as it loads. None of them is used.
-  const define = { "import.meta.url": '"file:///"' };
-  return { ...wrapper, define, format: "iife", globalName: "own", plugins: [textFiles, plugin] };
-}
-
 rmSync(output, { recursive: true, force: true });
 mkdirSync(output);
 const packages = new Set();
@@ -103,7 +70,8 @@ for (const [name, entry] of Object.entries(BUNDLES)) {
     absWorkingDir: root,
     entryPoints: [join(frontend, entry)],
     plugins: [textFiles],
-    ...(ADD_ONS.includes(name) && (await addOnOptions())),
+    // DRACOLoader works out default addresses as it loads. None of them is used.
+    define: { "import.meta.url": '"file:///"' },
   });
   const [{ contents }] = outputFiles;
   writeFileSync(join(output, name), name.endsWith(".gz") ? await gzip(contents) : contents);

@@ -4,7 +4,7 @@ python run.py demo [options]      open the welcome notebook in JupyterLab (see d
 python run.py test [pytest args]  run the tests, getting a browser if there is none
 python run.py drills              run the slow tests
 python run.py bench               run the benchmarks
-python run.py lint                run Ruff, mypy, ESLint, Prettier and tsc
+python run.py lint                run Ruff, mypy, ESLint, Prettier, tsc and the checks of imports
 """
 
 # This file must parse on an old Python, to say that it is too old.
@@ -140,6 +140,7 @@ def lint(arguments: list[str]) -> int:
         call(PYTHON, "-m", "ruff", "check"),
         call(PYTHON, "-m", "ruff", "format", "--check"),
         call(PYTHON, "-m", "mypy"),
+        call(str(BIN / "lint-imports"), "--no-cache"),
         npm("run", "lint"),
     ]
     return int(any(statuses))

@@ -1,14 +1,14 @@
 import ipywidgets
 import pytest
 
-from nbsky.widgets.base.sharing import bundle
+from nbsky.widgets.transport.shared import bundle
 from tests.environments import repository, wheel  # noqa: F401
 
 
 @pytest.fixture
 def models():
     """`models()` is the set of widget models opened since the test began. All are closed after it."""
-    for name in ("engine", "editor", "inspector", "overlays", "models"):
+    for name in ("engine", "editor", "inspector"):
         bundle(name)  # These stay for the life of a kernel.
     registry = getattr(ipywidgets.widgets.widget, "_instances", None) or ipywidgets.Widget.widgets  # In ipywidgets 7.
     before = set(registry)

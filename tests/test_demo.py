@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import run
-from nbsky import demo
+from nbsky.cli import demo
 from tests.sky.specimens import disk_that_holds
 
 
@@ -80,7 +80,7 @@ def test_without_jupyterlab_it_says_how_to_get_it_and_can_still_copy(originals, 
 
 
 def test_importing_the_command_loads_no_library():
-    code = "import sys, nbsky.demo; print({'numpy', 'jupyterlab', 'ipykernel'} & set(sys.modules))"
+    code = "import sys, nbsky.cli; print({'numpy', 'jupyterlab', 'ipykernel'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -44,7 +44,7 @@ def read_comment(comment: str, size: int) -> Comment:
     def take(pattern: str) -> list[str]:
         """Cut the first match out of the text, and return its groups."""
         nonlocal rest
-        match = re.search(pattern, rest, re.IGNORECASE)
+        match = re.search(pattern, rest, re.IGNORECASE | re.ASCII)
         rest = f"{rest[: match.start()]} {rest[match.end() :]}" if match else rest
         return [group for group in match.groups() if group] if match else []
 
@@ -71,4 +71,4 @@ def read_comment(comment: str, size: int) -> Comment:
 def has_numbers(words: str, anywhere: bool) -> bool:
     """Whether words that were not read hold what looks like a setting: `anywhere`, or at their start."""
     start = "" if anywhere else r"^[(\[]?"
-    return bool(re.search(rf"{start}{_START}(?:#\w|{NUMBER}(?!\w|\.\d))", words))
+    return bool(re.search(rf"{start}{_START}(?:#\w|{NUMBER}(?!\w|\.\d))", words, re.ASCII))

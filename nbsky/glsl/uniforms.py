@@ -90,7 +90,7 @@ def parse_uniform(variable: Variable, comment: str, length: int | None) -> Unifo
     given = _components(said.value, len(numbers)) if said.value else None
     low, high = _range(given or numbers, kind, said)
     numbers = given or [min(max(number, low), high) for number in numbers]
-    convert = {"float": float, "bool": bool}.get(kind, round)
+    convert = {"float": float, "bool": bool}.get(kind, lambda number: math.floor(number + 0.5))
     values = tuple(convert(number) for number in numbers)
 
     control = "" if not shape or length is not None else "checkbox" if kind == "bool" else "slider"

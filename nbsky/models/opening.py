@@ -11,9 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from nbsky.digests import digest
 from nbsky.sky import SkyError, limits
 from nbsky.sky.errors import MissingFileError
-from nbsky.sky.model.raster import digest
 
 from . import gltf
 from .checking import DRACO

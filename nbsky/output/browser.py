@@ -25,7 +25,9 @@ from nbsky.output.errors import NoBrowserError, RenderError
 from nbsky.output.launching import Device, launch
 from nbsky.output.watchdog import Reading, Watchdog
 from nbsky.sky.io.tiles import Tiles
-from nbsky.widgets.base.sharing import static_file
+from nbsky.sky.model.wire import Picture
+from nbsky.widgets.transport import queue
+from nbsky.widgets.transport.shared import static_file
 
 #: Seconds for which the GPU may work and finish nothing, and for which an unused browser stays open.
 PATIENCE = 30.0
@@ -100,7 +102,7 @@ class Browser:
             page.set_default_timeout(0)
             page.on("crash", self._break)
             await page.route("**/*", lambda route: route.fulfill(body="<body>", content_type="text/html"), times=1)
-            await page.expose_function("nbskyTiles", self._cut)
+            await page.expose_function("nbskyRequest", self._answer)
             await page.goto(_ORIGIN)
             await page.evaluate(_START, gzip.decompress(static_file("engine.js.gz")).decode())
         except Error as error:
@@ -117,10 +119,19 @@ class Browser:
                 self.call("add", name, base64.b64encode(blobs[name][start : start + _CHUNK]).decode())
         self._blobs = set(blobs)
 
-    async def _cut(self, id: str, names: list[str]) -> list[tuple[str, str]]:
-        tiles = self._skies[id]
-        pictures = await asyncio.to_thread(tiles.pictures, map(tiles.place, names))
-        return [(picture.format, base64.b64encode(picture.data).decode()) for picture in pictures]
+    async def _answer(self, items: list[tuple[str, str]]) -> list[tuple[str, str, str, str]]:
+        """A request from the page's queue. Returns each tile's sky, name, format and bytes."""
+        answer = []
+
+        def stream(id: str) -> queue.TileStream:
+            def emit(name: str, picture: Picture) -> None:
+                answer.append((id, name, picture.format, base64.b64encode(picture.data).decode()))
+
+            return queue.TileStream(self._skies[id], emit)
+
+        streams = {id: stream(id) for id, _ in items}
+        await asyncio.to_thread(queue.send, [(streams[id], name) for id, name in items], _CHUNK)
+        return answer
 
     def call(self, method: str, *values: Any, limit: float = math.inf) -> Any:
         """`limit` is the seconds of work that it may take in all."""

@@ -1,19 +1,22 @@
 """Fresh copies of widgets in the headless browser, and their frames."""
 
+import base64
 import json
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from numpy.typing import NDArray
 
 from nbsky import glsl
-from nbsky.output.description import describe
+from nbsky.output.description import Detail, describe
 from nbsky.output.errors import NoBrowserError, RenderError, ShaderError
-from nbsky.widgets.base.assets import SkyAsset
+from nbsky.sky.io.tiles import Tiles
 from nbsky.widgets.base.capture import MAX_SIDE, checked_size, unpacked
 from nbsky.widgets.base.picture import PictureWidget
+from nbsky.widgets.transport.assets import SkyAsset
+from nbsky.widgets.transport.shared import static_file
 
 if TYPE_CHECKING:
     from nbsky.output.browser import Browser
@@ -23,11 +26,28 @@ if TYPE_CHECKING:
 _AHEAD = 64
 
 
+class Snapshot(NamedTuple):
+    """A widget as JSON, its bytes by their ids, the skies whose tiles the browser may ask for, and its own size."""
+
+    description: str
+    blobs: dict[str, bytes]
+    skies: dict[str, Tiles]
+    size: tuple[int, int]
+
+
 class Copy:
     """A widget that runs from time 0 in the browser."""
 
     def __init__(self, browser: "Browser") -> None:
         self.browser = browser
+
+    def inspect(self, watch: dict[str, Any], time: float) -> tuple[dict[str, Any], bytes]:
+        """An expression's values, after their format or the reason that there are none."""
+        from nbsky.output.browser import outcome
+
+        # Not as a widget's model: that would go to an open notebook too.
+        self.browser.call("add", "inspector", base64.b64encode(static_file("inspector.js.gz")).decode())
+        return outcome(self.browser.fetch("inspect", watch, time))
 
     def frames(self, times: Sequence[float], lettered: bool = False) -> Iterator[NDArray[Any]]:
         """The picture at each of some rising times. The browser draws the next while these are being used."""
@@ -67,18 +87,20 @@ def headless(device: "Device" = "gpu") -> Iterator["Browser"]:
         yield browser
 
 
-@contextmanager
-def opened(
-    widget: PictureWidget, size: Any = None, buffer: str | None = None, device: "Device" = "gpu", **traits: Any
-) -> Iterator[Copy]:
-    """Start a copy, with any other `traits`.
-
-    Raises ShaderError if its code does not compile, and RenderError if the browser fails.
-    """
-    sides = checked_size((widget.width or min(2 * widget.height, MAX_SIDE), widget.height) if size is None else size)
+def snapshot(widget: PictureWidget, detail: Detail = "none", **traits: Any) -> Snapshot:
+    """A widget as it would start afresh, with any other `traits`."""
     start, script = widget._replayed()
-    description, blobs = describe(widget, start | traits, script, "none")
+    description, blobs = describe(widget, start | traits, script, detail)
+    skies = [each for each in widget._models() if isinstance(each, SkyAsset) and detail == "none"]
+    size = widget.width or min(2 * widget.height, MAX_SIDE), widget.height
+    return Snapshot(json.dumps(description), blobs, {each.id: each.tiles for each in skies}, size)
+
+
+@contextmanager
+def opened(taken: Snapshot, size: Any = None, buffer: str | None = None, device: "Device" = "gpu") -> Iterator[Copy]:
+    """Start a copy. Raises ShaderError if its code does not compile, and RenderError if the browser fails."""
+    sides = checked_size(taken.size if size is None else size)
     with headless(device) as browser:
-        browser.give(blobs, {each.id: each.tiles for each in widget._models() if isinstance(each, SkyAsset)})
-        _check(browser.call("open", json.dumps(description), list(blobs), sides, buffer))
+        browser.give(taken.blobs, taken.skies)
+        _check(browser.call("open", taken.description, list(taken.blobs), list(taken.skies), sides, buffer))
         yield Copy(browser)

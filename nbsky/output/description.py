@@ -4,11 +4,11 @@ import math
 from typing import Any, Literal
 
 from nbsky.sky.io.tiles import Place
-from nbsky.widgets.base import commands
-from nbsky.widgets.base.assets import SkyAsset
 from nbsky.widgets.base.picture import PictureWidget
-from nbsky.widgets.base.sharing import Blob
-from nbsky.widgets.base.sight import Sight
+from nbsky.widgets.transport import commands
+from nbsky.widgets.transport.assets import SkyAsset
+from nbsky.widgets.transport.shared import Blob
+from nbsky.widgets.transport.viewport import Viewport
 
 #: How much of each sky a description holds.
 Detail = Literal["none", "screen", "full"]
@@ -38,26 +38,28 @@ def describe(
     others = set(widget._models())
     models = {each.model_id: each.get_state() for each in others if not isinstance(each, Blob)}
     blobs = {each.id: bytes(each.value) for each in others if isinstance(each, Blob)}
-    sight = widget._sight()
-    sights = [sight._replace(**{name: start[name] for name in sight._fields if name in start})]
+    viewport = widget._viewport()
+    viewports = [viewport._replace(**{name: start[name] for name in viewport._fields if name in start})]
     for stop in (present.get("_tour") or {}).get("stops", ()):
-        sights.append(sights[-1]._replace(yaw=stop["yaw"], pitch=stop["pitch"], fov=stop["fov"] or sights[-1].fov))
+        viewports.append(
+            viewports[-1]._replace(yaw=stop["yaw"], pitch=stop["pitch"], fov=stop["fov"] or viewports[-1].fov)
+        )
     for sky in (each for each in others if isinstance(each, SkyAsset)):
-        models[sky.id], tiles = sky.described([] if detail == "none" else _places(sky, sights, detail == "full"))
+        models[sky.id], tiles = sky.described([] if detail == "none" else _places(sky, viewports, detail == "full"))
         blobs |= tiles
     description = {"widget": widget.model_id, "models": models | {widget.model_id: state | commands.records(script)}}
     return description, blobs
 
 
-def _places(sky: SkyAsset, sights: list[Sight], is_full: bool) -> list[Place]:
-    """What the first sight needs all round and each has in view, at the widget's size and at full screen.
+def _places(sky: SkyAsset, viewports: list[Viewport], is_full: bool) -> list[Place]:
+    """What the first viewport needs all round and each has in view, at the widget's size and at full screen.
 
     The levels below go too, so that a small picture need not hold a large cube.
     """
     tiles = sky.tiles
-    screens = [sight._replace(width=FULL_SCREEN[0], height=FULL_SCREEN[1]) for sight in sights]
-    places = sky.all_round(sights[0]) + sky.all_round(screens[0])
-    places += [place for sight in sights + screens for place in sky.in_view(sight)]
+    screens = [viewport._replace(width=FULL_SCREEN[0], height=FULL_SCREEN[1]) for viewport in viewports]
+    places = sky.all_round(viewports[0]) + sky.all_round(screens[0])
+    places += [place for viewport in viewports + screens for place in sky.in_view(viewport)]
     places += [place for level in range(screens[0].level(tiles)) for place in tiles.whole(level)]
     places += tiles.finer(0, math.inf) if is_full else []
     return list(dict.fromkeys(places))

@@ -74,7 +74,7 @@ def record(widget: PictureWidget, path: Path, seconds: float, fps: float, size: 
     output = sys.stdout if "ipykernel" in sys.modules else sys.stderr
     with (
         files.staged(paths, overwrite, sorted(earlier.difference(paths))) as temporaries,
-        copies.opened(widget, size) as copy,
+        copies.opened(copies.snapshot(widget), size) as copy,
         tqdm(
             copy.frames([n / rate for n in range(count)], True), path.name, count, False, output, unit="frame"
         ) as frames,

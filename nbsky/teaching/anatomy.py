@@ -10,6 +10,7 @@ from nbsky.sky import Sky
 from nbsky.teaching.figure import Figure
 from nbsky.widgets.base.controls import Control
 from nbsky.widgets.base.traits import Choice, Number, Pixels, Source, drawn
+from nbsky.widgets.transport import opening
 
 
 class SkyboxAnatomy(Figure):
@@ -95,4 +96,5 @@ class SkyboxAnatomy(Figure):
         self.observe(self._send_sky, "sky")
 
     def _send_sky(self, change: Any = None) -> None:
-        self._sky = str(self._holdings.hold("sky", self.sky))
+        self._sky = str(self._assets.hold("sky", self.sky))
+        opening.send_new_skies(self)

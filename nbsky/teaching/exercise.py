@@ -10,19 +10,24 @@ from ipywidgets import Layout, Widget
 from PIL import Image
 from traitlets import Bool, Dict, Float, Instance, List, TraitError, Tuple, Unicode, validate
 
+from nbsky.digests import key_of
 from nbsky.glsl import CompileError
 from nbsky.glsl.includes import gather
+from nbsky.output import copies
+from nbsky.output.description import Detail
 from nbsky.teaching import course, handin
 from nbsky.teaching.card import card
+from nbsky.teaching.marking import Markable, marks
 from nbsky.teaching.task import Task, essence
 from nbsky.widgets.base.capture import MAX_SIDE
-from nbsky.widgets.base.origin import digest, origin
-from nbsky.widgets.base.sharing import bundle
+from nbsky.widgets.base.origin import origin
 from nbsky.widgets.base.traits import Data, Pixels
 from nbsky.widgets.shader.code import as_folders
 from nbsky.widgets.shader.inspector import InspectedWidget
 from nbsky.widgets.shader.mesh import DEFAULT_VERTEX, MeshWidget
 from nbsky.widgets.shader.uniforms import Uniforms
+from nbsky.widgets.transport import jupyter
+from nbsky.widgets.transport.shared import bundle
 
 _LATE = "Edits from before a kernel restart reach Python only after the queued cells end"
 
@@ -110,7 +115,7 @@ class Exercise(MeshWidget, InspectedWidget):
         except ValueError as error:
             raise TraitError(str(error)) from None
         # Not the hints, nor a named exercise's prompt: better wording must not cost students their edits.
-        self._key = digest(name or prompt, starter, solution)
+        self._key = key_of(name or prompt, starter, solution)
         lines = [line.strip() for line in starter.splitlines() if any(map(str.isalnum, line))]
         self._origin = origin("exercise", essence(starter, solution)) | {"key": self._key, "name": name, "lines": lines}
         draft = self._drafts.get(self._key, (starter, 0, ""))
@@ -138,15 +143,18 @@ class Exercise(MeshWidget, InspectedWidget):
 
     def grade(self) -> float:
         """Mark the present source now, with no page. Sets `score`, `passed` and `feedback`, and returns the score."""
-        from nbsky.teaching.marking import marks
-
         self._check_open("grade")
         if self._displayed and self._edited == 0 and not self.graded:
             warnings.warn(f"This marks the starter. {_LATE}: if there are any, grade again then.", stacklevel=2)
         source = self.source
-        (mark,) = marks(self, [source])
+        (mark,) = marks(self._markable(), [source])
         self._verdict = mark.verdict | {"source": source}
         return float(mark.verdict["score"])
+
+    def _markable(self, detail: Detail = "none") -> Markable:
+        """With the `detail` of a screen it holds its skies' tiles, and can go to another process."""
+        snapshot = copies.snapshot(self, detail, source=self.solution)
+        return Markable(self.name, self.prompt, self.starter, self._origin, snapshot)
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
         """Write the student's code and result to a GLSL file to hand in."""
@@ -192,12 +200,12 @@ class Exercise(MeshWidget, InspectedWidget):
             super().__setattr__(name, value)
             self._edited, self._given = None, ""
             # Even if it is the same code, or a page that is starting would put its own draft in its place.
-            self._states_to_send.update(["source", "_edited", "_given"])
+            jupyter.send_even_if_unchanged(self, "source", "_edited", "_given")
 
     def _build(self) -> None:
         self._values = self._own(Uniforms(lambda channel: None))
         self._values._declare(self._rules.uniforms, [])
-        self._rules.bind(self._holdings.hold)
+        self._rules.bind(self._assets.hold)
         view = {} if self.geometry is None else {"view": {"yaw": self.yaw, "pitch": self.pitch, "zoom": self.zoom}}
         self._uniforms, self._task, self._editor = (
             self._values.model_id,

@@ -2,20 +2,33 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from numpy.typing import NDArray
 
 from nbsky.output import copies
 from nbsky.output.errors import OverworkedError, RenderError, ShaderError, StarvedError
 
-if TYPE_CHECKING:
-    from nbsky.teaching.exercise import Exercise
-
 #: The answer, the target and their difference, side by side.
 SIZE = (768, 160)
 #: Seconds of the browser's work for one answer. Its watchdog alone stops an endless loop, but not one of hours.
 LIMIT = 120
+
+
+@dataclass(frozen=True)
+class Markable:
+    """All that marking needs of an exercise, with no widget in it."""
+
+    name: str
+    prompt: str
+    starter: str
+    #: As `nbsky.widgets.base.origin` has it. Answers name their exercise by its parts.
+    origin: dict[str, Any]
+    snapshot: copies.Snapshot
+
+    @property
+    def key(self) -> str:
+        return str(self.origin["key"])
 
 
 @dataclass(frozen=True)
@@ -32,7 +45,7 @@ def _mark(copy: copies.Copy, source: str, picture: bool) -> Mark:
     return Mark(verdict, next(copy.frames([0])) if picture and not verdict["errors"] else None)
 
 
-def marks(exercise: "Exercise", sources: Iterable[str], pictures: bool = False) -> Iterator[Mark]:
+def marks(exercise: Markable, sources: Iterable[str], pictures: bool = False) -> Iterator[Mark]:
     """A mark for each source. It is drawn in software, so that every teacher's computer gives the same.
 
     An answer fails if the browser has worked on it for too long, or has stopped under it twice. Once may have been the
@@ -43,7 +56,7 @@ def marks(exercise: "Exercise", sources: Iterable[str], pictures: bool = False) 
     while waiting:
         is_open = False
         try:
-            with copies.opened(exercise, SIZE, device="software", source=exercise.solution) as copy:
+            with copies.opened(exercise.snapshot, SIZE, device="software") as copy:
                 is_open = True
                 while waiting:
                     yield _mark(copy, waiting[-1], pictures)

@@ -7,10 +7,10 @@ from typing import Any
 
 from traitlets import TraitError
 
+from nbsky.digests import key_of
 from nbsky.glsl import Program, Uniform
 from nbsky.glsl.includes import Includes
 from nbsky.glsl.text import without_comments
-from nbsky.widgets.base.origin import digest
 from nbsky.widgets.shader.channels import Channel, as_channels, by_sampler
 
 #: With feedback the code runs as buffer A, and this shows it.
@@ -21,7 +21,7 @@ _SHARES = (0.23, 0.81)
 
 def essence(*codes: str) -> str:
     """A digest of some code, whatever its comments and its layout."""
-    return digest(*(re.sub(r"\s+", "", without_comments(code)) for code in codes))
+    return key_of(*(re.sub(r"\s+", "", without_comments(code)) for code in codes))
 
 
 def _tried(uniform: Uniform, turn: int) -> Any:
@@ -63,7 +63,7 @@ class Task:
         self._bindings: dict[str, dict[str, Any]] = {}
 
     def bind(self, hold: Callable[[str, Any], str | None]) -> None:
-        """Send the channels' pictures with `Holdings.hold`."""
+        """Send the channels' pictures with `AssetSlots.hold`."""
         own = {name: each.binding(name, hold(name, each.asset())) for name, each in self.channels.items()}
         self._bindings = {"image": {"iChannel0": Channel("A").binding("iChannel0", None)}}
         self._bindings["A" if self.stage == "A" else "image"] = own

@@ -5,4 +5,4 @@ from tests.benchmarks.table import show
 
 if __name__ == "__main__":
     parts = (browser, opening, firefox, headless, inspector, grading, convert)
-    show([row for part in parts for row in part.measure()])
+    show(row for part in parts for row in part.measure())

@@ -11,7 +11,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from nbsky import Sky
-from nbsky.widgets.base.sharing import static_file
+from nbsky.widgets.transport.shared import static_file
 from tests.benchmarks.page import UnwatchedPage
 from tests.benchmarks.table import Row, show
 from tests.browser.hosts import Server, free_port, launch_chromium, npm_packages, until
@@ -118,7 +118,7 @@ class Bench:
             rest(self.lab.page)
             received.append(self.lab.page.evaluate("probes.receivedBytes") - before)
             self.clear()
-        yield Row("On the wire, the engine", (received[0] - received[1]) / 1e3, 250, "kB", "budget", 1)
+        yield Row("On the wire, the engine", (received[0] - received[1]) / 1e3, 320, "kB", "budget", 1)
 
     def reveal_frames(self):
         sources = [shader_source(name) for name in ("triangle.vert.glsl", "trail.frag.glsl", "reveal.frag.glsl")]

@@ -6,7 +6,6 @@ include `Sky.open` of the array, and neither side's include imports.
 
 import json
 import math
-import resource
 import statistics
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from tests.benchmarks.memory import peak_megabytes
 from tests.benchmarks.table import Row, show
 
 ROUNDS = 5
@@ -56,14 +56,14 @@ def timed(task, library):
     return time.perf_counter() - start
 
 
-def peak_megabytes(path):
+def converting_peak(path):
     """The whole process's peak, the interpreter included."""
     from nbsky import Sky
 
     sky = Sky.open(path)
     sky.view()
     sky.faces()
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return peak_megabytes()
 
 
 def saving_time(degrees):
@@ -98,7 +98,7 @@ def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/16k.jpg"
         in_new_process(write_16k, path)
-        peak = in_new_process(peak_megabytes, path)
+        peak = in_new_process(converting_peak, path)
     narrow, wide = (1000 * in_new_process(saving_time, degrees) for degrees in (30, 180))
     return [
         race("First 4096 x 2048 panorama to 1024 faces", "cube", ROUNDS, 1 / 2),

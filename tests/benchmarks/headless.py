@@ -1,10 +1,13 @@
-"""`render` and `record` beside bare WebGL2 in the same headless browser."""
+"""`render` beside moderngl, and `record` beside bare WebGL2 in the same headless browser."""
 
 import contextlib
 import io
 import tempfile
 import time
 from pathlib import Path
+
+import moderngl
+import numpy as np
 
 from nbsky import Shader
 from nbsky.output.browser import outcome, shared
@@ -53,17 +56,34 @@ def timed(work, times=1):
     return 1000 * (time.perf_counter() - began) / times
 
 
+def with_moderngl():
+    """A function that draws the same shader with no browser, and returns the same array as `render`."""
+    context = moderngl.create_context(standalone=True, backend="egl")
+    vertex = "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }"
+    program = context.program(*(f"#version 300 es\n{code}" for code in (vertex, LIGHT + BARE_SHADER)))
+    program["iResolution"], program["iTime"] = (*SIZE, 1), 1
+    triangle, target = context.vertex_array(program, []), context.simple_framebuffer(SIZE)
+
+    def draw():
+        target.use()
+        triangle.render(vertices=3)
+        return np.frombuffer(target.read(), "uint8").reshape(SIZE[1], SIZE[0], 3)[::-1].copy()
+
+    return draw
+
+
+def warm_render(shader):
+    peer = with_moderngl()
+    assert np.abs(shader.render(1, SIZE) - peer().astype(int)).mean() < 1
+    ours, theirs = interleaved(lambda: timed(lambda: shader.render(1, SIZE), 10), lambda: timed(peer, 10))
+    return Row("Warm render", ours, theirs, "ms", "moderngl", 3)
+
+
 def measure():
     shader = Shader(LIGHT + SHADER)
-    in_page(BARE, [LIGHT + BARE_SHADER, *SIZE])
-    ours, bare, delivered = interleaved(
-        lambda: timed(lambda: shader.render(1, SIZE), 10),
-        lambda: timed(lambda: in_page("void bare(1)"), 10),
-        lambda: timed(lambda: in_page("bare(1).toBase64()"), 10),
-    )
-    yield Row("Warm render", ours, bare, "ms", "bare draw and read, left in the page", 2)
-    yield Row("Warm render", ours, delivered, "ms", "the same, returned to Python", 2)
+    yield warm_render(shader)
 
+    in_page(BARE, [LIGHT + BARE_SHADER, *SIZE])
     frames = [shader.render(number / 30, SIZE) for number in range(FRAMES)]
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stderr(io.StringIO()):
         file = Path(folder, "film.mp4")

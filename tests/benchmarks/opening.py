@@ -29,11 +29,15 @@ window.three = { ...THREE, HDRLoader };
 """
 PEAK = f"""
 import sys, nbsky
-def peak(): print(next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith("VmHWM")) * 1024)
+from nbsky.widgets.transport import jupyter, opening
+from tests.benchmarks.memory import peak_megabytes
+jupyter.has_page = lambda: True
 box = nbsky.Skybox(sys.argv[1], {SIZE})
-peak()
+opening.send(box)
+print(peak_megabytes())
 box.fov = {ZOOMED}
-peak()
+opening.send(box)
+print(peak_megabytes())
 """
 
 
@@ -109,7 +113,7 @@ class Opening(Bench):
                 partial(self.peer, "pannellumOpen", name),
             )
             yield Row(f"First picture, {size} JPEG", first, theirs, "ms", "Pannellum", target)
-            yield Row(f"Sharp, {size} JPEG", sharp, theirs, "ms", "Pannellum", 1.5)
+            yield Row(f"Sharp, {size} JPEG", sharp, theirs, "ms", "Pannellum", 1.3)
 
     def jpeg(self):
         self.link.limit(**SCHOOL)
@@ -137,11 +141,9 @@ class Opening(Bench):
         )
 
     def memory(self):
-        peaks = subprocess.check_output([sys.executable, "-c", PEAK, self.file("16k.jpg")], text=True).split()
+        peaks = subprocess.check_output([sys.executable, "-c", PEAK, self.file("16k.jpg")], text=True, cwd=ROOT).split()
         for when, peak in zip(("opened", "zoomed to full detail"), peaks, strict=True):
-            yield Row(
-                f"Kernel's peak, 16k JPEG {when}", int(peak) / 1e6, 16384 * 8192 * 3 / 1e6, "MB", "decoded size", 2
-            )
+            yield Row(f"Kernel's peak, 16k JPEG {when}", float(peak), 16384 * 8192 * 3 / 1e6, "MB", "decoded size", 2)
 
 
 PARTS = ("local", "jpeg", "zooming", "hdr", "memory")

@@ -25,7 +25,7 @@ class Row:
 
 
 def show(rows: Iterable[Row]) -> None:
-    """Print the rows as a Markdown table."""
+    """Print the rows as a Markdown table, each as it comes."""
 
     def amount(value: float, unit: str) -> str:
         return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
@@ -35,5 +35,6 @@ def show(rows: Iterable[Row]) -> None:
     for row in rows:
         print(
             f"| {row.name} | {amount(row.ours, row.unit)} | {row.peer}: {amount(row.theirs, row.unit)} "
-            f"| {row.ratio:.2f} | ≤ {row.target:.3g} | {'yes' if row.met else 'NO'} |"
+            f"| {row.ratio:.2f} | ≤ {row.target:.3g} | {'yes' if row.met else 'NO'} |",
+            flush=True,
         )

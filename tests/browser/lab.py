@@ -16,7 +16,7 @@ import base64, pickle, time
 from pathlib import Path
 import numpy as np, ipywidgets, pythreejs as three, nbsky
 from nbsky import Sky
-from nbsky.widgets.base.sharing import bundle
+from nbsky.widgets.transport.shared import bundle
 SKIES = Path({str(SKIES)!r})
 """
 

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from nbsky.teaching import course
-from nbsky.widgets.base.sharing import STATIC
+from nbsky.widgets.transport.shared import STATIC
 from tests.browser import oldest
 from tests.browser.computers import Chromium, lacks, open_computer
 from tests.browser.conftest import lacking

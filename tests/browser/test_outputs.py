@@ -71,9 +71,9 @@ def test_with_save_widget_state_a_reopened_notebook_is_live_and_reruns(open_lab)
 
         # Saved after a reload, before any detail has come back.
         lab.run("""
-            from nbsky.widgets.base.sharing import Blob
-            for blob in Blob._all:
-                if blob.detail: blob._msg_callbacks.callbacks.clear()
+            from nbsky.widgets.transport.shared import Blob
+            for blob in Blob._by_id.values():
+                if getattr(blob, "detail", 0): blob._msg_callbacks.callbacks.clear(); blob.send_parts = len
         """)
         lab.reload()
         lab.picture().expect(expected, 8)

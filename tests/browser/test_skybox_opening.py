@@ -9,6 +9,7 @@ from tests.browser.picture import difference, rest
 from tests.sky.specimens import patchwork
 
 SIZE = "width=320, height=200, controls=False"
+WAITING = "Sharper when Python is free"
 
 #: Counts the bytes of each texture, and fails any that would take them past `window.limit`.
 MEMORY = """{
@@ -48,7 +49,7 @@ def patches(tmp_path_factory):
 
 def levels(lab):
     """How many tiles of each level the kernel has sent."""
-    return np.bincount([int(name[0]) for name in lab.value("list(w._holdings['sky'].sent)")]).tolist()
+    return np.bincount([int(name[0]) for name in lab.value("list(w._assets['sky'].sent)")]).tolist()
 
 
 def zoom(picture, fov):
@@ -62,13 +63,12 @@ def test_a_page_gets_what_its_size_needs_and_asks_for_more_as_it_zooms(lab, patc
     picture = lab.show(f"w = nbsky.Skybox({patches!r}, yaw=175, pitch=10, width=320, height=200); w")
     picture.expect(sky.view(175, 10, 75, (320, 200)), 4)
     rest(lab.page)
-    assert lab.value("w._holdings['sky'].turn") > 0, "between cells, the page asks for what is out of view"
     assert levels(lab) == [6, 24]
     before = lab.captured("w.capture()")
     assert np.median(np.abs(before - sky.view(175, 10, 75, (320, 200)).astype(int))) <= 1, "no colour is shifted"
     zoom(picture, 10)
     picture.expect(sky.view(175, 10, 10, (320, 200)), 1.5)
-    assert levels(lab)[2] <= 6
+    until(lambda: levels(lab) == [6, 24, 96], what="while Python is free, the page fetches this zoom all round")
     zoom(picture, 75)
     picture.expect(before, 0)
 
@@ -83,19 +83,38 @@ def test_turning_is_sharp_while_a_cell_runs(lab, patches):
         picture.expect(Sky.open(patches).mirrored().view(*view), 4)
 
 
-def test_a_sky_that_a_callback_replaces_stops_being_sent(lab, patches):
+def test_after_a_zoom_and_a_wait_turning_is_sharp_while_a_cell_runs(lab, patches):
+    picture = lab.show(f"w = nbsky.Skybox({patches!r}, width=320, height=200); w")
+    zoom(picture, 10)
+    until(lambda: levels(lab) == [6, 24, 96])
+    with lab.busy():
+        picture.slide("yaw", 0.9)
+        picture.expect(Sky.open(patches).view(picture.readout("yaw"), 0, 10, (320, 200)), 1.5)
+        assert WAITING not in picture.widget.aria_snapshot()
+
+
+def test_detail_that_must_wait_for_a_cell_says_so_and_then_comes(lab, patches):
+    picture = lab.show(f"w = nbsky.Skybox(Sky.open({patches!r}).rotated(yaw=7), width=320, height=200); w")
+    rest(lab.page)
+    with lab.busy():
+        zoom(picture, 10)
+        until(lambda: WAITING in picture.widget.aria_snapshot())
+    picture.expect(lab.value("w.sky.view(0, 0, 10, (320, 200))"), 1.5)
+    until(lambda: WAITING not in picture.widget.aria_snapshot())
+
+
+def test_a_callback_can_replace_the_sky(lab, patches):
     lab.show(f"""
-        w, menu, held = nbsky.Skybox(Sky.grid().preview(), {SIZE}), ipywidgets.Button(description="Next"), []
+        w, menu = nbsky.Skybox(Sky.grid().preview(), {SIZE}), ipywidgets.Button(description="Next")
         def skip(button):
             w.sky = {patches!r}
-            held.append(w._holdings["sky"])
             w.sky = np.full((8, 16, 3), 33, "uint8")
         menu.on_click(skip)
         display(w, menu)
     """)
     lab.page.get_by_role("button", name="Next").click()
     lab.picture().expect((33, 33, 33), 0)
-    assert 6 < lab.value("len(held[0].sent)") <= 6 + 12, "the preview, and what was in view"
+    assert not lab.page.errors
 
 
 def test_no_message_passes_a_megabyte_and_a_large_picture_arrives_exactly(lab):
@@ -196,7 +215,7 @@ def test_a_reloaded_page_gets_its_skies_in_small_messages_and_ends_with_them_all
     lab.run("grain = lambda seed: np.random.default_rng(seed).integers(0, 256, (1024, 2048, 3), 'uint8')")
     lab.show(f"w = nbsky.Skybox(grain(0), {SIZE}); w", f"unseen = nbsky.Skybox(grain(1), {SIZE})")
     before = lab.captured("w.capture()")
-    sizes = lab.value("{blob.id: len(blob.value) for blob in unseen._holdings['sky'].blobs}")
+    sizes = lab.value("{blob.id: len(blob.value) for blob in unseen._assets['sky'].blobs}")
     assert sum(sizes.values()) > 1e6
     lab.reload()
     lab.picture().expect(before, 0)
@@ -215,10 +234,8 @@ def test_stripes_finer_than_the_pixels_ahead_are_a_plain_grey(models):
     assert abs(ahead.mean() - 127.5) < 2 and ahead.std() < 6
 
 
-def test_the_rest_of_the_sphere_goes_ahead_of_no_cell_but_one_that_may_run_long(lab, patches):
-    count = "print(*w._holdings['sky'].sent)"
-    cells = f"w = nbsky.Skybox({patches!r}, {SIZE}); display(w)", "w.exposure = 1; w.look_at(0, 1)", count
-    lab.page.evaluate("probes.latency = 300")  # The cells are all queued before the page can ask.
-    lab.show(*cells, f"time.sleep(0); {count}")
-    before, after = (len(output["text"].split()) for output in lab.outputs() if "text" in output)
-    assert before <= 6 + 12 and after == 6 + 24
+def test_the_sphere_has_gone_by_the_line_after_the_output_whatever_the_cell_does(lab, patches):
+    count = "print(len(w._assets['sky'].sent))"
+    lab.page.evaluate("probes.latency = 300")  # The page cannot have asked for anything.
+    lab.show(f"w = nbsky.Skybox(Sky.open({patches!r}).rotated(yaw=9), {SIZE}); {count}; display(w); {count}")
+    assert " ".join(output.get("text", "") for output in lab.outputs()).split() == ["6", str(6 + 24)]

@@ -1,6 +1,6 @@
 import { Vector3 } from "three";
 import { expect, test } from "vitest";
-import { anglesOf, direction, Lens, wrap } from "../../nbsky/frontend/widgets/skybox/lens";
+import { anglesOf, direction, Lens, wrap } from "../../nbsky/frontend/scene/lens";
 import { between, facing, limited, overhang, walked, zoomed } from "../../nbsky/frontend/widgets/skybox/poses";
 
 const POSE = { yaw: 0, pitch: 0, roll: 0, fov: 90, position: [0, 0, 5] };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import type { Description } from "../../nbsky/frontend/layers/description";
-import { directionAt, texelAt } from "../../nbsky/frontend/layers/place";
-import { direction, Lens, type Projection } from "../../nbsky/frontend/widgets/skybox/lens";
+import type { Description } from "../../nbsky/frontend/widgets/skybox/layers/description";
+import { directionAt, texelAt } from "../../nbsky/frontend/widgets/skybox/layers/place";
+import { direction, Lens, type Projection } from "../../nbsky/frontend/scene/lens";
 
 const UNTURNED = [1, 0, 0, 0, 1, 0, 0, 0, 1];
 const layer = (own: Partial<Description>) => ({ turn: UNTURNED, ...own }) as Description;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseNumber, readout } from "../../nbsky/frontend/ui/numbers";
+import { parseNumber, readout } from "../../nbsky/frontend/platform/numbers";
 
 test.each([
   [0.95, 0.001, "0.950"],

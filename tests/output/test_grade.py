@@ -77,3 +77,16 @@ def test_an_endless_loop_is_one_students_note(tmp_path, monkeypatch):
     marks = graded(tmp_path / "class")
     assert [mark[0] for mark in marks.values()] == ["1", "0", "1"]
     assert "loop" in marks["bob", "1.1"][2]
+
+
+def test_notebooks_in_two_folders_each_import_their_own_helper(tmp_path):
+    for name, level in (("Dark", "0.2"), ("Light", "0.8")):
+        week = tmp_path / "weeks" / name
+        week.mkdir(parents=True)
+        (week / "helper.py").write_text(f"SOLUTION = {image(level)!r}")
+        code = f"import helper, nbsky\nnbsky.Exercise('Paint it', {image('0.5')!r}, helper.SOLUTION, name={name!r})"
+        (week / "lesson.ipynb").write_text(json.dumps({"cells": [{"cell_type": "code", "source": code}]}))
+        own = Exercise("Paint it", image("0.5"), image(level), name=name)
+        save(own, own.solution, tmp_path / f"class/Ada/{name}.glsl")
+    marks = graded(tmp_path / "class", "--exercises", tmp_path / "weeks")
+    assert {who: mark[0] for who, mark in marks.items()} == {("Ada", "Dark"): "1", ("Ada", "Light"): "1"}

@@ -44,7 +44,7 @@ CASES = {
 @pytest.mark.parametrize("solution", CASES)
 def test_what_passes_and_why_the_rest_fails(solution):
     exercise = nbsky.Exercise("Match", STARTER, shader(solution))
-    for answer, mark in zip(CASES[solution], marks(exercise, map(shader, CASES[solution])), strict=True):
+    for answer, mark in zip(CASES[solution], marks(exercise._markable(), map(shader, CASES[solution])), strict=True):
         expected = CASES[solution][answer]
         passed, score, feedback = (mark.verdict[name] for name in ("passed", "score", "feedback"))
         assert passed == (score == 1) == (expected is True), f"{answer}: {feedback}"

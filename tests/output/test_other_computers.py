@@ -47,7 +47,7 @@ def test_a_browser_that_gets_no_time_for_a_while_still_gives_the_mark(monkeypatc
     monkeypatch.setattr(browser, "PATIENCE", 2)
     monkeypatch.setattr(marking, "LIMIT", 3)
     (gpu,) = (each for each in processes() if "--type=gpu-process" in " ".join(words_of(each)))
-    with marking.copies.opened(exercise, marking.SIZE, device="software") as copy:
+    with marking.copies.opened(exercise._markable().snapshot, marking.SIZE, device="software") as copy:
         gpu.send_signal(signal.SIGSTOP)
         threading.Timer(5, gpu.send_signal, [signal.SIGCONT]).start()
         assert marking._mark(copy, exercise.solution, False).verdict["score"] == 1
@@ -55,7 +55,7 @@ def test_a_browser_that_gets_no_time_for_a_while_still_gives_the_mark(monkeypatc
 
 def test_a_browser_that_is_killed_once_costs_no_mark():
     exercise = nbsky.Exercise("", image("0.0"), image("0.5"))
-    marks = marking.marks(exercise, [image("0.25"), image("0.5")])
+    marks = marking.marks(exercise._markable(), [image("0.25"), image("0.5")])
     assert next(marks).verdict["score"] == 0.5
     for each in processes():
         if "--type=renderer" in " ".join(words_of(each)):

@@ -100,7 +100,9 @@ def test_the_marks_are_the_same_and_say_what_was_relied_on(either_compiler):
         "x * x + sqrt(x - 2.0)": (0.99, "not a number on most GPUs. Here nbsky uses the nearest number that has one."),
     }
     exercise = nbsky.Exercise("", answer("0.0"), answer("x * x"))
-    for (shade, (score, words)), mark in zip(cases.items(), marks(exercise, map(answer, cases)), strict=True):
+    for (shade, (score, words)), mark in zip(
+        cases.items(), marks(exercise._markable(), map(answer, cases)), strict=True
+    ):
         feedback = mark.verdict["feedback"]
         assert mark.verdict["score"] == pytest.approx(score, abs=0.011 * (score < 0.9)), shade
         assert words in feedback and ("depends on" in feedback) == ("target" not in words), feedback

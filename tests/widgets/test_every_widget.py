@@ -65,7 +65,7 @@ def test_widgets_share_code_and_skies_until_the_last_one_closes(models):
     first, second = Skybox(pixels), Skybox(pixels.copy())
     assert (first._sky, first._view.engine) == (second._sky, second._view.engine)
     first.close()
-    assert second._holdings["sky"].comm is not None
+    assert second._assets["sky"].comm is not None
     second.close()
     assert not models()
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nbsky import Skybox
-from nbsky.widgets.scene import poses
+from nbsky.widgets.scene import methods, poses
 
 FLAT = np.zeros((4, 8, 3), "uint8")
 angles = st.floats(-7, 7)
@@ -80,3 +80,28 @@ def test_rotation_and_the_turning_methods_end_in_the_quaternion():
     by_aim.lookAt((5, 0, 0))
     for each in (by_angles, by_method, by_aim):
         assert each.quaternion == pytest.approx((0, 0.5**0.5, 0, 0.5**0.5))
+
+
+def test_an_action_that_nbsky_does_not_draw_is_left_to_pythreejs():
+    def reported(is_drawn):
+        thing = mesh()
+        track = three.NumberKeyframeTrack(".position[x]", times=[0, 1], values=[0, 1])
+        action = three.AnimationAction(three.AnimationMixer(thing), three.AnimationClip(tracks=[track]), thing)
+        Skybox(FLAT).add(action if is_drawn else mesh())
+        action.play()
+        action.set_state({"time": 0.5, "paused": True})
+        return action.time, action.paused
+
+    assert reported(is_drawn=False) == (0.5, True)
+    assert reported(is_drawn=True) == (0, False)
+
+
+def test_the_calls_kept_for_an_object_are_bounded():
+    shape, turned = three.BoxBufferGeometry(), three.BoxBufferGeometry()
+    for _ in range(methods.MAX_CALLS + 5):
+        shape.exec_three_obj_method("computeVertexNormals")
+        turned.exec_three_obj_method("rotateX", 0.1)
+    assert [len(methods.notes(each).calls) for each in (shape, turned)] == [1, methods.MAX_CALLS]
+    Skybox(FLAT).add(mesh(shape))
+    with pytest.raises(TypeError, match="over 1,000 calls"):
+        Skybox(FLAT).add(mesh(turned))

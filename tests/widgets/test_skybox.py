@@ -10,7 +10,7 @@ from traitlets import TraitError
 from nbsky import Marker, Sky, Skybox, SkyError, Stop, link_cameras
 from nbsky.sky.model.directions import direction, rotation
 from nbsky.sky.model.tone import tonemap
-from nbsky.widgets.skybox.viewpoint import wrapped
+from nbsky.widgets.skybox.camera import wrapped
 
 FLAT = Sky.open(np.full((8, 16, 3), 90, "uint8"))
 angles = st.floats(-1e6, 1e6)

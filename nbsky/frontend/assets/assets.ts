@@ -2,7 +2,7 @@
 
 import type { Gpu } from "../gpu/gpu";
 import type { Sampling } from "../gpu/targets";
-import type { Host } from "../runtime/host";
+import type { Host } from "../platform/host";
 import type { Asset } from "./asset";
 import { PictureAsset } from "./picture";
 import { skyOf } from "./sky";

@@ -2,7 +2,7 @@ import type { WebGLRenderTarget } from "three";
 import type { Gpu } from "../gpu/gpu";
 import { copyOf } from "../gpu/pass";
 import { createTarget, type Sampling } from "../gpu/targets";
-import type { Host } from "../runtime/host";
+import type { Host } from "../platform/host";
 import { Asset } from "./asset";
 import { decode, type PackedPicture } from "./decode";
 

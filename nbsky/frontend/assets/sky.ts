@@ -6,6 +6,8 @@ import { copyOf } from "../gpu/pass";
 import { createCube } from "../gpu/targets";
 import { Asset } from "./asset";
 import type { Assets } from "./assets";
+import { cubeLevel } from "./levels";
+import { PRIORITY } from "./requests";
 import { type Place, Tiles } from "./tiles";
 
 export interface Lighting {
@@ -41,7 +43,7 @@ class Cube extends Asset {
     const faces = [4, 0, 1, 5, 3, 2].map((face) =>
       Array.from({ length: across ** 2 }, (_, at): Place => [level, face, at % across, Math.floor(at / across)]),
     );
-    await tiles.expect(faces.flat(), signal);
+    await tiles.expect(faces.flat(), level ? PRIORITY.needed : PRIORITY.inView, signal);
     if (level) await tiles.previewed;
     signal.throwIfAborted();
     const { sides, hdr } = tiles.shape;
@@ -89,7 +91,7 @@ export class Tile extends Asset {
   protected async load() {
     const { gpu, tiles, place, filter, signal } = this;
     const texture = await tiles.inView(async () => {
-      await tiles.expect([place], signal);
+      await tiles.expect([place], PRIORITY.inView, signal);
       const [[decoded]] = await Promise.all([tiles.textures([place], { filter }), tiles.previewed]);
       return decoded;
     });
@@ -111,10 +113,7 @@ export function skyOf(assets: Assets, id: string, side: number, bytes: number) {
   const tiles = assets.use(id, () => new Tiles(host, id));
   const { sides } = tiles.shape;
   const cubeAt = (level: number) => assets.use(`${id} ${level}`, () => new Cube(gpu, tiles, level));
-  const fits = (each: number) => each <= gpu.maxSize && tiles.weight(6 * each ** 2) <= bytes * gpu.trust;
-  const wanted = sides.findLastIndex(
-    (each, level) => !level || (fits(each) && (level === 1 || sides[level - 1] < side)),
-  );
+  const wanted = cubeLevel(tiles.shape, side, bytes * gpu.trust, gpu.maxSize);
 
   // The best cube that can be had; while that is on the wire, the best that is not; and first of all the preview.
   let [goal, isHere] = [undefined as Cube | undefined, false];

@@ -1,10 +1,12 @@
-// A sky's tiles: which have come from Python, and asking for others. The other half is sky/io/tiles.py.
+// A sky's tiles: which have come from Python, and waiting for others. The other half is sky/io/tiles.py.
 
 import type { Sampling } from "../gpu/targets";
-import type { Host, Model } from "../runtime/host";
-import { Listeners } from "../runtime/listeners";
+import type { Host, Model } from "../platform/host";
+import { Listeners } from "../platform/listeners";
 import { Asset } from "./asset";
 import { decode } from "./decode";
+import { bytesFor } from "./levels";
+import { PRIORITY, queueFor, type RequestQueue } from "./requests";
 
 /** Level, face in GL's order, column and row. Joined by commas, they are its name. */
 export type Place = [number, number, number, number];
@@ -20,10 +22,10 @@ interface Shape {
 }
 
 const TILE = 512;
-/** Milliseconds after which a request may have been lost with the connection. */
-const PATIENCE = 10_000;
 /** Milliseconds for which a tile that is ready waits for others. */
 const TOGETHER = 300;
+/** Milliseconds after which a tile in view is late enough to say so. */
+const LATE = 1500;
 
 export class Tiles extends Asset {
   shape: Shape = { sides: [], hdr: false, gain: 1, density: 0 };
@@ -33,23 +35,21 @@ export class Tiles extends Asset {
   /** When the latest tiles in view were ready. */
   releasedAt = 0;
   /** Each tile's format, and its bytes or their id. */
-  #sent: Record<string, [string, string | DataView<ArrayBuffer>]> = {};
+  #sent: Record<string, [string, string | ArrayBufferView<ArrayBuffer>]> = {};
   #counts: number[] = [];
-  #arrived = new Listeners();
-  /** The names that are waited for, and the last request. */
-  #wishes = new Set<string[]>();
-  #asked = { turn: -1, at: 0 };
-  /** How many tiles in view are loading, and the wait of those that are ready. */
-  #pressing = 0;
+  #queue: RequestQueue;
+  /** How many tiles in view are loading, those of them that are late, and the wait of those that are ready. */
+  #loading = 0;
+  #late = new Set<Place[]>();
   #released = new Listeners();
   #timer?: ReturnType<typeof setTimeout>;
-  #fading?: ReturnType<typeof setTimeout>;
 
   constructor(
     readonly host: Host,
     readonly id: string,
   ) {
     super();
+    this.#queue = queueFor(host.request);
   }
 
   protected async load() {
@@ -57,18 +57,17 @@ export class Tiles extends Asset {
     this.shape = model.get("shape") as Shape;
     const read = () => {
       const had = this.#wholeLevels;
-      Object.assign(this.#sent, model.get("sent"), model.get("loose"));
+      Object.assign(this.#sent, model.get("sent"), model.get("inline"));
       this.#counts = this.shape.sides.map(() => 0);
       for (const name in this.#sent) this.#counts[parseInt(name)]++;
-      this.#arrived.call();
+      this.#queue.noteArrival();
       if (had !== this.#wholeLevels) this.announce();
     };
     const report = () => {
       this.error = model.get("error") as string;
       this.announce();
     };
-    for (const key of ["sent", "loose"]) model.on(key, read, this.signal);
-    model.on("turn", () => this.#ask(), this.signal);
+    for (const key of ["sent", "inline"]) model.on(key, read, this.signal);
     for (const key of ["lighting", "error"]) model.on(key, report, this.signal);
     read();
     report();
@@ -80,7 +79,12 @@ export class Tiles extends Asset {
 
   /** Whether there is a Python to ask for more. */
   get canAsk() {
-    return Boolean(this.host.cut ?? this.model?.live) && !this.error;
+    return Boolean(this.model?.live) && !this.error;
+  }
+
+  /** Whether some of the view has been waiting for Python for a while, as it must while a cell runs. */
+  get isLate() {
+    return this.#late.size > 0 && this.canAsk;
   }
 
   has(place: Place) {
@@ -103,30 +107,32 @@ export class Tiles extends Asset {
     return { x, y, width: edge(column + 1) + 1 - x, height: edge(row + 1) + 1 - y };
   }
 
-  /** GPU memory for so many texels, with their mipmaps. */
+  /** GPU memory for so many texels. */
   weight(texels: number) {
-    return (texels * (this.shape.hdr ? 32 : 16)) / 3;
+    return bytesFor(texels, this.shape.hdr);
   }
 
   /** Wait until the page has these tiles. */
-  async expect(places: Place[], signal: AbortSignal) {
-    const names = places.map(String);
-    this.#wishes.add(names);
-    queueMicrotask(() => this.#ask()); // Once all of a frame's wishes are in.
+  async expect(places: Place[], priority: number, signal: AbortSignal) {
+    let names = places.map(String);
+    const lacking = () => (names = names.filter((name) => !(name in this.#sent)));
+    const noteLate = () => this.#late.add(places).size === 1 && this.announce();
+    const timer = priority === PRIORITY.inView ? setTimeout(noteLate, LATE) : undefined;
     try {
-      while (!this.host.cut && !names.every((name) => name in this.#sent)) await this.#arrived.next(signal);
+      await this.#queue.until(
+        { id: this.id, model: this.model!, priority, lacking, canAsk: () => this.canAsk },
+        signal,
+      );
     } finally {
-      this.#wishes.delete(names);
+      clearTimeout(timer);
+      if (this.#late.delete(places) && !this.#late.size) this.announce();
     }
   }
 
-  /**
-   * Load something that is in view. No whole cube is asked for meanwhile. It ends together with any others, since a
-   * frame, or a wait for the GPU, for each would slow them all.
-   */
+  /** Load something that is in view. It ends together with any others, since a frame for each would slow them all. */
   async inView<Loaded>(load: () => Promise<Loaded>) {
-    this.#pressing++;
-    const loaded = await load().finally(() => this.#releaseIn(--this.#pressing ? TOGETHER : 0));
+    this.#loading++;
+    const loaded = await load().finally(() => this.#releaseIn(--this.#loading ? TOGETHER : 0));
     await this.#released.next(this.signal);
     return loaded;
   }
@@ -134,38 +140,18 @@ export class Tiles extends Asset {
   #releaseIn(wait: number) {
     if (this.#timer && wait) return;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#release(), wait);
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      this.releasedAt = performance.now();
+      this.#released.call();
+    }, wait);
   }
 
-  #release() {
-    this.#timer = undefined;
-    this.releasedAt = performance.now();
-    // The cube is asked for after the frames that fade them in.
-    clearTimeout(this.#fading);
-    this.#fading = setTimeout(() => {
-      this.#fading = undefined;
-      if (!this.signal.aborted) this.#ask();
-    }, TOGETHER);
-    this.#released.call();
-  }
-
-  /** One request at a time, so that the link is never full of tiles. */
-  #ask() {
-    const wishes = [...this.#wishes].filter((names) => !(this.#pressing || this.#fading) || names.length === 1);
-    const names = wishes.flat().filter((name) => !(name in this.#sent));
-    const [turn, at] = [this.model!.get("turn") as number, performance.now()];
-    if (!names.length || (turn === this.#asked.turn && at < this.#asked.at + PATIENCE)) return;
-    this.#asked = { turn, at };
-    this.model!.send({ type: "tiles", turn, names, ratio: devicePixelRatio });
-  }
-
-  async textures(places: Place[], sampling: Sampling) {
-    const { host } = this;
-    const cut = await host.cut?.(this.id, places.map(String));
-    const decodeOne = async (place: Place, index: number) => {
-      const [format, data] = cut?.[index] ?? this.#sent[String(place)];
+  textures(places: Place[], sampling: Sampling) {
+    const decodeOne = async (place: Place) => {
+      const [format, data] = this.#sent[String(place)];
       const size = this.area(place);
-      const view = typeof data === "string" ? await host.bytes(data) : data;
+      const view = typeof data === "string" ? await this.host.bytes(data) : data;
       return decode({ format, ...size }, new Uint8Array(view.buffer, view.byteOffset, view.byteLength), size, sampling);
     };
     return Promise.all(places.map(decodeOne));

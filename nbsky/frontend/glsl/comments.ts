@@ -1,5 +1,5 @@
 // The comments that give a uniform its default and its range, as people type them.
-// nbsky/glsl/comments.py reads them too, and tests/glsl/uniforms.json holds the two together.
+// nbsky/glsl/comments.py reads them too, and tests/test_twins.py holds the two together.
 
 export const NUMBER = String.raw`[-+]?(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[-+]?\d+)?`;
 const ITEM = `(?:${NUMBER}[fu]?|true|false)`;

@@ -1,5 +1,5 @@
 // A user's uniforms, with the default and the range that a comment gives each.
-// nbsky/glsl/uniforms.py reads them too, and tests/glsl/uniforms.json holds the two together.
+// nbsky/glsl/uniforms.py reads them too, and tests/test_twins.py holds the two together.
 
 import { hasNumbers, NUMBER, readComment } from "./comments";
 import type { Variable } from "./declarations";

@@ -2,8 +2,9 @@
 
 import type { Size } from "../gpu/gpu";
 import type { Watch } from "../inspector/subject";
-import type { Host } from "../runtime/host";
-import type { PictureWidget } from "../runtime/picture-widget";
+import { Listeners } from "../platform/listeners";
+import type { Host } from "../platform/host";
+import type { PictureWidget } from "../widgets/base/picture-widget";
 import { Replay } from "../runtime/replay";
 import type { Exercise } from "../widgets/exercise/exercise";
 import { openWidget } from "../widgets/open";
@@ -15,17 +16,37 @@ export class Copies {
   widget?: PictureWidget;
   #replay?: Replay;
   #models: Description["models"] = {};
+  #changed = new Listeners<[id: string, key: string]>();
 
-  constructor(readonly sources: Pick<Host, "bytes" | "cut">) {}
+  constructor(readonly sources: Pick<Host, "bytes" | "request">) {}
 
-  /** Start a copy at time 0. `buffer` is what will be captured in place of its picture. */
-  async open({ widget: id, models }: Pick<Description, "widget" | "models">, size: Size, buffer: string | null) {
+  /** Change a value of one of the open copy's models, as Python does in a notebook. */
+  update(id: string, key: string, value: unknown) {
+    this.#models[id][key] = value;
+    this.#changed.call(id, key);
+  }
+
+  /**
+   * Start a copy at time 0. `buffer` is what will be captured in place of its picture, and `skies` are the ids of
+   * those that Python has more tiles of.
+   */
+  async open(
+    { widget: id, models }: Pick<Description, "widget" | "models">,
+    size: Size,
+    buffer: string | null,
+    skies: string[] = [],
+  ) {
     const closeLast = this.#closing();
     this.#models = models;
     const host: Host = {
       ...this.sources,
       // A sky that the last copy loaded keeps its model, and must read the latest through it.
-      model: async (id) => fixedModel(() => this.#models[id]),
+      model: async (id) => ({
+        ...fixedModel(() => this.#models[id]),
+        live: skies.includes(id),
+        on: (key, listener, signal) =>
+          this.#changed.add((...which) => which[0] === id && which[1] === key && listener(), signal),
+      }),
       expectedWidth: () => size.width,
       size,
       user: "",
@@ -33,7 +54,7 @@ export class Copies {
     try {
       this.widget = (await openWidget(host, id)) as PictureWidget;
       this.#replay = new Replay(this.widget, size, buffer);
-      await this.#replay.start();
+      await this.#replay.start(this.widget.frames.commands.waiting.splice(0));
     } finally {
       closeLast(); // Only now, so that the programs and skies which both use are not made again.
     }

@@ -3,16 +3,19 @@
 import { currentGpu, type Size, waits } from "../gpu/gpu";
 import type { Watch } from "../inspector/subject";
 import { packed, type Pixels } from "../runtime/capture";
-import type { PictureWidget } from "../runtime/picture-widget";
-import { element } from "../ui/dom";
+import type { PictureWidget } from "../widgets/base/picture-widget";
+import { element } from "../platform/dom";
 import { paintLettering } from "../ui/lettering";
 import type { Shader } from "../widgets/shader/shader";
+import type { RequestedPart } from "../platform/host";
 import { Copies } from "./copies";
 import { checkComputer, type Finding } from "./known-answers";
-import { fromBase64 } from "./unpack";
+import { fromBase64 } from "../platform/bundles";
 
-/** `Browser._cut` in output/browser.py. */
-declare function nbskyTiles(id: string, names: string[]): Promise<[string, string][]>;
+/** `Browser._answer` in output/browser.py. */
+declare function nbskyRequest(
+  parts: RequestedPart[],
+): Promise<[id: string, name: string, format: string, data: string][]>;
 
 /** Frames go to Python together until they are this many bytes, or have taken this many milliseconds. */
 const BATCH = { bytes: 16e6, time: 500 };
@@ -35,9 +38,13 @@ export class Headless {
   outbox = new Blob(["."], { type: "application/octet-stream" });
   #bytes = new Map<string, Uint8Array<ArrayBuffer>[]>();
   #read = async (id: string) => new Uint8Array(await new Blob(this.#bytes.get(id)).arrayBuffer());
-  #copies = new Copies({
+  #copies: Copies = new Copies({
     bytes: this.#read,
-    cut: async (id, names) => (await nbskyTiles(id, names)).map(([format, data]) => [format, fromBase64(data)]),
+    request: async (_, parts) => {
+      for (const [id, name, format, data] of await nbskyRequest(parts)) {
+        this.#copies.update(id, "inline", { [name]: [format, fromBase64(data)] });
+      }
+    },
   });
 
   /** The name of what draws. Throws unless it can draw a known pattern and read that back. */
@@ -75,9 +82,9 @@ export class Headless {
   }
 
   /** Start a copy of a widget at time 0. `blobs` are the ids of the bytes that it needs: any others go. */
-  async open(description: string, blobs: string[], size: Size, buffer: string | null) {
+  async open(description: string, blobs: string[], skies: string[], size: Size, buffer: string | null) {
     for (const each of this.#bytes.keys()) if (!blobs.includes(each)) this.#bytes.delete(each);
-    await this.#copies.open(JSON.parse(description), size, buffer);
+    await this.#copies.open(JSON.parse(description), size, buffer, skies);
     return { ...this.#copies.faults, warning: (this.#copies.widget as unknown as Partial<Shader>).emptyChannels };
   }
 

@@ -2,11 +2,12 @@
 
 import { currentGpu, type Size } from "../gpu/gpu";
 import type { Watch } from "../inspector/subject";
-import type { PictureWidget } from "../runtime/picture-widget";
-import { element } from "../ui/dom";
+import type { PictureWidget } from "../widgets/base/picture-widget";
+import { element } from "../platform/dom";
+import { NO_PYTHON } from "../platform/host";
 import { Copies } from "./copies";
 import { type Description, openInPage } from "./page";
-import { fromBase64 } from "./unpack";
+import { fromBase64 } from "../platform/bundles";
 
 interface KnownAnswer {
   name: string;
@@ -105,7 +106,7 @@ export async function* checkComputer(file: Uint8Array): AsyncGenerator<Finding> 
     answers: KnownAnswer[];
     bytes: Description["bytes"];
   };
-  const copies = new Copies({ bytes: async (id) => fromBase64(bytes[id]) });
+  const copies = new Copies({ bytes: async (id) => fromBase64(bytes[id]), request: NO_PYTHON });
   for (const answer of answers) {
     const { name } = answer;
     yield await (answer.onScreen ? checkScreen(answer, bytes) : checkCopy(answer, copies)).then(

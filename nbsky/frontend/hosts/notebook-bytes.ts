@@ -1,52 +1,50 @@
-// The bytes of a notebook's models. A page that has just loaded or reconnected must ask for them: see Blob in sharing.py.
+// The bytes of a notebook's models. A page that has just loaded or reconnected must ask for them: see Blob in shared.py.
 
-import type { Manager, NotebookModel } from "./notebook";
+import { PRIORITY, queueFor } from "../assets/requests";
+import type { Model, Request } from "../platform/host";
 
-/** Milliseconds after which a request may have been lost, and no longer holds up others. */
-const PATIENCE = 10_000;
+/** A notebook's models by their ids. */
+type Find = (id: string) => Promise<Model>;
 
-const followed = new WeakSet<NotebookModel>();
-/** Requests go a few at a time, so that the link is never full of answers. */
-const lanes: Promise<unknown>[] = [1, 2, 3].map(() => Promise.resolve());
-
-const valueOf = (model: NotebookModel) => model.get("value") as DataView<ArrayBuffer>;
-const isMissing = (model: NotebookModel) => model.get("withheld") && !valueOf(model).byteLength;
-
-function ask(model: NotebookModel) {
-  const answered = new Promise<void>((resolve) => {
-    for (const event of ["change:value", "comm:close"]) model.on(event, () => resolve());
+/** Python answers by counting up the model's turn. It ignores a request from an earlier turn, which has had its answer. */
+export const askKernel: Request = (model, items, signal) =>
+  new Promise((resolve) => {
+    model.on("turn", resolve, signal);
+    model.send({ type: "request", turn: model.get("turn"), items, ratio: devicePixelRatio });
   });
-  const send = () => {
-    if (isMissing(model) && model.comm_live) model.send({}, undefined, []);
-    return Promise.race([answered, new Promise((wake) => setTimeout(wake, PATIENCE))]);
-  };
-  lanes.push(lanes.shift()!.then(send));
-  return answered;
-}
 
-async function read(manager: Manager, id: string) {
-  const model = await manager.get_model(id);
-  if (isMissing(model) && model.comm_live) await ask(model);
+const followed = new WeakSet<Model>();
+
+const valueOf = (model: Model) => model.get("value") as DataView<ArrayBuffer>;
+const isMissing = (model: Model) => Boolean(model.get("withheld")) && !valueOf(model).byteLength;
+
+async function read(find: Find, id: string, priority: number) {
+  const model = await find(id);
+  const lacking = () => (isMissing(model) && model.live ? ["value"] : []);
+  await queueFor(askKernel).until(
+    { id, model, priority, lacking, canAsk: () => model.live },
+    new AbortController().signal,
+  );
   if (isMissing(model)) throw new DOMException("its data was not saved. Run the cell again.", "NotFoundError");
   return valueOf(model);
 }
 
-export async function bytesOf(manager: Manager, id: string) {
+export async function bytesOf(find: Find, id: string) {
   // What is too large for a message comes as several models.
-  const [view, ...rest] = await Promise.all(id.split("+").map((part) => read(manager, part)));
+  const [view, ...rest] = await Promise.all(id.split("+").map((part) => read(find, part, PRIORITY.inView)));
   if (rest.length) return new Uint8Array(await new Blob([view, ...rest]).arrayBuffer());
   return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
 
-/** Fetch what nobody needs yet too, for Save Widget State and for a cell that runs long. One at a time, it blocks nothing. */
-export async function fetchWithheld(manager: Manager, engineId: string) {
-  const engine = await manager.get_model(engineId);
+/** Fetch what nobody needs yet too, for Save Widget State and for a cell that runs long. */
+export async function fetchWithheld(find: Find, engineId: string) {
+  const engine = await find(engineId);
   if (followed.has(engine)) return;
   followed.add(engine);
-  const fetchAll = async () => {
+  const fetchAll = () => {
     // Python may have closed some of them since.
-    for (const id of (engine.get("others") ?? []) as string[]) await read(manager, id).catch(() => {});
+    for (const id of (engine.get("others") ?? []) as string[]) read(find, id, PRIORITY.ahead).catch(() => {});
   };
-  engine.on("change:others_at", fetchAll);
-  await fetchAll();
+  engine.on("others_at", fetchAll, new AbortController().signal);
+  fetchAll();
 }

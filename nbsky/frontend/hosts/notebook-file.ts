@@ -1,6 +1,6 @@
 // The notebook's own file. Only JupyterLab and Notebook 7 let a widget write to it, through their widget manager.
 
-import type { NotebookFile } from "../runtime/host";
+import type { NotebookFile } from "../platform/host";
 import { SAVING } from "../ui/editor";
 
 const VERSION = 1;

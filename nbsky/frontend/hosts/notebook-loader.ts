@@ -2,13 +2,14 @@
 
 import type * as Engine from "../engine";
 import type { NotebookModel } from "./notebook";
-import { unpack } from "./unpack";
+import { type Bundle, loadBundle } from "../platform/bundles";
 
 async function open(view: NotebookModel) {
-  const { id, digest } = view.get("engine") as { id: string; digest: string };
+  const bundle = view.get("engine") as Bundle;
   const manager = view.widget_manager;
-  const engine = await unpack<typeof Engine>(digest, async () => (await manager.get_model(id)).get("value") as Blob);
-  return engine.openInNotebook(manager, view.get("widget") as string, id);
+  const bytes = async (id: string) => (await manager.get_model(id)).get("value") as Blob;
+  const engine = await loadBundle<typeof Engine>({ bytes }, bundle);
+  return engine.openInNotebook(manager, view.get("widget") as string, bundle.id);
 }
 
 export default {

@@ -1,8 +1,8 @@
 // The host for any notebook that runs anywidget. It needs only what anywidget 0.9, 0.11 and marimo all offer.
 
-import type { Host, Model } from "../runtime/host";
+import type { Host, Model } from "../platform/host";
 import { openWidget } from "../widgets/open";
-import { bytesOf, fetchWithheld } from "./notebook-bytes";
+import { askKernel, bytesOf, fetchWithheld } from "./notebook-bytes";
 import { type Context, notebookFile } from "./notebook-file";
 
 export interface NotebookModel {
@@ -45,13 +45,15 @@ function adapt(theirs: NotebookModel): Model {
 }
 
 function notebookHost(manager: Manager): Host {
+  const model = async (id: string) => {
+    const theirs = await manager.get_model(id);
+    if (!models.has(theirs)) models.set(theirs, adapt(theirs));
+    return models.get(theirs)!;
+  };
   return {
-    async model(id) {
-      const theirs = await manager.get_model(id);
-      if (!models.has(theirs)) models.set(theirs, adapt(theirs));
-      return models.get(theirs)!;
-    },
-    bytes: (id) => bytesOf(manager, id),
+    model,
+    bytes: (id) => bytesOf(model, id),
+    request: askKernel,
     // JupyterLab may keep the cells that are out of sight off the page. They are as wide as those in sight.
     expectedWidth: () => [...document.querySelectorAll(OUTPUT)].find((output) => output.clientWidth)?.clientWidth ?? 0,
     // JupyterHub and Binder give each user a base URL.
@@ -87,8 +89,9 @@ function hideStill(id: string, signal: AbortSignal) {
 
 /** Start the widget whose Box has this id. Returns the function that shows it in an element. */
 export async function openInNotebook(manager: Manager, id: string, engine: string) {
-  void fetchWithheld(manager, engine);
-  const widget = await openWidget(notebookHost(manager), id);
+  const host = notebookHost(manager);
+  void fetchWithheld(host.model, engine);
+  const widget = await openWidget(host, id);
   return (element: HTMLElement, signal: AbortSignal) => {
     if (signal.aborted) return;
     element.addEventListener("keydown", (event) => shareKeys(element, event), { signal });

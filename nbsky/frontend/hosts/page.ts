@@ -1,13 +1,13 @@
 // The host for a web page with no kernel. Every model is plain data that never changes.
 
-import type { Host, Model } from "../runtime/host";
+import { type Host, type Model, NO_PYTHON } from "../platform/host";
 import { openWidget } from "../widgets/open";
-import { fromBase64 } from "./unpack";
+import { type Bundle, fromBase64 } from "../platform/bundles";
 
 /** What output/page.py writes. */
 export interface Description {
   widget: string;
-  engine: { id: string; digest: string };
+  engine: Bundle;
   models: Record<string, Record<string, unknown>>;
   /** In base64. */
   bytes: Record<string, string>;
@@ -24,6 +24,7 @@ function pageHost({ models, bytes }: Description): Host {
     model: async (id) => all.get(id) ?? Promise.reject(new Error("a part of the widget is missing from this page.")),
     bytes: async (id) => fromBase64(bytes[id]),
     expectedWidth: () => document.body.clientWidth,
+    request: NO_PYTHON,
     user: "",
   };
 }

@@ -2,7 +2,7 @@
 
 import type { Texts } from "../glsl/program";
 import type { Pipeline } from "../pipeline/pipeline";
-import { Listeners } from "../runtime/listeners";
+import { Listeners } from "../platform/listeners";
 import type { View } from "../runtime/view";
 import type { Editor } from "../ui/editor";
 import { moved, offsetOf, positionOf } from "./code/choosing";

@@ -4,7 +4,7 @@ import type { WebGLRenderTarget } from "three";
 import type { Rect, Surface } from "../gpu/gpu";
 import type { Inputs } from "../pipeline/inputs";
 import type { Pipeline } from "../pipeline/pipeline";
-import { Chore } from "./chore";
+import { BackgroundTask } from "./background-task";
 import { NEVER } from "./code/rewriting";
 import type { Inspector } from "./inspector";
 import fragment from "./paint.frag.glsl";
@@ -59,9 +59,9 @@ export class Painter {
   /** Whether the values are painted as they are worked out. Their texture then has only the rows that are read. */
   #direct = false;
   #small?: WebGLRenderTarget;
-  readonly #surveying = new Chore(() => this.#survey(), 200, 4);
-  readonly rowReading = new Chore(() => this.#readRow(), 100, 3);
-  readonly #tracing = new Chore(() => this.#trace(), 120, 6);
+  readonly #surveying = new BackgroundTask(() => this.#survey(), 200, 4);
+  readonly rowReading = new BackgroundTask(() => this.#readRow(), 100, 3);
+  readonly #tracing = new BackgroundTask(() => this.#trace(), 120, 6);
 
   constructor(
     readonly inspector: Inspector,

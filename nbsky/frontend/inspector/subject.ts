@@ -3,8 +3,8 @@
 import type { Texts } from "../glsl/program";
 import type { copyOf, Pass } from "../gpu/pass";
 import type { createTarget, resized } from "../gpu/targets";
-import type { PictureTraits, PictureWidget } from "../runtime/picture-widget";
-import type { Bundle } from "../ui/editor";
+import type { Painted, PaintedTraits } from "../runtime/painted";
+import type { Bundle } from "../platform/bundles";
 import type { addStyles } from "../ui/styles";
 
 export interface Kit {
@@ -30,13 +30,13 @@ export interface Watch {
   pin?: number[];
 }
 
-export interface InspectedTraits extends PictureTraits {
+export interface InspectedTraits extends PaintedTraits {
   inspector: boolean | Watch;
   _inspector: Bundle | null;
 }
 
-export interface Subject extends Pick<PictureWidget<InspectedTraits>, "host" | "signal"> {
-  readonly state: Pick<PictureWidget<InspectedTraits>["state"], "values" | "set"> & {
+export interface Subject extends Pick<Painted<InspectedTraits>, "host" | "signal"> {
+  readonly state: Pick<Painted<InspectedTraits>["state"], "values" | "set"> & {
     follow(names: never[] | (keyof InspectedTraits)[], listener: () => void, signal?: AbortSignal): void;
     changed: { add(listener: (changes: object, sender: unknown) => void, signal?: AbortSignal): void };
   };

@@ -3,9 +3,6 @@
 import type { Size } from "../gpu/gpu";
 import type { MeshView } from "./mesh";
 
-/** The length of a step, in seconds. */
-export const STEP = 1 / 60;
-
 /** The uniforms that make a picture change by itself. */
 export const CLOCK_UNIFORMS = [
   ...["iTime", "iTimeDelta", "iFrame", "iFrameRate", "iDate", "iGlobalTime", "iGlobalDelta", "iGlobalFrame"],

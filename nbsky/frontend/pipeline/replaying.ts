@@ -1,6 +1,7 @@
 // Brings a shader to an exact time, the same way every time.
 
-import { clockAt, type Inputs, STEP } from "./inputs";
+import { clockAt, type Inputs } from "./inputs";
+import { STEP } from "../platform/numbers";
 import type { Pipeline } from "./pipeline";
 
 /** Half an hour of frames. */

@@ -1,6 +1,6 @@
 // Holds back whatever would move by itself, for a reader who has asked for reduced motion, until they press Play.
 
-import { Listeners } from "./listeners";
+import { Listeners } from "../platform/listeners";
 
 export class Autoplay {
   /** Whether something is being held back just now, so that there should be a Play button. */

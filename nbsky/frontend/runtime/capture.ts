@@ -3,9 +3,9 @@
 import type { Size } from "../gpu/gpu";
 import { createTarget } from "../gpu/targets";
 import type { Command } from "./commands";
-import { MESSAGE_BYTES, type Model } from "./host";
+import { MESSAGE_BYTES, type Model } from "../platform/host";
 import type { Frame } from "./painter";
-import type { PictureTraits } from "./picture-widget";
+import type { PaintedTraits } from "./painted";
 import type { Session } from "./session";
 import { PAGE } from "./state";
 
@@ -34,7 +34,7 @@ export function packed({ data, width, height, opaque }: Pixels) {
 }
 
 /** Have a painter draw a frame that it has prepared, and read the result. */
-export async function captureInto<Traits extends PictureTraits>(session: Session<Traits>, frame: Frame<Traits>) {
+export async function captureInto<Traits extends PaintedTraits>(session: Session<Traits>, frame: Frame<Traits>) {
   const { gpu, painter, widget } = session;
   const { size, buffer } = frame.capture!;
   gpu.checkSize(size);

@@ -1,6 +1,6 @@
 // Python's commands, in order. widgets/base/commands.py says how they travel.
 
-import type { Model } from "./host";
+import type { Model } from "../platform/host";
 
 export interface Command<Traits = object> {
   name: string;

@@ -1,10 +1,10 @@
-// When one widget paints: its commands, its clock, its captures, and its hold on GPU memory.
+// When one widget paints: its commands, its clock, and its hold on GPU memory. recovery.ts deals with a lost context.
 
 import { takeFrame } from "../gpu/context";
 import { type Gpu, sameSize, type Size } from "../gpu/gpu";
 import { type CaptureCommand, captureInto, sendCapture } from "./capture";
 import { type Command, Commands } from "./commands";
-import type { PictureTraits, PictureWidget } from "./picture-widget";
+import type { PaintedTraits, Painted } from "./painted";
 import { Recovery, RETRY } from "./recovery";
 import { atNextFrame } from "./scheduler";
 import { Session } from "./session";
@@ -14,14 +14,12 @@ import type { Sender } from "./state";
 const FRAMES_IN_FLIGHT = 2;
 /** Rerunning a cell leaves its old widget open with no view. Only the latest few keep their GPU memory. */
 const MAX_UNSHOWN = 4;
-/** Milliseconds without a change from Python, after which it has probably finished with a widget. */
-const SETTLE = 700;
 
 const unshown = new Set<{ release(): void }>();
 
-export class FrameLoop<Traits extends PictureTraits> {
+export class FrameLoop<Traits extends PaintedTraits> {
   readonly commands: Commands<Traits>;
-  #widget: PictureWidget<Traits>;
+  #widget: Painted<Traits>;
   #session?: Session<Traits>;
   #recovery: Recovery;
   /** Set while it waits, after a loss, before it asks the browser for another context. */
@@ -29,8 +27,8 @@ export class FrameLoop<Traits extends PictureTraits> {
   /** Whether the picture on screen is out of date, and whether the clock is running. */
   #stale = true;
   #moving = false;
-  #owesStill = false;
-  #timer?: ReturnType<typeof setTimeout>;
+  /** Whether it is to be drawn even though it is out of sight. */
+  #drawsUnseen = false;
   #working = false;
   #askedMeanwhile = false;
   #interruption = new AbortController();
@@ -40,7 +38,7 @@ export class FrameLoop<Traits extends PictureTraits> {
   /** Commands carried out before the widget was laid out, and the size that it was expected to get. */
   #early: { command: Command<Traits>; size: Size }[] = [];
 
-  constructor(widget: PictureWidget<Traits>) {
+  constructor(widget: Painted<Traits>) {
     const { model, state, signal } = widget;
     this.#widget = widget;
     this.#recovery = new Recovery(widget);
@@ -57,9 +55,8 @@ export class FrameLoop<Traits extends PictureTraits> {
     return [...this.#widget.views].filter((view) => view.visible);
   }
 
-  /** Those in sight, and any that the notebook still needs a picture of. */
   get #viewsToDraw() {
-    return this.#owesStill && !this.#visibleViews.length ? [...this.#widget.views].slice(0, 1) : this.#visibleViews;
+    return this.#drawsUnseen && !this.#visibleViews.length ? [...this.#widget.views].slice(0, 1) : this.#visibleViews;
   }
 
   /** The picture has changed. Out of sight, drawing waits. */
@@ -69,18 +66,17 @@ export class FrameLoop<Traits extends PictureTraits> {
     this.request();
   }
 
-  /** Redraw. After Python's last change that happens even out of sight, once, for the saved notebook. */
   changedBy(sender: Sender) {
     this.redraw();
     if (sender !== "python") return;
+    this.#drawsUnseen = false;
     this.#widget.steered.call();
-    this.#owesStill = false;
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      const { keepsStill, needsDrawing } = this.#widget;
-      this.#owesStill = keepsStill && needsDrawing && this.#stale && !this.#visibleViews.length;
-      if (this.#owesStill) this.request();
-    }, SETTLE);
+  }
+
+  /** Bring a view up to date though it is out of sight, and then rest again. */
+  drawUnseen() {
+    this.#drawsUnseen = this.#stale && !this.#visibleViews.length;
+    if (this.#drawsUnseen) this.request();
   }
 
   /** Look for work at the next frame. */
@@ -197,7 +193,7 @@ export class FrameLoop<Traits extends PictureTraits> {
       view.show(takeFrame(gpu.canvas));
       widget.drawn.call(view);
     }
-    this.#owesStill &&= !session.assets.settled;
+    this.#drawsUnseen &&= !session.assets.settled;
     this.#inFlight++;
     const landed = () => this.#inFlight--;
     gpu.guard.finish().then(landed, landed);

@@ -6,7 +6,7 @@
 
 import { mayLoop } from "../glsl/text";
 import type { Gpu } from "../gpu/gpu";
-import type { Messages } from "../ui/messages";
+import type { Painted } from "./painted";
 
 /** Milliseconds for which a browser whose GPU process has just crashed refuses contexts. */
 export const RETRY = 2000;
@@ -17,7 +17,7 @@ export const STUCK = "The GPU was reset after seconds in which it finished nothi
 
 interface Recovering {
   readonly state: { values: { _halted: string }; set(changes: object): void };
-  readonly messages: Pick<Messages, "set">;
+  readonly messages: Painted["messages"];
   readonly userCode: string;
 }
 

@@ -1,23 +1,23 @@
 // Runs a widget from time 0 on a clock of its own, with no view, however long each frame takes.
 
 import type { Size } from "../gpu/gpu";
-import { STEP } from "../pipeline/inputs";
+import { STEP } from "../platform/numbers";
 import { captureInto } from "./capture";
 import type { Command } from "./commands";
-import type { PictureTraits, PictureWidget } from "./picture-widget";
+import type { PaintedTraits, Painted } from "./painted";
 import { Session } from "./session";
 
 /** Seconds by which two times may differ through rounding alone. */
 const SAME = 1e-9;
 
-export class Replay<Traits extends PictureTraits = PictureTraits> {
+export class Replay<Traits extends PaintedTraits = PaintedTraits> {
   readonly session: Session<Traits>;
   /** In seconds. */
   time = 0;
 
   /** `buffer` is what will be captured in place of the picture. */
   constructor(
-    readonly widget: PictureWidget<Traits>,
+    readonly widget: Painted<Traits>,
     readonly size: Size,
     readonly buffer: string | null,
   ) {
@@ -30,10 +30,10 @@ export class Replay<Traits extends PictureTraits = PictureTraits> {
   }
 
   /** Carry out the strokes, flight or tour that the widget was given. */
-  async start() {
+  async start(commands: Command<Traits>[]) {
     const { gpu, painter } = this.session;
     gpu.checkSize(this.size);
-    for (const command of this.widget.frames.commands.waiting.splice(0)) {
+    for (const command of commands) {
       const frame = await this.#frame(command);
       await painter.perform?.(frame, command);
     }

@@ -2,11 +2,11 @@
 
 import { Assets } from "../assets/assets";
 import { currentGpu, type Gpu } from "../gpu/gpu";
-import { Listeners } from "./listeners";
+import { Listeners } from "../platform/listeners";
 import type { Frame, Painter, PainterContext } from "./painter";
-import type { PictureTraits, PictureWidget } from "./picture-widget";
+import type { PaintedTraits, Painted } from "./painted";
 
-export class Session<Traits extends PictureTraits> implements PainterContext {
+export class Session<Traits extends PaintedTraits> implements PainterContext {
   readonly gpu: Gpu;
   readonly assets: Assets;
   readonly painter: Painter<Traits>;
@@ -18,7 +18,7 @@ export class Session<Traits extends PictureTraits> implements PainterContext {
 
   /** `onAsset` is called when a sky or picture has improved or failed. */
   constructor(
-    readonly widget: PictureWidget<Traits>,
+    readonly widget: Painted<Traits>,
     onAsset: () => void = () => this.noteChange(),
   ) {
     this.gpu = currentGpu(widget.transparent);

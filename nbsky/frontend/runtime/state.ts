@@ -1,7 +1,7 @@
 // A widget's traits in one page, and who wins a race for one. The other half is widgets/base/synced.py.
 
-import type { Model } from "./host";
-import { Listeners } from "./listeners";
+import type { Model } from "../platform/host";
+import { Listeners } from "../platform/listeners";
 
 /** Tells this page from other windows on the same kernel. */
 export const PAGE = Math.random().toString(36).slice(2);

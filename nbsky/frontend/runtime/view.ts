@@ -1,7 +1,7 @@
 // One place in the page where a widget's picture shows.
 
 import type { Size } from "../gpu/gpu";
-import { div, element, iconButton } from "../ui/dom";
+import { div, element, iconButton } from "../platform/dom";
 
 /** CSS pixels that a pointer may wander and still click. */
 const CLICK_SLOP = 5;
@@ -76,7 +76,7 @@ export class View {
   }
 
   /** A pointer's x and y, 0 to 1 from the top left. */
-  locate({ clientX, clientY }: MouseEvent, box = this.canvas.getBoundingClientRect()) {
+  locate({ clientX, clientY }: MouseEvent | Touch, box = this.canvas.getBoundingClientRect()) {
     return [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
   }
 

@@ -1,5 +1,5 @@
 // The classes and constants of three.js that a scene's description may name. Only these are bundled.
-// widgets/scene/ says what each pythreejs class becomes. They are also what runtime/add-ons.ts shares with other bundles.
+// widgets/scene/ says what each pythreejs class becomes.
 
 // prettier-ignore
 export {
@@ -16,10 +16,6 @@ export {
   Data3DTexture, AnimationClip, BooleanKeyframeTrack, ColorKeyframeTrack, NumberKeyframeTrack,
   QuaternionKeyframeTrack, StringKeyframeTrack, VectorKeyframeTrack, Box3, Color, Fog, FogExp2, Matrix4, Plane,
   Vector2, Vector3,
-
-  // Only to lend.
-  AnimationMixer, Camera, Float32BufferAttribute, Material, Matrix3, PropertyBinding, Quaternion,
-  RawShaderMaterial, Skeleton, WebGLCubeRenderTarget, WebGLRenderTarget,
 
   FrontSide, BackSide, DoubleSide, NoBlending, NormalBlending, AdditiveBlending, SubtractiveBlending,
   MultiplyBlending, CustomBlending, AddEquation, SubtractEquation, ReverseSubtractEquation, MinEquation, MaxEquation,

@@ -2,11 +2,11 @@
 // widgets/scene/description.py has the format.
 
 import * as THREE from "three";
-import type * as Loading from "../models/loading";
-import type { Model } from "../models/model";
-import { loadAddOn } from "../runtime/add-ons";
-import type { PictureWidget } from "../runtime/picture-widget";
-import type { Bundle } from "../ui/editor";
+import { loadModel } from "./models/loading";
+import type { Model } from "./models/model";
+import type { Painted } from "../runtime/painted";
+import type { Messages } from "../ui/messages";
+import type { Bundle } from "../platform/bundles";
 import { type ActionSettings, Animations } from "./animations";
 import { assign, bindSkin, call, constant, create, placeholder, type Thing } from "./classes";
 
@@ -18,9 +18,9 @@ interface Recipe {
 }
 
 interface Node extends Recipe {
-  /** The nodes and the bytes that it names, with an image file's type, or the bundles that read a model. */
+  /** The nodes and the bytes that it names, with an image file's type, or what a model needs to be read. */
   refs: string[];
-  bytes: Record<string, string | { models: Bundle; draco?: Bundle }>;
+  bytes: Record<string, string | { draco?: Bundle }>;
   /** What Python found wrong with it. */
   error?: string;
 }
@@ -71,7 +71,8 @@ export class SceneGraph {
   #updating = Promise.resolve();
 
   constructor(
-    readonly widget: Pick<PictureWidget, "host" | "model" | "messages" | "signal" | "autoplay"> & {
+    readonly widget: Pick<Painted, "host" | "model" | "signal" | "autoplay"> & {
+      messages: Messages;
       frames: { changedBy(sender: "python"): void };
     },
   ) {
@@ -158,7 +159,7 @@ export class SceneGraph {
     const load = async (id: string, type: Node["bytes"][string]) => {
       const bytes = await host.bytes(id);
       if (!type) return bytes;
-      if (typeof type === "object") return (await loadAddOn<typeof Loading>(host, type.models)).load(host, bytes, type);
+      if (typeof type === "object") return loadModel(host, bytes, type);
       const image = Object.assign(new Image(), { src: URL.createObjectURL(new Blob([bytes], { type })) });
       await image.decode().finally(() => URL.revokeObjectURL(image.src));
       return image;

@@ -11,7 +11,7 @@ import falloff from "../shaders/three/falloff.glsl";
 import noReflections from "../shaders/three/no-reflections.glsl";
 import phongReflections from "../shaders/three/phong-reflections.glsl";
 import toneMapping from "../shaders/three/tone-mapping.glsl";
-import { direction, RADIAN } from "../widgets/skybox/lens";
+import { direction, RADIAN } from "./lens";
 import type { SceneGraph } from "./graph";
 
 const ENVIRONMENT_SIDE = 256;

@@ -1,4 +1,4 @@
-// Where a pixel looks, for passes that start with layers/ray.vert.glsl. As in sky/model/projections.py.
+// Where a pixel looks, for passes that start with the layers' ray.vert.glsl. As in sky/model/projections.py.
 uniform mat3 rotation;
 in vec3 ray;
 

@@ -8,6 +8,7 @@ uniform highp sampler2D tile;
 uniform mat3 toFace; // from the world to the tile's face, which is at z = 1
 uniform vec3 texels; // where the face's middle is in the tile, and half the face's side
 uniform float opacity;
+uniform vec4 softEdges, softCorners; // 1 for each, of the tile's, that has no detail beyond it
 in vec3 ray;
 out vec4 color;
 
@@ -62,5 +63,13 @@ void main() {
 #endif
 #ifdef TILE
     color *= opacity;
+#endif
+#ifdef SOFT
+    // Sharp beside blurred makes a hard line, so the tile fades out towards what is lacking.
+    vec4 away = vec4(texel, size - texel) / size.xyxy;
+    vec4 toEdges = mix(vec4(1.0), away, softEdges);
+    vec4 toCorners = mix(vec4(1.0), sqrt(away.xzxz * away.xzxz + away.yyww * away.yyww), softCorners);
+    vec4 nearest = min(toEdges, toCorners);
+    color *= smoothstep(0.0, 0.45, min(min(nearest.x, nearest.y), min(nearest.z, nearest.w)));
 #endif
 }

@@ -3,7 +3,7 @@
 import type * as Engine from "../engine";
 import type { Finding } from "../hosts/known-answers";
 import { copyBox } from "../ui/copy-box";
-import { button, div, element } from "../ui/dom";
+import { button, div, element } from "../platform/dom";
 import { attempt } from "../work/shelves";
 import { load, loadEngine } from "./host";
 
@@ -49,7 +49,7 @@ export function offerCheckup(section: HTMLElement, checkup: Checkup) {
         result.textContent = `${findings.push(finding)}: ${finding.name}`;
       }
     } catch (error) {
-      const advice = "nbsky needs Safari 16.4, Chrome or Edge 111, Firefox 121, or a later one.";
+      const advice = "nbsky needs Safari 16.4, Chrome or Edge 111, Firefox 128, or a later one.";
       findings.push({ name: "Starting nbsky", fault: (error as Error).message, advice });
     }
     findings.push(keepsWork());

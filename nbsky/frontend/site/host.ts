@@ -1,10 +1,10 @@
 // The host for a page of a site. Its widgets share their models, so that linked cameras and sliders work.
 
 import type * as Engine from "../engine";
-import { fromBase64, unpack } from "../hosts/unpack";
-import type { Host, Model } from "../runtime/host";
-import { Listeners } from "../runtime/listeners";
-import { element } from "../ui/dom";
+import { fromBase64, loadBundle } from "../platform/bundles";
+import { type Host, type Model, NO_PYTHON } from "../platform/host";
+import { Listeners } from "../platform/listeners";
+import { element } from "../platform/dom";
 
 /** What output/site/widgets.py writes. */
 export interface Widgets {
@@ -28,7 +28,8 @@ export function load(src: string) {
   });
 }
 
-export const loadEngine = (address: string) => unpack<typeof Engine>(address, () => load(address));
+export const loadEngine = (address: string) =>
+  loadBundle<typeof Engine>({ bytes: load }, { id: address, digest: address });
 
 function linkedModels({ models, links }: Widgets) {
   const changed = new Listeners<[id: string, key: string]>();
@@ -69,6 +70,7 @@ export async function showWidgets(widgets: Widgets, site: string) {
     model: async (id) => models.get(id) ?? Promise.reject(new Error("a part of the widget is missing from this page.")),
     bytes: (id) => load(widgets.files[id]),
     expectedWidth: () => document.querySelector("main")!.clientWidth,
+    request: NO_PYTHON,
     user: "",
     site,
   };

@@ -2,7 +2,7 @@
 
 import katex from "katex";
 import styles from "katex/dist/katex.min.css";
-import { element } from "../ui/dom";
+import { element } from "../platform/dom";
 
 document.head.append(element("style", {}, styles));
 const macros = {}; // One formula may define them for the next.

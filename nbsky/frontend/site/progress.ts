@@ -1,6 +1,6 @@
 // A student's answers on a site: how far they are, handing them in, and taking them to another computer.
 
-import { button, div, element } from "../ui/dom";
+import { button, div, element } from "../platform/dom";
 import { openButton, textOf } from "../work/bar";
 import { type Answer, handInForm, MAX_FILE, readAnswers, rememberStudent, studentAt } from "../work/handin";
 import { browserShelf, type Kept, type Shelf } from "../work/shelves";

@@ -12,7 +12,7 @@ import { help } from "./codemirror/help";
 import { glsl } from "./codemirror/language";
 import { annotate, type Marks, marks } from "./codemirror/marks";
 import { theme } from "./codemirror/theme";
-import { clamp } from "./numbers";
+import { clamp } from "../platform/numbers";
 
 /** Marks a change that the user did not make. */
 const fromOutside = Annotation.define<boolean>();

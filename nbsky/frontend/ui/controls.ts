@@ -1,7 +1,7 @@
 // Every slider, checkbox, menu, colour picker and row of choices. A control holds no value: it reads and writes one.
 
-import { div, element, span, update } from "./dom";
-import { clamp, decimalsOf, parseNumber, readout } from "./numbers";
+import { div, element, span, update } from "../platform/dom";
+import { clamp, decimalsOf, parseNumber, readout } from "../platform/numbers";
 
 interface Slider {
   kind: "slider";

@@ -1,6 +1,6 @@
 // Text for the reader to copy: a report, or a file that the page may not be allowed to download.
 
-import { button, div, element } from "./dom";
+import { button, div, element } from "../platform/dom";
 
 export function copyBox(text: string, label: string) {
   const area = element("textarea", { value: text, readOnly: true, rows: 6, ariaLabel: label, spellcheck: false });

@@ -1,12 +1,12 @@
 // A GLSL editor. CodeMirror is a bundle of its own, which Python sends only to widgets that show one.
 
 import type { ShaderError } from "../glsl/errors";
-import { unpack } from "../hosts/unpack";
-import type { Host } from "../runtime/host";
-import { Listeners } from "../runtime/listeners";
+import { type Bundle, loadBundle } from "../platform/bundles";
+import type { Host } from "../platform/host";
+import { Listeners } from "../platform/listeners";
 import type { Marks } from "./codemirror/marks";
-import { div, element } from "./dom";
-import type * as Workbench from "./workbench";
+import { div, element } from "../platform/dom";
+import type * as CodeMirror from "./codemirror";
 
 /** Milliseconds after the last key before `onChange`, so that half-typed words do not flash errors. */
 const PAUSE = 300;
@@ -14,14 +14,6 @@ const PAUSE = 300;
 const DRAG_PAUSE = 40;
 /** The window's event for a notebook that is about to be saved. */
 export const SAVING = "nbsky-saving";
-
-export interface Bundle {
-  id: string;
-  digest: string;
-}
-
-export const loadWorkbench = (host: Host, bundle: Bundle) =>
-  unpack<typeof Workbench>(bundle.digest, () => host.bytes(bundle.id));
 
 /** Without `onChange` it is for reading only. */
 export interface EditorOptions {
@@ -34,7 +26,7 @@ export interface EditorOptions {
 export class Editor {
   /** Stands in until CodeMirror arrives, which waits for a busy kernel. */
   #plain = element("textarea", { spellcheck: false, wrap: "off" });
-  #rich?: ReturnType<typeof Workbench.createEditor>;
+  #rich?: ReturnType<typeof CodeMirror.createEditor>;
   #loading = false;
   #errors: ShaderError[] = [];
   #marks?: Marks;
@@ -63,7 +55,7 @@ export class Editor {
   async upgrade(host: Host, bundle: Bundle | null) {
     if (!bundle || this.#loading) return;
     this.#loading = true;
-    const { createEditor } = await loadWorkbench(host, bundle);
+    const { createEditor } = await loadBundle<typeof CodeMirror>(host, bundle);
     if (this.signal.aborted) return;
     const { value: text, selectionStart: cursor, readOnly } = this.#plain;
     const { label, firstLine = 1 } = this.options;

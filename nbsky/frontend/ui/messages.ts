@@ -1,8 +1,8 @@
 // The one way that a widget says that something is wrong: a list under its picture.
 
 import { type ShaderError, stageLabel } from "../glsl/errors";
-import { Listeners } from "../runtime/listeners";
-import { button, div, element } from "./dom";
+import { Listeners } from "../platform/listeners";
+import { button, div, element } from "../platform/dom";
 
 export interface Message {
   text: string;

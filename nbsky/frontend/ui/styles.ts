@@ -1,14 +1,9 @@
-import figures from "../widgets/figures/figures.css";
-import shader from "../widgets/shader/shader.css";
-import skybox from "../widgets/skybox/skybox.css";
-import base from "./base.css";
-import controls from "./controls.css";
-import { element } from "./dom";
+import { element } from "../platform/dom";
 
 const styled = new WeakMap<Node, Set<string>>();
 
 /** Add a style sheet, once, to the page or the shadow tree that an element is in. marimo uses those. */
-export function addStyles(to: HTMLElement, sheet = base + controls + skybox + shader + figures) {
+export function addStyles(to: HTMLElement, sheet: string) {
   const root = to.getRootNode();
   const place = root instanceof ShadowRoot ? root : document.head;
   const added = styled.get(place) ?? new Set();

@@ -1,9 +1,9 @@
 // The buttons that save a picture and record a clip, in the page alone.
 
 import { canvasReadsBack, FALSE_READ_BACK } from "../gpu/read-back";
-import { PAPER, photograph, type Subject } from "../runtime/photograph";
+import { PAPER, photograph, type Subject } from "./photograph";
 import type { View } from "../runtime/view";
-import { download, element, iconButton, isSandboxed, setIcon } from "./dom";
+import { download, element, iconButton, isSandboxed, setIcon } from "../platform/dom";
 
 const ICONS = {
   picture: "M3 8h4l2-3h6l2 3h4v11H3zM12 10a3 3 0 1 0 .01 0",

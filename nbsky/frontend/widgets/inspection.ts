@@ -2,12 +2,12 @@
 
 import { copyOf, Pass } from "../gpu/pass";
 import { createTarget, resized } from "../gpu/targets";
-import { unpack } from "../hosts/unpack";
+import { loadBundle } from "../platform/bundles";
 import type * as Module from "../inspector/inspector";
 import type { Subject } from "../inspector/subject";
 import type { View } from "../runtime/view";
-import { element, iconButton } from "../ui/dom";
-import type { Bundle } from "../ui/editor";
+import { element, iconButton } from "../platform/dom";
+import type { Bundle } from "../platform/bundles";
 import { addStyles } from "../ui/styles";
 
 const ICON = "M10.5 4a6.5 6.5 0 1 0 0 13a6.5 6.5 0 0 0 0-13M15.5 15.5l5 5";
@@ -22,7 +22,7 @@ export class Inspection {
 
   async load(bundle: Bundle) {
     const { subject } = this;
-    const { Inspector } = await unpack<typeof Module>(bundle.digest, () => subject.host.bytes(bundle.id));
+    const { Inspector } = await loadBundle<typeof Module>(subject.host, bundle);
     this.#arrived((this.inspector ??= new Inspector({ Pass, copyOf, createTarget, resized, addStyles }, subject)));
     return this.inspector;
   }

@@ -5,7 +5,7 @@ import type { MeshView } from "../pipeline/mesh";
 import type { State } from "../runtime/state";
 import type { View } from "../runtime/view";
 import type { SceneGraph } from "../scene/graph";
-import { clamp } from "../ui/numbers";
+import { clamp } from "../platform/numbers";
 
 export interface MeshTraits extends Pick<MeshView, "yaw" | "pitch" | "zoom" | "wireframe"> {
   _primitive: MeshView["primitive"] | "";

@@ -1,9 +1,9 @@
 // A picture split into captioned panes, side by side.
 
 import type { Rect, Size } from "../gpu/gpu";
-import { type PictureTraits, PictureWidget } from "../runtime/picture-widget";
+import { type PictureTraits, PictureWidget } from "./base/picture-widget";
 import type { View } from "../runtime/view";
-import { div, span } from "../ui/dom";
+import { div, span } from "../platform/dom";
 
 /** The base of the teaching widgets. */
 export abstract class Panes<Traits extends PictureTraits> extends PictureWidget<Traits> {

@@ -1,9 +1,9 @@
 // A file button that sends what is chosen, or dropped on it, to widgets/upload.py.
 
-import { MESSAGE_BYTES } from "../runtime/host";
-import { Widget, type WidgetTraits } from "../runtime/widget";
+import { MESSAGE_BYTES } from "../platform/host";
+import { Widget, type WidgetTraits } from "./base/widget";
 import { Panel } from "../ui/controls";
-import { button, div, element } from "../ui/dom";
+import { button, div, element } from "../platform/dom";
 
 interface Traits extends WidgetTraits {
   status: string;

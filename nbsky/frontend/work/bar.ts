@@ -1,6 +1,6 @@
 // The row under an editor: where edits are kept, starting again, and files. It is in the editor's bundle.
 
-import { button, div, element, span } from "../ui/dom";
+import { button, div, element, span } from "../platform/dom";
 import { attempt } from "./shelves";
 import { same, type Work } from "./work";
 

@@ -1,7 +1,7 @@
 // The files that students hand in. teaching/handin.py reads and writes the same, and docs/teaching.md describes them.
 
 import { copyBox } from "../ui/copy-box";
-import { download, element, isSandboxed, span } from "../ui/dom";
+import { download, element, isSandboxed, span } from "../platform/dom";
 import { attempt, type Kept } from "./shelves";
 
 const VERSION = 1;

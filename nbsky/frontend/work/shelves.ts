@@ -1,6 +1,6 @@
 // The places where typed code is kept: the browser's storage, and the notebook's file. docs/teaching.md has the formats.
 
-import type { NotebookFile } from "../runtime/host";
+import type { NotebookFile } from "../platform/host";
 
 const VERSION = 1;
 

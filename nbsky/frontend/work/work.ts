@@ -1,7 +1,7 @@
 // What has been typed into one exercise or shader: keeping it, finding it again, and putting it aside.
 
-import type { Host } from "../runtime/host";
-import { Listeners } from "../runtime/listeners";
+import type { Host } from "../platform/host";
+import { Listeners } from "../platform/listeners";
 import type { Messages } from "../ui/messages";
 import { browserShelf, type Kept, type Kind, notebookShelf, type Shelf } from "./shelves";
 

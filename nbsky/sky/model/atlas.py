@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...digests import digest
 from .bands import in_threads
-from .raster import Raster, digest
+from .raster import Raster
 from .resizing import shrink
 from .span import FULL_SPAN, Span, turned
 

@@ -7,24 +7,11 @@ from functools import partial
 
 import numpy as np
 
+from ...digests import digest
 from .bands import map_bands
 from .once import Once
 from .resizing import resize, shrink
 from .wire import Picture
-
-
-def digest(*parts: object) -> str:
-    """A content key for bytes, arrays and anything with a faithful repr."""
-    import hashlib
-
-    total = hashlib.sha256()
-    for part in parts:
-        if isinstance(part, np.ndarray):
-            total.update(f"{part.shape}{part.dtype}".encode())
-            total.update(np.ascontiguousarray(part).data)
-        else:
-            total.update(part if isinstance(part, bytes) else repr(part).encode())
-    return total.hexdigest()[:32]
 
 
 class Raster:

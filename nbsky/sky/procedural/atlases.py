@@ -7,10 +7,11 @@ from functools import partial
 
 import numpy as np
 
+from ...digests import digest
 from ..model.atlas import Atlas
 from ..model.cube import FACES
 from ..model.once import Once
-from ..model.raster import Raster, digest
+from ..model.raster import Raster
 from . import daylight, nebula
 
 

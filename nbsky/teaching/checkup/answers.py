@@ -23,7 +23,6 @@ from nbsky.sky.model.tone import to_linear, to_srgb, tonemap
 from nbsky.sky.pixels import pixel_to_direction
 from nbsky.teaching.exercise import Exercise
 from nbsky.widgets.base.picture import PictureWidget
-from nbsky.widgets.base.sharing import bundle, static_file
 from nbsky.widgets.layers.layer import Layer
 from nbsky.widgets.reveal.reveal import Reveal
 from nbsky.widgets.scene.model import Model
@@ -31,6 +30,7 @@ from nbsky.widgets.shader.channels import Buffer
 from nbsky.widgets.shader.shader import Shader
 from nbsky.widgets.skybox.markers import Marker
 from nbsky.widgets.skybox.skybox import Skybox
+from nbsky.widgets.transport.shared import bundle, static_file
 
 WIDTH, HEIGHT = 64, 48
 _SIZED: dict[str, Any] = {"width": WIDTH, "height": HEIGHT, "controls": False}

@@ -1,25 +1,21 @@
 """Matches each student's answers to exercises, and has them marked."""
 
 import io
-import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 
 from PIL import Image
 
 from nbsky.glsl import CompileError
 from nbsky.glsl.program import MAX_CHARACTERS
-from nbsky.output.notebooks import natural
-from nbsky.teaching import course
-from nbsky.teaching.exercise import Exercise
 from nbsky.teaching.grading.collecting import File
+from nbsky.teaching.grading.syllabus import Syllabus
 from nbsky.teaching.handin import Answer
-from nbsky.teaching.marking import Mark, marks
+from nbsky.teaching.marking import Mark, Markable, marks
+from nbsky.teaching.notebooks import natural
 
-_NUMBER = re.compile(r"(?<![\d.])(\d{1,2})[._-](\d)(?!\d)")
 #: Different answers to one exercise that are marked for one student.
 _MAX_TRIES = 5
 
@@ -39,53 +35,12 @@ class Row:
     picture: bytes = field(default=b"", repr=False)
 
 
-class Syllabus:
-    """A teacher's own exercises, and then the course's."""
-
-    def __init__(self, own: Sequence[Exercise]) -> None:
-        self._own = list({each._key: each for each in own}.values())
-        #: Some make a sky, so each waits until it is needed.
-        self._from_course = cache(Exercise.from_course)
-        self._labels: dict[str, str] = {}
-
-    def find(self, answer: Answer, file: str) -> Exercise | None:
-        words = answer.name if answer.key else file
-        numbers = [number for number in map(".".join, _NUMBER.findall(words)) if number in course.numbers()]
-        if not answer.key:
-            return self._named_by(file) or (self._from_course(numbers[0]) if numbers else None)
-        for wanted in (numbers, course.numbers() if answer.code else []):
-            candidates = [*self._own, *map(self._from_course, wanted)]
-            best = max(candidates, key=lambda each: answer.kinship(each._origin), default=None)
-            if best and answer.kinship(best._origin):
-                return best
-        return None
-
-    def _named_by(self, file: str) -> Exercise | None:
-        """Plain GLSL says nothing of its exercise, but its file's name may."""
-
-        def words(text: str) -> str:
-            return "-".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])
-
-        named = [each for each in self._own if each.name and words(each.name) in words(file)]
-        only = self._own[0] if len(self._own) == 1 and not _NUMBER.search(file) else None
-        return max(named, key=lambda each: len(each.name), default=only)
-
-    def label(self, exercise: Exercise) -> str:
-        """The course's number, or else the name, or else the start of the prompt. No two have the same."""
-        if exercise._key not in self._labels:
-            number = re.match(r"Exercise (\d+\.\d+):", exercise.name)
-            label = number[1] if number else exercise.name or textwrap.shorten(exercise.prompt, 50, placeholder="...")
-            is_taken = not label or label in self._labels.values()
-            self._labels[exercise._key] = f"{label} ({exercise._key[:6]})".strip() if is_taken else label
-        return self._labels[exercise._key]
-
-
 Handed = list[tuple[Answer, File]]
 
 
-def _sort(student: str, files: list[File], syllabus: Syllabus) -> tuple[dict[str, tuple[Exercise, Handed]], list[Row]]:
+def _sort(student: str, files: list[File], syllabus: Syllabus) -> tuple[dict[str, tuple[Markable, Handed]], list[Row]]:
     """A student's answers by exercise, and a row for each thing that cannot be marked."""
-    found: dict[str, tuple[Exercise, Handed]] = {}
+    found: dict[str, tuple[Markable, Handed]] = {}
     rows = [Row(student, note=file.fault, file=str(file)) for file in files if file.fault]
     for file in files:
         name, unknown = file.parts[-1], []
@@ -95,7 +50,7 @@ def _sort(student: str, files: list[File], syllabus: Syllabus) -> tuple[dict[str
                     Row(student, note=f"{name} has code of over {MAX_CHARACTERS:,} characters.", file=str(file))
                 )
             elif exercise := syllabus.find(answer, name):
-                found.setdefault(exercise._key, (exercise, []))[1].append((answer, file))
+                found.setdefault(exercise.key, (exercise, []))[1].append((answer, file))
             else:
                 unknown.append(answer)
         if unknown:
@@ -138,7 +93,7 @@ def mark_all(
 ) -> list[Row]:
     """Rows by student and exercise. Equal answers are marked once. `progress` gets the count so far and of all."""
     rows: list[Row] = []
-    exercises: dict[str, Exercise] = {}
+    exercises: dict[str, Markable] = {}
     work: dict[str, dict[str, tuple[Handed, str]]] = defaultdict(dict)
     for student, files in students.items():
         found, unmarked = _sort(student, files, syllabus)

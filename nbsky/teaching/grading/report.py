@@ -8,29 +8,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
 
-from nbsky.output.notebooks import natural
+from nbsky.output import html
 from nbsky.teaching.grading.gradebook import Row
 from nbsky.teaching.marking import SIZE
-from nbsky.widgets.base.sharing import static_file
+from nbsky.teaching.notebooks import natural
+from nbsky.widgets.transport.shared import static_file
 
 #: What a spreadsheet would run as a formula, or turn into a number or a date that reads differently.
 _NOT_TEXT = re.compile(r"\s*[-=+@\uff1d\uff0b\uff0d\uff20]|(?![1-9]\d{0,14}$)\d[-\d.,/:eE]*$")
 _MAX_CODE = 20_000
-_PAGE = """<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Marks</title>
-<style>{style}</style>
-</head>
-<body>
-<h1>Marks</h1>
-{body}
-</body>
-</html>
-"""
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
 def _text(value: str) -> str:
@@ -90,4 +77,5 @@ def as_page(rows: Sequence[Row], skipped: Sequence[str]) -> bytes:
     others = f"<p>Not answers, and left out: {escape(', '.join(skipped))}</p>" * bool(skipped)
     body = "\n".join([f"<nav tabindex='0'><table>{''.join(table)}</table></nav>", others, *sections])
     style = static_file("gradebook.css").decode()
-    return _PAGE.format(style=style, body=body).encode(errors="replace")
+    head = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n<style>{style}</style>'
+    return html.document("nbsky grade", "Marks", head, f"<h1>Marks</h1>\n{body}")

@@ -35,3 +35,26 @@ class KeyPress:
     ctrl: bool
     alt: bool
     meta: bool
+
+
+@dataclass(frozen=True)
+class DomEvent:
+    """One of the browser's events. `details` has all that ipyevents reports of it, such as "shiftKey" or "deltaY".
+
+    `x` and `y` run from 0 to 1, from the picture's top left, and on a skybox `yaw` and `pitch` are the direction there.
+    They are None for a key, and for a place that is off the picture.
+    """
+
+    type: str
+    x: float | None
+    y: float | None
+    yaw: float | None
+    pitch: float | None
+    details: dict[str, Any]
+
+    @classmethod
+    def from_details(cls, details: dict[str, Any]) -> "DomEvent":
+        """ipyevents passes on two pairs of coordinates that a widget may give an event. The engine fills them in."""
+        place = (details.get("changedTouches") or [details])[0]
+        x, y, yaw, pitch = (place.get(name) for name in ("dataX", "dataY", "arrayX", "arrayY"))
+        return cls(details["event"], x, y, yaw, pitch, details)

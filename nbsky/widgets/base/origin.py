@@ -1,29 +1,19 @@
 """What a widget was made from, by which a page finds the edits that were typed into it. See `frontend/work/`."""
 
-import hashlib
-import json
 import os
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from IPython import get_ipython
+from nbsky.digests import key_of
+from nbsky.widgets.transport import jupyter
 
 #: How many widgets of each kind the running request has made.
 _made: Counter[tuple[str, str]] = Counter()
 
 
-def digest(*values: Any) -> str:
-    return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16]
-
-
-def request() -> dict[str, Any]:
-    """The message that the kernel is carrying out. Only ipykernel's shell tells."""
-    return getattr(get_ipython(), "get_parent", dict)() or {}
-
-
 def _slot(kind: str) -> str:
-    message = request()
+    message = jupyter.present_request()
     cell = message.get("metadata", {}).get("cellId")
     if not cell:
         return ""
@@ -37,10 +27,10 @@ def _slot(kind: str) -> str:
 def _notebook() -> str:
     """Tells this user's notebook from others in one browser. Only Jupyter Server says which notebook it is."""
     path = os.environ.get("JPY_SESSION_NAME")
-    return digest(path, str(Path.home()), os.environ.get("JUPYTERHUB_USER")) if path else ""
+    return key_of(path, str(Path.home()), os.environ.get("JUPYTERHUB_USER")) if path else ""
 
 
 def origin(kind: str, code: str) -> dict[str, Any]:
     """For a widget that is being made from the code with this digest. Its key lasts through changes to its cell."""
     slot = _slot(kind)
-    return {"key": digest(slot) if slot else code, "code": code, "slot": slot, "notebook": _notebook()}
+    return {"key": key_of(slot) if slot else code, "code": code, "slot": slot, "notebook": _notebook()}

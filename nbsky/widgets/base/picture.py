@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -16,16 +15,15 @@ from PIL import Image
 from traitlets import Bool, Dict, List, Unicode, default
 
 from nbsky.widgets.base import still
-from nbsky.widgets.base.assets import Holdings, SkyAsset
 from nbsky.widgets.base.capture import MAX_SIDE, Capture, checked_size
-from nbsky.widgets.base.commands import Command, CommandQueue
 from nbsky.widgets.base.controls import Control
-from nbsky.widgets.base.events import Click, KeyPress
-from nbsky.widgets.base.postponing import Postponed
-from nbsky.widgets.base.sight import Sight
-from nbsky.widgets.base.synced import Keys
-from nbsky.widgets.base.traits import Made, Pixels, finite
+from nbsky.widgets.base.events import Click, DomEvent, KeyPress
+from nbsky.widgets.base.traits import LazyObject, Pixels, finite
 from nbsky.widgets.base.widget import EngineWidget
+from nbsky.widgets.transport import opening
+from nbsky.widgets.transport.assets import AssetSlots, SkyAsset
+from nbsky.widgets.transport.commands import Command, CommandQueue
+from nbsky.widgets.transport.viewport import Viewport
 
 if TYPE_CHECKING:
     from nbsky.widgets.scene.description import SceneDescription
@@ -34,8 +32,6 @@ if TYPE_CHECKING:
 MAX_SECONDS = 1800
 #: The widest that a picture which fills its cell is likely to be, in CSS pixels.
 _CELL_WIDTH = 1400
-#: Bytes of sky at one go. Jupyter's server hangs up if its ping waits a minute, as it would behind more at 2 Mbit/s.
-_MAX_UNASKED = 12e6
 _VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -45,7 +41,7 @@ class PictureWidget(EngineWidget):
     width = Pixels(None, 16, MAX_SIDE, help="CSS pixels; None fills the cell.").tag(sync=True)
     height = Pixels(420, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
     controls = Bool(True, help="Whether sliders show under the picture.").tag(sync=True)
-    scene = Made(help="The pythreejs scene that is drawn.")
+    scene = LazyObject(help="The pythreejs scene that is drawn.")
 
     _panel = List(Dict()).tag(sync=True)
     _listening = List(Unicode(), help="The events that have callbacks.").tag(sync=True)
@@ -53,22 +49,19 @@ class PictureWidget(EngineWidget):
     _keeps_still = Bool(False, help="Whether a notebook has an output for its still picture.").tag(sync=True)
     _latest_time: float = MAX_SECONDS
     _description: SceneDescription | None = None
-    _sending: Postponed | None = None
-    _unasked = 0
-    _showing: tuple[list[str], Sight | None] = ([], None)
+    _dom_events: Any = None
 
     def __init__(self, **traits: Any) -> None:
-        self._holdings = Holdings()
+        self._assets = AssetSlots()
         self._queue = CommandQueue(self._publish)
         self._captures: dict[int, Capture] = {}
         self._callbacks: dict[str, CallbackDispatcher] = {}
-        self._aim: dict[str, Any] | None = None
         self._stills: list[still.Still] = []
         if shell := get_ipython():
             shell.events.register("post_run_cell", still.after_cell)  # IPython keeps it only once.
         super().__init__(**traits)
         self._refresh_controls()
-        self._sending = Postponed(self._send_view, self._send_sphere)
+        opening.add(self)
 
     # For subclasses.
 
@@ -97,7 +90,7 @@ class PictureWidget(EngineWidget):
 
     def _command(self, name: str, pinned: dict[str, Any] | None = None, **arguments: Any) -> int:
         """Have the frontend do something, in order, once the widget is shown. Returns the command's id."""
-        return self._queue.add(Command(name, arguments, pinned or {}), self._holdings)
+        return self._queue.add(Command(name, arguments, pinned or {}), self._assets)
 
     def _on_done(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
         self._queue.acknowledge(content["id"])
@@ -113,35 +106,13 @@ class PictureWidget(EngineWidget):
 
     def _models(self) -> Iterable[Widget]:
         """The other models that the frontend reads."""
-        for asset in {*self._holdings.values(), *self._queue.assets}:
+        for asset in {*self._assets.values(), *self._queue.assets}:
             yield from [asset] if isinstance(asset, SkyAsset) else (asset, *asset.blobs)
         yield from self._description.blobs if self._description else ()
 
-    # Sending skies.
-
-    def _sight(self) -> Sight:
+    def _viewport(self) -> Viewport:
         """The picture's size in CSS pixels, and how it looks at its skies."""
-        return Sight(self.width or _CELL_WIDTH, self.height)
-
-    def _send_view(self) -> None:
-        sight = self._sight().scaled(SkyAsset.pixel_ratio)
-        for sky in self._holdings.skies:
-            self._unasked += sky.deliver(sky.in_view(sight))
-
-    def _send_sphere(self, has_page: bool) -> None:
-        sight = self._sight().scaled(SkyAsset.pixel_ratio)
-        for sky in self._holdings.skies:
-            self._unasked += sky.deliver(sky.all_round(sight), _MAX_UNASKED - self._unasked if has_page else math.inf)
-        self._unasked = 0
-
-    def send_state(self, key: Keys = None) -> None:
-        super().send_state(key)
-        if self._sending and not self._sending.waiting:
-            # A page that moves its own camera asks for what it needs.
-            showing = [sky.id for sky in self._holdings.skies], self._sight()
-            before, self._showing = self._showing, showing
-            if showing[0] != before[0] or (showing != before and not self._reported):
-                self._sending.send()  # After the traits that name a new sky, so that its preview shows meanwhile.
+        return Viewport(self.width or _CELL_WIDTH, self.height)
 
     # The scene. pythreejs is slow to import, so its objects are made when they are first asked for.
 
@@ -166,12 +137,26 @@ class PictureWidget(EngineWidget):
 
     def on_click(self, callback: Callable[[Any], object], remove: bool = False) -> None:
         """Call `callback(event)` for each click or tap on the picture. A drag is not a click."""
-        if "click" not in self._callbacks:
-            from ipyevents import Event
-
-            # Clicks only: watching keys, ipyevents takes the focus whenever the pointer passes over.
-            self._own(Event(source=self._view, watched_events=["click"])).on_dom_event(self._clicked)
         self._register("click", callback, remove)
+
+    def on_event(
+        self, events: str | Iterable[str], callback: Callable[[DomEvent], object], remove: bool = False
+    ) -> None:
+        """Call `callback(event)` for each DOM event of these types, such as "dblclick" or "wheel". See `DomEvent`."""
+        from ipyevents import Event
+
+        self._check_open("listen to")
+        if self._dom_events is None:
+            self._dom_events = self._own(Event(source=self._view))
+            self._dom_events.on_dom_event(self._take_dom_event)
+        kinds = [events] if isinstance(events, str) else list(events)
+        source = self._dom_events
+        known = [*source.supported_mouse_events, *source.supported_touch_events, *source.supported_key_events]
+        if unknown := [kind for kind in kinds if kind not in known]:
+            raise ValueError(f"ipyevents has no event {unknown[0]!r}. Choose from {', '.join(known)}.")
+        for kind in kinds:
+            self._register(f"dom {kind}", callback, remove)
+        source.watched_events = [kind for kind in known if f"dom {kind}" in self._listening]
 
     def on_key(self, callback: Callable[[KeyPress], object], remove: bool = False) -> None:
         """Call `callback(event)` for each key pressed while the picture has focus."""
@@ -183,21 +168,11 @@ class PictureWidget(EngineWidget):
         self._callbacks.setdefault(kind, CallbackDispatcher()).register_callback(callback, remove=remove)
         self._listening = [name for name, each in self._callbacks.items() if each.callbacks]
 
-    def _on_aim(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        """Where on the picture the next click is. A click on a control comes without this."""
-        self._aim = content
+    def _take_dom_event(self, details: dict[str, Any]) -> None:
+        self._callbacks[f"dom {details['event']}"](DomEvent.from_details(details))
 
-    def _on_clicked(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        """The click is over. In marimo and Notebook 6, ipyevents has no browser half to report it first."""
-        self._clicked({})
-
-    def _clicked(self, event: dict[str, Any]) -> None:
-        aim, self._aim = self._aim, None
-        if aim and (click := self._click_event(min(max(aim["x"], 0), 1), min(max(aim["y"], 0), 1), aim["lens"])):
-            self._callbacks["click"](click)
-
-    def _click_event(self, x: float, y: float, lens: dict[str, Any]) -> Click | None:
-        return Click(x, y)
+    def _on_click(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        self._callbacks["click"](Click(content["x"], content["y"]))
 
     def _on_key(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
         self._callbacks["key"](KeyPress(**content["event"]))
@@ -228,7 +203,7 @@ class PictureWidget(EngineWidget):
 
         self._check_open("render")
         times = [finite("time", time, 0, self._latest_time)]
-        with copies.opened(self, size, self._checked_buffer(buffer)) as copy:
+        with copies.opened(copies.snapshot(self), size, self._checked_buffer(buffer)) as copy:
             (frame,) = copy.frames(times)
         return frame
 
@@ -286,24 +261,24 @@ class PictureWidget(EngineWidget):
         return {_VIEW: data[_VIEW] | {"model_id": self.model_id}, "text/plain": f"<{type(self).__name__}>"}, metadata
 
     def _ipython_display_(self) -> None:
-        if self._sending is None:
+        if self.comm is None:
             return display({"text/plain": f"<closed {type(self).__name__}>"}, raw=True)
         self._keeps_still = True  # Before it is shown, since any change has a page draw again.
-        self._sending.cancel()
         data, metadata = self._live_output()
         display(data, metadata=metadata, raw=True)
-        self._send_view()
         still.Still([self])
-        self._sending.send()
+
+    def _display_(self) -> Any:
+        opening.send(self)  # marimo tells nobody of its outputs.
+        return super()._display_()
 
     def _release(self) -> None:
         while self._captures:
             self._captures.popitem()[1]._settle(RuntimeError("The widget was closed before the capture arrived."))
-        if self._sending:
-            self._sending.cancel()
+        opening.remove(self)
         if self._description:
             self._description.close()
-        self._sending = self._description = None
+        self._description = None
         self._queue.close()
-        self._holdings.release()
+        self._assets.release()
         super()._release()

@@ -3,12 +3,10 @@
 Python makes a first one when the widget is displayed. `frontend/runtime/stills.ts` then sends what was really drawn.
 """
 
-from __future__ import annotations
-
 import base64
 import io
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from IPython.display import display
 from ipywidgets import Box
@@ -16,9 +14,6 @@ from PIL import Image
 
 from nbsky.sky import Sky
 from nbsky.sky.model.tone import tonemap
-
-if TYPE_CHECKING:
-    from nbsky.widgets.base.picture import PictureWidget
 
 SIZE = (480, 216)
 #: Pixels between the pictures of a layout.
@@ -70,17 +65,27 @@ def output(picture: Image.Image, widgets: Iterable[str]) -> dict[str, str]:
     return {"text/html": html, "image/png": png(picture), "text/plain": ""}
 
 
+class Pictured(Protocol):
+    """A widget that has a still."""
+
+    model_id: str
+    _stills: list["Still"]
+    _keeps_still: Any
+
+    def _still(self) -> Image.Image: ...
+
+
 class Still:
     """One output with the pictures of some widgets, two abreast. It follows what they draw."""
 
-    def __init__(self, widgets: list[PictureWidget]) -> None:
+    def __init__(self, widgets: list[Pictured]) -> None:
         self._pictures = {widget.model_id: widget._still() for widget in widgets}
         self._handle = display(self._output(), raw=True, display_id=True)
         for widget in widgets:
             widget._stills = [*widget._stills, self][-_FOLLOWED:]
             widget._keeps_still = True
 
-    def update(self, widget: PictureWidget, jpeg: bytes) -> None:
+    def update(self, widget: Pictured, jpeg: bytes) -> None:
         picture = Image.open(io.BytesIO(jpeg), formats=["JPEG"]).convert("RGB")
         if self._handle and picture != self._pictures[widget.model_id]:
             self._pictures[widget.model_id] = picture

@@ -72,7 +72,7 @@ class Data(Trait[Any, Any]):
     metadata = {"sync": True}  # noqa: RUF012
 
 
-class Made(Trait[Any, Any]):
+class LazyObject(Trait[Any, Any]):
     """One of a widget's own pythreejs objects, which a `@default` method makes when it is first asked for."""
 
     read_only = True

@@ -8,8 +8,8 @@ import anywidget
 from ipywidgets import Layout, Widget
 from traitlets import Bool, Dict, Unicode
 
-from nbsky.widgets.base.sharing import bundle, static_file
-from nbsky.widgets.base.synced import SyncedBox
+from nbsky.widgets.transport.shared import bundle, static_file
+from nbsky.widgets.transport.synced import SyncedBox
 
 Model = TypeVar("Model", bound=Widget)
 

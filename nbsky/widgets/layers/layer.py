@@ -250,6 +250,10 @@ class Layer(HasTraits):
 
     # For a skybox.
 
+    def _tuning(self) -> dict[str, Any]:
+        """The traits that its controls change."""
+        return {name: getattr(self, name) for name in TUNED}
+
     def _shown(self) -> tuple[dict[str, Any], Sky | FlatPicture | bytes]:
         """The `Description` in `frontend/layers/description.ts`, and what the page needs in order to draw it."""
         common = {"id": self._id, "name": self.name, "reveal": self.reveal}

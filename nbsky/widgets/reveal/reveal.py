@@ -13,16 +13,17 @@ from traitlets import All, Bool, Dict, Unicode, default, validate
 from nbsky.glsl import Program
 from nbsky.sky import Sky
 from nbsky.sky.flat_picture import FlatPicture
-from nbsky.widgets.base.assets import Holdings
-from nbsky.widgets.base.commands import Command
 from nbsky.widgets.base.controls import Control
 from nbsky.widgets.base.picture import MAX_SECONDS, PictureWidget
-from nbsky.widgets.base.sharing import static_file
-from nbsky.widgets.base.traits import Choice, Made, Number, Pixels, Source, drawn, finite, frame_count
+from nbsky.widgets.base.traits import Choice, LazyObject, Number, Pixels, Source, drawn, finite, frame_count
 from nbsky.widgets.reveal import layers
 from nbsky.widgets.reveal.layers import PAPER, TRANSPARENT
 from nbsky.widgets.shader.shader import Shader
 from nbsky.widgets.shader.uniforms import Uniforms
+from nbsky.widgets.transport import opening
+from nbsky.widgets.transport.assets import AssetSlots
+from nbsky.widgets.transport.commands import Command
+from nbsky.widgets.transport.shared import static_file
 
 MAX_POINTS = 100_000
 
@@ -62,8 +63,8 @@ class Reveal(PictureWidget):
     trail_size = Pixels(1024, 8, 4096, help="The side of the trail's texture.").tag(sync=True)
     show = drawn(Choice("final", "trail", "hidden", help="The finished picture, or one of its layers."))
     paused = Bool(False, help="Whether the clock stands still. The pointer still paints.").tag(sync=True)
-    material = Made(help="The display pass, as a pythreejs material to edit.")
-    trail_material = Made(help="The trail pass, likewise.")
+    material = LazyObject(help="The display pass, as a pythreejs material to edit.")
+    trail_material = LazyObject(help="The trail pass, likewise.")
 
     _kind = Unicode("Reveal").tag(sync=True)
     _hidden = drawn(Dict())
@@ -133,7 +134,7 @@ class Reveal(PictureWidget):
             raise ValueError("points run from 0 to 1 across the canvas. Divide pixels by its width and height.")
         arguments = {"points": path.tolist(), "duration": seconds}
         self._strokes.append(Command("stroke", arguments, self.get_state(["brush_radius", "softness"])))
-        self._queue.add(self._strokes[-1], Holdings())
+        self._queue.add(self._strokes[-1], AssetSlots())
 
     def clear(self) -> None:
         """Wipe the trail, and drop any strokes that are still to be drawn."""
@@ -197,7 +198,7 @@ class Reveal(PictureWidget):
         self.observe(self._send_base, "base")
 
     def _send_base(self, change: Any = None) -> None:
-        picture = self._holdings.hold("base", None if isinstance(self.base, str) else self.base)
+        picture = self._assets.hold("base", None if isinstance(self.base, str) else self.base)
         if self._transparent:
             self._base = {"color": "#000000", "transparent": True}
         else:
@@ -226,14 +227,14 @@ class Reveal(PictureWidget):
 
     def _send_hidden(self, change: Any = None) -> None:
         hidden = self.hidden
-        before = [slot for slot in self._holdings if isinstance(slot, tuple)]
+        before = [slot for slot in self._assets if isinstance(slot, tuple)]
 
         def hold(source: Sky | FlatPicture) -> str | None:
-            return self._holdings.hold(("hidden", object()), source)
+            return self._assets.hold(("hidden", object()), source)
 
         if isinstance(hidden, Shader):
-            for asset in hidden._holdings.values():
-                hold(asset.source)
+            for asset in hidden._assets.values():
+                hold(asset.content)
             self._hidden = {
                 "shader": {"texts": hidden._texts, "channels": hidden._channels, "includes": hidden._includes}
             }
@@ -242,8 +243,9 @@ class Reveal(PictureWidget):
         else:
             self._hidden = {} if hidden is None else {"sky" if isinstance(hidden, Sky) else "picture": hold(hidden)}
         for slot in before:
-            self._holdings.hold(slot, None)
+            self._assets.hold(slot, None)
         self._declare()
+        opening.send_new_skies(self)
 
     def _declare(self, change: Any = None) -> None:
         edited = [(material, stock) for material, stock in self._materials if material.fragmentShader != stock]

@@ -18,9 +18,9 @@ from typing import Any
 import pythreejs
 
 from nbsky.sky import SkyError
-from nbsky.widgets.base.sharing import Blob
 from nbsky.widgets.scene import geometries, materials, methods, objects
 from nbsky.widgets.scene.reader import CannotDraw, Reader, Recipe, Use, kind_of
+from nbsky.widgets.transport.shared import Blob
 
 _DESCRIBERS: dict[type, Callable[[Reader, Use], Recipe]] = {
     pythreejs.Object3D: objects.describe_object,
@@ -54,6 +54,9 @@ class SceneDescription:
     @property
     def blobs(self) -> Iterator[Blob]:
         return (blob for node in self._nodes.values() for blob, _ in node.reader.blobs)
+
+    def __contains__(self, thing: Any) -> bool:
+        return thing in self._readers
 
     def thing_of(self, node: str | None) -> Any:
         """The pythreejs object that a node was read from, if it is still in the scene."""
@@ -127,6 +130,11 @@ class SceneDescription:
             describe = next((each for base, each in _DESCRIBERS.items() if isinstance(thing, base)), None)
             if describe is None:
                 raise CannotDraw(f"nbsky cannot draw a {type(thing).__name__}.")
+            if methods.notes(thing).has_lost_calls:
+                raise CannotDraw(
+                    f"This {kind_of(thing)} has had over {methods.MAX_CALLS:,} calls of its methods, and nbsky would "
+                    "have to repeat them all. Make a new one, and to animate it, move its mesh."
+                )
             recipe = describe(reader, use)
         except (CannotDraw, SkyError) as fault:
             # A texture's file may be missing today and there tomorrow. The rest of the scene still shows.

@@ -14,6 +14,12 @@ import numpy as np
 import wrapt
 
 from nbsky.widgets.scene import poses
+from nbsky.widgets.transport.jupyter import is_being_reported
+
+#: The most calls that are kept for one object. A loop that turns a geometry for ever must not fill the memory.
+MAX_CALLS = 1000
+#: Methods that work something out afresh, so that only the latest call of each counts.
+_RECOMPUTING = ("compute", "update")
 
 
 @dataclass
@@ -25,6 +31,8 @@ class Notes:
     turned: bool = False
     #: The methods that three.js itself must run, with their arguments.
     calls: list[tuple[str, tuple[Any, ...]]] = field(default_factory=list)
+    #: Whether there were more of those than could be kept.
+    has_lost_calls: bool = False
     #: For a skinned mesh: each bone's position, quaternion and scale when it got its skeleton.
     rest: list[list[float]] | None = None
     #: For an action: its last command, and how often it has had each.
@@ -35,7 +43,7 @@ class Notes:
 
 #: The actions that are playing or paused, oldest first.
 actions: weakref.WeakKeyDictionary[Any, None] = weakref.WeakKeyDictionary()
-#: Each has its `refresh` called with any object whose notes have changed.
+#: The scenes that nbsky draws. Each has its `refresh` called with any object whose notes have changed.
 listeners: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
@@ -75,6 +83,10 @@ def announce(thing: Any) -> None:
         listener.refresh(thing)
 
 
+def _is_drawn(thing: Any) -> bool:
+    return any(thing in listener for listener in listeners)
+
+
 def _parent_matrix(thing: Any) -> np.ndarray:
     parent = notes(thing).parent()
     if parent is None or thing not in parent.children:
@@ -112,7 +124,13 @@ def _exec(send: Callable[..., None], thing: Any, arguments: tuple[Any, ...], key
     if hasattr(thing, "quaternion") and _move(thing, method, tuple(rest)):
         return  # pythreejs's browser half follows the traits.
     send(*arguments, **keywords)
-    notes(thing).calls.append((method, tuple(rest)))
+    noted = notes(thing)
+    if method.startswith(_RECOMPUTING):
+        noted.calls = [call for call in noted.calls if call[0] != method]
+    if len(noted.calls) < MAX_CALLS:
+        noted.calls.append((method, tuple(rest)))
+    else:
+        noted.has_lost_calls = True
     announce(thing)
 
 
@@ -128,9 +146,9 @@ def _changed(notify: Callable[..., None], thing: Any, arguments: tuple[Any, ...]
     elif name in ("rotation", "quaternion"):
         notes(thing).turned = True
     notify(change)
-    if name == "rotation" and name not in thing._property_lock:
+    if name == "rotation" and not is_being_reported(thing, name):
         thing.quaternion = poses.from_euler(*value)
-    elif name == "matrix" and name not in thing._property_lock:
+    elif name == "matrix" and not is_being_reported(thing, name):
         thing.position, thing.quaternion, thing.scale = poses.decompose(np.reshape(value, (4, 4)).T)
 
 
@@ -143,8 +161,9 @@ def _reported(apply: Callable[..., None], thing: Any, arguments: tuple[Any, ...]
 def _action_reported(
     apply: Callable[..., None], action: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]
 ) -> None:
-    # That half has a clock of its own, which stands still while it shows nothing.
-    apply({name: value for name, value in arguments[0].items() if name not in ("time", "paused", "enabled")})
+    # That half has a clock of its own, which stands still while it shows nothing, and must not stop nbsky's.
+    ignored = ("time", "paused", "enabled") if _is_drawn(action) else ()
+    apply({name: value for name, value in arguments[0].items() if name not in ignored})
 
 
 def _controlled(send: Callable[..., None], action: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:

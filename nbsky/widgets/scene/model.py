@@ -13,10 +13,10 @@ from typing import Any, Self
 import pythreejs
 
 from nbsky.models.opening import ModelFile, is_trimesh, open_model
-from nbsky.widgets.base.sharing import Blob, bundle
 from nbsky.widgets.base.traits import finite
 from nbsky.widgets.scene import methods
 from nbsky.widgets.scene.reader import Reader, Recipe, entries, make
+from nbsky.widgets.transport.shared import Blob, bundle
 
 _COPIED = ("name", "position", "scale", "up", "visible", "castShadow", "receiveShadow")
 _numbers = count()
@@ -113,8 +113,7 @@ class Model(pythreejs.Object3D):
         return nodes
 
     def _recipe(self, reader: Reader) -> Recipe:
-        names = ["models", "draco"] if self._file.needs_draco else ["models"]
-        bundles = {name: bundle(name) for name in names}
+        bundles = {"draco": bundle("draco")} if self._file.needs_draco else {}
         # By its key, since a model that is moved is described again, and its bytes may be many.
         blob = Blob.acquire(self._file.key, self._file.content)
         reader.blobs += [(code.retain(), "") for code, _ in bundles.values()]

@@ -9,8 +9,8 @@ import pythreejs
 from ipywidgets import Widget
 from traitlets import Enum
 
-from nbsky.widgets.base.sharing import Blob
 from nbsky.widgets.base.traits import hex_color
+from nbsky.widgets.transport.shared import Blob
 
 Recipe = dict[str, Any]
 

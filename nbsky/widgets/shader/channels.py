@@ -12,7 +12,7 @@ from nbsky.glsl.builtins import CHANNELS, CUBE
 from nbsky.glsl.shadertoy import BUFFERS
 from nbsky.sky import Sky
 from nbsky.sky.flat_picture import FlatPicture, open_picture
-from nbsky.widgets.base.assets import Sampled
+from nbsky.widgets.transport.assets import Sampled
 
 FILTERS = ("nearest", "linear", "mipmap")
 WRAPS = ("clamp", "repeat")

@@ -18,6 +18,7 @@ from nbsky.widgets.base.traits import Data, Source, drawn
 from nbsky.widgets.shader.channels import Buffer, Channel, Channels, as_buffers, as_channels, by_sampler
 from nbsky.widgets.shader.mesh import DEFAULT_VERTEX, MeshWidget
 from nbsky.widgets.shader.uniforms import Uniforms
+from nbsky.widgets.transport import opening
 
 
 def as_folders(value: Any) -> tuple[Path, ...]:
@@ -181,14 +182,14 @@ class ShaderCode(MeshWidget):
         declared = list(self._parse().samplers)
         named = {name: self._values[name] for name in self._values if name in declared and self._values[name]}
         given = {"image": self.channels} | {name: buffer.channels for name, buffer in self.buffers.items()}
-        stale = set(self._holdings)
+        stale = set(self._assets)
         bindings: dict[str, dict[str, Any]] = {stage: {} for stage in given}
         for stage, channels in given.items():
             for sampler, channel in (by_sampler(channels, declared) | named).items():
                 # Held under the asset's own name, so that two channels which trade places both stay loaded.
                 asset = channel.asset()
                 slot = asset and (type(asset), asset.fingerprint)
-                bindings[stage][sampler] = channel.binding(sampler, self._holdings.hold(slot, asset))
+                bindings[stage][sampler] = channel.binding(sampler, self._assets.hold(slot, asset))
                 stale.discard(slot)
         with self.hold_sync():
             self._buffer_sources = {name: buffer.source for name, buffer in self.buffers.items()}
@@ -197,7 +198,8 @@ class ShaderCode(MeshWidget):
             self._send_primitive()
             self._passes_changed()
         for slot in stale:
-            self._holdings.hold(slot, None)
+            self._assets.hold(slot, None)
+        opening.send_new_skies(self)
 
     def _passes_changed(self) -> None:
         """There may be other buffers than before."""

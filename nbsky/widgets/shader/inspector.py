@@ -1,6 +1,5 @@
 """What a widget has whose code can be inspected. `frontend/inspector` does the work."""
 
-import base64
 from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import Any
@@ -10,8 +9,8 @@ from traitlets import TraitError, validate
 
 from nbsky.widgets.base.capture import unpacked
 from nbsky.widgets.base.picture import PictureWidget
-from nbsky.widgets.base.sharing import bundle, static_file
 from nbsky.widgets.base.traits import Data, Source, finite
+from nbsky.widgets.transport.shared import bundle
 
 _VIEWS: dict[Any, str | int] = {
     "colors": "colors",
@@ -95,15 +94,12 @@ class InspectedWidget(PictureWidget):
 
     def _inspect(self, time: float, size: Any, **watch: Any) -> NDArray[Any]:
         from nbsky.output import copies
-        from nbsky.output.browser import outcome
 
         self._check_open("inspect")
         _text("expression", watch["expression"])
-        request = [self._checked_watch(watch), finite("time", time, 0, self._latest_time)]
-        with copies.opened(self, size) as copy:
-            # Not as a widget's model: that would go to an open notebook too.
-            copy.browser.call("add", "inspector", base64.b64encode(static_file("inspector.js.gz")).decode())
-            reply, data = outcome(copy.browser.fetch("inspect", *request))
+        checked, time = self._checked_watch(watch), finite("time", time, 0, self._latest_time)
+        with copies.opened(copies.snapshot(self), size) as copy:
+            reply, data = copy.inspect(checked, time)
         if "refusal" in reply:
             raise ValueError(f"nbsky cannot inspect {watch['expression']!r}. {reply['refusal']}")
         return unpacked(data, reply)[0]

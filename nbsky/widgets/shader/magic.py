@@ -33,15 +33,15 @@ def register(shell: Any) -> None:
 
         The options are `nbsky.Shader`'s, written in Python. With a name, the widget is kept in that variable.
         """
-        from nbsky.widgets.base.origin import request
         from nbsky.widgets.shader.shader import Shader
+        from nbsky.widgets.transport.jupyter import present_request
 
         line = line.strip()
         name = _NAME.match(line)
         options = eval(compile(_keywords(line[name.end() if name else 0 :]), "%%shader", "eval"), shell.user_ns)
         widget = Shader(cell, **options)
         # IPython has dropped any blank lines above the magic's own.
-        above = _ABOVE.match(request().get("content", {}).get("code", ""))
+        above = _ABOVE.match(present_request().get("content", {}).get("code", ""))
         widget._origin = widget._origin | {"body": cell, "first_line": above[0].count("\n") + 2 if above else 2}
         if name:
             shell.user_ns[name[1]] = widget

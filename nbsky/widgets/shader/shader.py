@@ -10,15 +10,16 @@ from numpy.typing import NDArray
 from PIL import Image
 from traitlets import Bool, Dict, TraitError, Unicode, validate
 
+from nbsky.digests import key_of
 from nbsky.glsl.builtins import buffer_sampler
-from nbsky.widgets.base.commands import Command
-from nbsky.widgets.base.origin import digest, origin
-from nbsky.widgets.base.sharing import bundle
+from nbsky.widgets.base.origin import origin
 from nbsky.widgets.base.traits import Data, drawn, finite, frame_count
 from nbsky.widgets.shader import files, still
 from nbsky.widgets.shader.channels import Buffer, buffer_letter
 from nbsky.widgets.shader.code import ShaderCode
 from nbsky.widgets.shader.inspector import InspectedWidget
+from nbsky.widgets.transport.commands import Command
+from nbsky.widgets.transport.shared import bundle
 
 _PAIR = " pair"
 
@@ -204,7 +205,7 @@ class Shader(ShaderCode, InspectedWidget):
 
     def _build(self) -> None:
         super()._build()
-        self._origin = origin("shader", digest(self._texts))
+        self._origin = origin("shader", key_of(self._texts))
         self._send_tools()
         self.observe(self._send_tools, ["editor", "inspector"])
 
@@ -223,7 +224,7 @@ class Shader(ShaderCode, InspectedWidget):
     def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
         _, commands = super()._fresh_copy()
         tools = {f"_{name}": bundle(name)[1] if name in self._tools else None for name in ("editor", "inspector")}
-        return {**tools, "_origin": self._origin | {"code": digest(self._texts)}}, commands
+        return {**tools, "_origin": self._origin | {"code": key_of(self._texts)}}, commands
 
     @property
     def _tools(self) -> tuple[str, ...]:

@@ -11,9 +11,9 @@ from traitlets import Dict, TraitError, observe
 
 from nbsky.glsl import Uniform
 from nbsky.glsl.uniforms import hex_components
-from nbsky.widgets.base.synced import SyncedBox
 from nbsky.widgets.base.traits import Trait, hex_color
 from nbsky.widgets.shader.channels import Channel, as_channel
+from nbsky.widgets.transport.synced import SyncedBox
 
 _LIMITS = {"float": (-3.4e38, 3.4e38), "int": (-(2**31), 2**31 - 1), "uint": (0, 2**32 - 1), "bool": (0, 1)}
 _WORDS = {"float": "finite number", "int": "whole number", "uint": "whole number from 0", "bool": "bool"}

@@ -3,13 +3,14 @@
 from typing import Any
 
 from nbsky.sky.model.projections import MAX_FOV
-from nbsky.widgets.skybox.viewpoint import ANGLES, Viewpoint
+from nbsky.widgets.skybox.camera import ANGLES
+from nbsky.widgets.skybox.skybox import Skybox
 
 
 class CameraLink:
     """What `link_cameras` returns. Each page copies the angles itself; this keeps Python's traits in step."""
 
-    def __init__(self, boxes: tuple[Viewpoint, ...]) -> None:
+    def __init__(self, boxes: tuple[Skybox, ...]) -> None:
         self.boxes = boxes
         self._ids = {box: box.model_id for box in boxes}
         self._copying = False
@@ -29,14 +30,14 @@ class CameraLink:
                 box.unobserve(self._changed, list(ANGLES))
         self.boxes = ()
 
-    def _others(self, box: Viewpoint) -> list[str]:
+    def _others(self, box: Skybox) -> list[str]:
         return [self._ids[other] for other in self.boxes if other is not box]
 
     def _changed(self, change: Any) -> None:
         if not self._copying:
             self._copy(change.owner, ANGLES if change.name in change.owner._reported else (change.name,))
 
-    def _copy(self, leader: Viewpoint, names: tuple[str, ...]) -> None:
+    def _copy(self, leader: Skybox, names: tuple[str, ...]) -> None:
         self._copying = True
         try:
             for box in self.boxes:
@@ -57,9 +58,9 @@ class CameraLink:
             self._copying = False
 
 
-def link_cameras(*boxes: Viewpoint) -> CameraLink:
+def link_cameras(*boxes: Skybox) -> CameraLink:
     """Keep the yaw, pitch, roll and fov of several skyboxes equal, starting from the first one's."""
-    unique = tuple(dict.fromkeys(box for box in boxes if isinstance(box, Viewpoint) and box.comm is not None))
+    unique = tuple(dict.fromkeys(box for box in boxes if isinstance(box, Skybox) and box.comm is not None))
     if len(unique) != len(boxes) or len(boxes) < 2:
         raise TypeError("link_cameras takes two or more different, open skyboxes: link_cameras(a, b).")
     return CameraLink(unique)

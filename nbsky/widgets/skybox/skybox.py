@@ -1,37 +1,37 @@
-"""The skybox: a sky to look around in."""
+"""The skybox: a sky to look around in.
 
-import math
+This file has all its traits and all that a user can call. The files beside it do the work, each for one part.
+"""
+
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from ipywidgets import Layout
+from ipywidgets import Layout, Widget
 from PIL import Image
-from traitlets import Dict, TraitError, Unicode, validate
+from traitlets import Bool, Dict, Instance, List, TraitError, Unicode, default, observe, validate
 
+from nbsky.glsl import CompileError
 from nbsky.sky import Sky
-from nbsky.sky.model.directions import angles
-from nbsky.sky.model.projections import screen_direction
-from nbsky.sky.model.span import FULL_SPAN, Span, distance
+from nbsky.sky.model.projections import MAX_FOV, PROJECTIONS
 from nbsky.sky.model.tone import tonemap
 from nbsky.widgets.base import still
-from nbsky.widgets.base.commands import Command
 from nbsky.widgets.base.controls import Control
 from nbsky.widgets.base.events import SkyClick
-from nbsky.widgets.base.sight import Sight
-from nbsky.widgets.base.traits import Data, Number, Source, drawn
-from nbsky.widgets.skybox.layered import Layered
-from nbsky.widgets.skybox.markers import MARKERS_A_MESSAGE, MAX_MARKERS, Marker
+from nbsky.widgets.base.picture import PictureWidget
+from nbsky.widgets.base.traits import Choice, Data, LazyObject, Number, Point, Source, drawn, finite, hex_color
+from nbsky.widgets.skybox.camera import ANGLES, LENS, POSE, Flights, following_camera, wrapped
+from nbsky.widgets.skybox.markers import Marker, as_markers, find_dragged, find_equal, send_markers
+from nbsky.widgets.skybox.objects import Objects
+from nbsky.widgets.skybox.overlays import Overlays, as_layers
+from nbsky.widgets.skybox.skies import Skies
 from nbsky.widgets.skybox.tour import Stop
-from nbsky.widgets.skybox.viewpoint import ANGLES, POSE, wrapped
-
-LENS = (*ANGLES, "projection")
-#: The widest that a picture which fills its cell is likely to be, in heights.
-_WIDEST = 3
+from nbsky.widgets.transport.commands import Command
+from nbsky.widgets.transport.viewport import Viewport
 
 
-class Skybox(Layered):
+class Skybox(PictureWidget):
     """Shows a sky, to look around in by dragging. docs/skybox.md has the details.
 
     Parameters
@@ -68,20 +68,40 @@ class Skybox(Layered):
 
     sky = Source(None, help="Reads as a Sky, and takes any source.")
     exposure = drawn(Number(0, -24, 24, help="In stops: each one doubles the light."))
-    markers = Source((), help="A sequence of Marker.")
-
     _kind = Unicode("Skybox").tag(sync=True)
     _sky = drawn(Unicode(help="The sky on show. A tour changes it from the browser."))
     _span = Data(help="What a partial sky covers.")
-    _markers = Dict({"edition": 0, "parts": 0, "revision": 0}, help="Each part is a record.").tag(sync=True)
     _tour = Data()
-    #: The last sky that was chosen by anything but a tour, and the pose that the last tour started from.
-    _home: Sky
-    _tour_start: dict[str, Any]
-    _is_touring = False
-    #: The markers that a drag is setting, and what the click that is under way has hit.
-    _dragged: tuple[Marker, ...] | None = None
-    _hit: dict[str, Any] | None = None
+
+    yaw = drawn(Number(0, help="Degrees to the right."))
+    pitch = drawn(Number(0, -90, 90, help="Degrees up."))
+    roll = drawn(Number(0, help="Degrees that the picture turns anticlockwise."))
+    fov = drawn(Number(75, 1, 360, help="The vertical field of view, in degrees."))
+    position = drawn(Point(help="Where the camera is among the objects."))
+    projection = drawn(Choice(*PROJECTIONS, help="How directions map to the screen."))
+    navigation = Choice("look", "orbit", "walk", help="Look around, orbit, or walk with WASD.").tag(sync=True)
+    autorotate = Number(0, -3600, 3600, help="Degrees of yaw a second.").tag(sync=True)
+    camera = LazyObject(help="The pythreejs camera, which follows the traits.")
+    _placed = drawn(Bool(False, help="Whether anyone has chosen a position."))
+    _clipping = drawn(List(default_value=[None, None], help="The near and far planes, where they have been chosen."))
+    _peers = List(Unicode(), help="The ids of linked skyboxes.").tag(sync=True)
+
+    shadows = drawn(Bool(True, help="Whether lights cast shadows."))
+    reflections = drawn(Bool(True, help="Whether shiny objects reflect the sky."))
+    ground = drawn(Source(False, help="True catches shadows on the sky's own ground; a colour makes a disc."))
+    ground_height = Number(None, help="None is the objects' lowest point when they were added.").tag(sync=True)
+    errors = List(Instance(CompileError), read_only=True, help="Those of ShaderMaterials, once a page has drawn them.")
+    _errors = List(Dict()).tag(sync=True)
+    _sun_for = Unicode(None, allow_none=True, help="The sky that the sun was last aimed for.").tag(sync=True)
+
+    markers = Source((), help="A sequence of Marker.")
+    layers = Source((), help="A sequence of Layer, the lowest first.")
+    guides = drawn(Bool(False, help="Show the cube's edges, its faces' names and the horizon. Bad seams are red."))
+    _markers = Dict({"parts": 0, "revision": 0}, help="Each part is a record.").tag(sync=True)
+    _layers = drawn(List(Dict()))
+    _tuning = drawn(Dict(help="For each layer, the traits that its controls change."))
+    _painted = drawn(Dict(help="For each layer, the number of its first stroke and of its next."))
+    _seams = Dict(help="For each sky.").tag(sync=True)
 
     def __init__(
         self,
@@ -117,10 +137,12 @@ class Skybox(Layered):
         if not isinstance(sunlight, bool):
             raise TraitError(f"sunlight takes True or False, not {sunlight!r}.")
         pose = {"yaw": yaw, "pitch": pitch, "roll": roll, "fov": fov, "position": position}
-        self._chosen = {name: value for name, value in pose.items() if value is not None}
+        given = {name: value for name, value in pose.items() if value is not None}
+        self._skies, self._flights, self._objects = Skies(self, given), Flights(self), Objects(self)
+        self._overlays = Overlays(self)
         super().__init__(
             projection=projection,
-            **self._chosen,
+            **given,
             exposure=exposure,
             autorotate=autorotate,
             markers=markers,
@@ -138,158 +160,194 @@ class Skybox(Layered):
             sky=sky,
         )
         if self.markers:
-            self._send_markers()  # Once the model is open, or they would all be in its first message.
+            send_markers(self)  # Once the model is open, or they would all be in its first message.
         if not sunlight:
             self.sunlight = False
+
+    def _build(self) -> None:
+        self._skies.start()
+        self._overlays.start()
+        self.observe(self._send_markers, "markers")
+        self.observe(self._limit_fov, "projection")
+
+    # The sky.
 
     def snapshot(self, size: tuple[int, int] | None = None) -> Image.Image:
         """The sky in view, without objects or a browser. Unless set, the width is 16/9 of the height."""
         size = size or (self.width or round(self.height * 16 / 9), self.height)
         return Image.fromarray(tonemap(self.sky.view(size=size, **self.get_state(LENS)), self.exposure))
 
-    def on_marker(self, callback: Callable[[Marker], object], remove: bool = False) -> None:
-        """Call `callback(marker)` when a marker or its label is clicked."""
-        self._register("marker", callback, remove)
+    @validate("sky")
+    def _open_sky(self, proposal: Any) -> Sky:
+        return self._skies.open(proposal.value)
 
-    def on_marker_moved(self, callback: Callable[[int, Marker], object], remove: bool = False) -> None:
-        """Call `callback(index, marker)` when a draggable marker is dropped. `markers` already has it."""
-        self._register("marker_moved", callback, remove)  # type: ignore[arg-type]
+    # The camera.
+
+    def look_at(self, yaw: float, pitch: float, fov: float | None = None, duration: float = 1.0) -> None:
+        """Ease the camera to a direction, the short way round, over `duration` seconds."""
+        goal = {"yaw": wrapped(finite("yaw", yaw)), "pitch": finite("pitch", pitch, -90, 90)}
+        if fov is not None:
+            goal["fov"] = finite("fov", fov, 1, MAX_FOV[self.projection])
+        if finite("duration", duration, 0) > 0:
+            self._flights.start("look_at", self.get_state(ANGLES), goal=goal, duration=float(duration))
+        else:
+            with self.hold_sync():
+                for name, value in goal.items():
+                    setattr(self, name, value)
+
+    def play(self, tour: Iterable[Stop | dict[str, Any] | tuple[Any, ...]], loop: bool = False) -> None:
+        """Play stops in the browser, each a `Stop` or its arguments. A button on the picture plays them again."""
+        self._skies.play(tour, loop)
+
+    def stop(self) -> None:
+        """Stop a `look_at` or a tour where it is."""
+        self._flights.stop({})
+
+    @validate("yaw", "roll")
+    def _wrap(self, proposal: Any) -> float:
+        return wrapped(proposal.value)
+
+    @validate("fov")
+    def _check_fov(self, proposal: Any) -> float:
+        if proposal.value > MAX_FOV[self.projection]:
+            limit = MAX_FOV[self.projection]
+            raise TraitError(f"fov must be at most {limit} in {self.projection} projection, not {proposal.value:g}.")
+        return proposal.value
+
+    def _limit_fov(self, change: Any) -> None:
+        self.fov = min(self.fov, MAX_FOV[self.projection])
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in POSE:
+            return super().__setattr__(name, value)
+        # A program steers. This is not an observer, because a value that is no change here may be one in the browser.
+        before = getattr(self, name)
+        super().__setattr__(name, value)
+        self._placed |= name == "position"
+        if self.comm is not None and getattr(self, name) == before:
+            self.send_state(name)
+        self._flights.overrule(name)
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        latest = self._flights.latest
+        super().set_state(sync_data)
+        is_dragged = not sync_data.get("_stamp", {}).get("automatic") and not set(POSE).isdisjoint(sync_data)
+        self._flights.latest = None if is_dragged else latest
+
+    @default("camera")
+    def _make_camera(self) -> Any:
+        camera = following_camera(self)
+        self.scene.add(self._show("camera", camera))
+        return camera
+
+    # Objects.
+
+    @property
+    def objects(self) -> tuple[Any, ...]:
+        """What has been added to the scene."""
+        return self._objects.added
+
+    def add(self, *objects: Any) -> Any:
+        """Put pythreejs objects and lights in the scene, with shadows on. An AnimationAction is played.
+
+        A file or a trimesh object is opened as a `Model`, which is returned; several are returned as a tuple.
+        What nbsky cannot draw raises a TypeError that names it, and nothing is added.
+        """
+        return self._objects.add(objects)
+
+    def remove(self, *objects: Any) -> None:
+        """Take objects out of the scene, or stop actions. They stay yours to reuse or close."""
+        self._objects.remove(objects)
+
+    @property
+    def sunlight(self) -> Any:
+        """The pythreejs light that follows the sky's sun. Assign True or False to switch it."""
+        return self._objects.sun()
+
+    @sunlight.setter
+    def sunlight(self, on: bool) -> None:
+        if not isinstance(on, bool | np.bool_):
+            raise TraitError(f"sunlight takes True or False, not {on!r}. Pass other lights to add().")
+        self._objects.sun().visible = bool(on)
+
+    @validate("ground")
+    def _check_ground(self, proposal: Any) -> bool | str:
+        ground = proposal.value
+        if ground is None or isinstance(ground, bool):
+            return bool(ground)
+        if color := hex_color(ground):
+            return color
+        raise TraitError(f"ground must be True, False or a colour, not {ground!r}. See also ground_height.")
+
+    @observe("_errors")
+    def _take_errors(self, change: Any) -> None:
+        self.set_trait("errors", list(map(CompileError.from_page, change.new)))
+
+    def _make_scene(self) -> Any:
+        scene = super()._make_scene()
+        scene.observe(self._light_new_objects, "children")
+        return scene
+
+    def _light_new_objects(self, change: Any) -> None:
+        self._objects.sun()
+        self._refresh_controls()
+
+    # Clicks, markers and layers.
 
     def on_click(self, callback: Callable[[SkyClick], object], remove: bool = False) -> None:
         """Call `callback(event)` for each click or tap, with its direction, and the object and point that it hit."""
         super().on_click(callback, remove)
-        self._allow_picking()
 
-    def _allow_picking(self) -> None:
-        if "click" in self._callbacks and self.objects:
-            self._need_overlays()
+    def on_marker(self, callback: Callable[[Marker], object], remove: bool = False) -> None:
+        """Call `callback(marker)` when a marker or its label is clicked."""
+        self._register("marker", callback, remove)
 
-    def _populated(self, change: Any) -> None:
-        super()._populated(change)
-        self._allow_picking()
+    def on_marker_moved(self, callback: Callable[[int | None, Marker], object], remove: bool = False) -> None:
+        """Call `callback(index, marker)` when a draggable marker is dropped. `markers` already has it.
 
-    def play(self, tour: Iterable[Stop | dict[str, Any] | tuple[Any, ...]], loop: bool = False) -> None:
-        """Play stops in the browser, each a `Stop` or its arguments. A button on the picture plays them again."""
-        stops = [
-            stop if isinstance(stop, Stop) else Stop(**stop) if isinstance(stop, dict) else Stop(*stop) for stop in tour
-        ]
-        if not stops:
-            raise ValueError("A tour needs at least one stop, such as [nbsky.Stop(yaw=90)].")
-        # Under the sky that was chosen last, not the one that an earlier tour has left. A loop comes back to it.
-        self.sky = self._home
-        skies = [self._home, stops[0].sky or self._home, *(stop.sky for stop in stops[1:])]
-        old = [slot for slot in self._holdings if isinstance(slot, tuple)]
-        home, *ids = (self._holdings.hold(("stop", object()), sky) for sky in skies)
-        self._aim_sun()
-        described = [{**vars(stop), "sky": sky} for stop, sky in zip(stops, ids, strict=True)]
-        self._tour = {"sky": home, "loop": bool(loop), "stops": described}
-        self._tour_start = {**self.get_state(POSE), "_sky": home}
-        self._fly("play", self._tour_start)
-        for slot in old:
-            self._holdings.hold(slot, None)
+        If a program has taken the marker out of `markers` meanwhile, it stays out, and the index is None.
+        """
+        self._register("marker_moved", callback, remove)  # type: ignore[arg-type]
 
-    @validate("sky")
-    def _open_sky(self, proposal: Any) -> Sky:
-        # None is also what an Upload offers until it has a file, and linking to that must not change the sky.
-        source = self.sky if proposal.value is None else proposal.value
-        sky = Sky.daylight() if source is None else Sky.open(source)
-        sky.preview()  # Whatever is wrong with it shows now, while the old sky is still in place.
-        if not self._is_touring:
-            self._home = sky
-            if self._journey and "_sky" in self._journey[0]:
-                self._journey = None
-        return sky
+    def _on_click(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        if "yaw" in content:  # There is no direction outside a fisheye's disc.
+            thing = self._description and self._description.thing_of(content.get("node"))
+            struck = (thing, tuple(content["point"]), content.get("part")) if thing is not None else ()
+            place = content["x"], content["y"], wrapped(content["yaw"]), content["pitch"]
+            self._callbacks["click"](SkyClick(*place, *struck))
+
+    def _on_marker(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        seen = Marker(*content["row"])
+        index = find_equal(self.markers, seen, content["index"])
+        self._callbacks["marker"](seen if index is None else self.markers[index])
+
+    def _on_marker_moved(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        seen = Marker(*content["row"])
+        index = find_dragged(self.markers, seen, content["index"])
+        moved = replace(seen if index is None else self.markers[index], yaw=content["yaw"], pitch=content["pitch"])
+        if index is not None:
+            self.markers = (*self.markers[:index], moved, *self.markers[index + 1 :])
+        if "marker_moved" in self._callbacks:
+            self._callbacks["marker_moved"](index, moved)
+
+    def _on_paint(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        self._overlays.paint(content)
+
+    def _on_wipe(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        self._overlays.wipe()
 
     @validate("markers")
     def _check_markers(self, proposal: Any) -> tuple[Marker, ...]:
-        markers = tuple(proposal.value) if isinstance(proposal.value, Iterable) else (None,)
-        if not all(isinstance(marker, Marker) for marker in markers):
-            raise TraitError("markers must be a list of nbsky.Marker(yaw, pitch, label).")
-        if len(markers) > MAX_MARKERS:
-            raise TraitError(f"A skybox shows at most {MAX_MARKERS:,} markers, not {len(markers):,}.")
-        return markers
+        return as_markers(proposal.value)
 
-    def _build(self) -> None:
-        super()._build()
-        self._send_sky()
-        self._send_seams()
-        self._chosen = {}
-        self.observe(self._send_sky, "sky")
-        self.observe(self._send_markers, "markers")
-        self.observe(self._follow_tour, "_sky")
+    def _send_markers(self, change: Any) -> None:
+        send_markers(self)
 
-    def _send_sky(self, change: Any = None) -> None:
-        span = None if self.sky.span == FULL_SPAN else list(self.sky.span)
-        if span and span != self._span and not self._is_touring and self.projection == "perspective":
-            self._face_picture(self.sky.span)
-        self._span = span
-        self._sky = str(self._holdings.hold("sky", self.sky))
-        self._aim_sun()
+    @validate("layers")
+    def _check_layers(self, proposal: Any) -> tuple[Any, ...]:
+        return as_layers(proposal.value)
 
-    def _face_picture(self, span: Span) -> None:
-        """Look at the middle of a partial sky, with the widest view that it fills."""
-        left, right, top, bottom = span
-        aspect = self.width / self.height if self.width else _WIDEST
-        yaw = self.yaw if right - left >= 360 else (left + right) / 2
-        is_within = bottom <= self.pitch - self.fov / 2 and self.pitch + self.fov / 2 <= top
-        pitch = self.pitch if is_within else (top + bottom) / 2
-        x, y = np.mgrid[0:1:3j, 0:1:3j]
-
-        def fills(fov: float) -> bool:
-            return not distance(span, screen_direction(x, y, aspect, yaw, pitch, self.roll, fov, "perspective")).any()
-
-        fov = next(filter(fills, np.arange(self.fov, 1, -1)), 1)
-        for name, value in {"yaw": yaw, "pitch": pitch, "fov": fov}.items():
-            if name not in self._chosen:
-                setattr(self, name, value)
-
-    def _follow_tour(self, change: Any) -> None:
-        if self._sky != self._holdings["sky"].id:
-            self._is_touring = True
-            try:
-                self.sky = next((each.source for each in self._holdings.values() if each.id == self._sky), self.sky)
-                self._send_sky()
-            finally:
-                self._is_touring = False
-
-    def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
-        return (self._tour_start, [Command("play")]) if self._tour else super()._fresh_copy()
-
-    def _send_markers(self, change: Any = None) -> None:
-        if any(marker.draggable for marker in self.markers):
-            self._need_overlays()
-        before, parts = self._markers, math.ceil(len(self.markers) / MARKERS_A_MESSAGE)
-        for part in range(max(parts, before["parts"])):
-            rows = list(map(astuple, self.markers[part * MARKERS_A_MESSAGE :][:MARKERS_A_MESSAGE])) or None
-            if rows != self._records.get(f"_markers{part}"):
-                self._publish({f"_markers{part}": rows})
-        # A drag keeps the edition, so that the next drag counts even if it was made before this one was heard.
-        edition = before["edition"] + (self.markers != self._dragged)
-        self._markers = {"edition": edition, "parts": parts, "revision": before["revision"] + 1}
-
-    def _on_marker(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        if content["edition"] == self._markers["edition"]:
-            self._callbacks["marker"](self.markers[content["index"]])
-
-    def _on_marker_moved(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        if content["edition"] != self._markers["edition"]:
-            return
-        markers, index = list(self.markers), content["index"]
-        markers[index] = replace(markers[index], yaw=content["yaw"], pitch=content["pitch"])
-        self._dragged = self.markers = tuple(markers)
-        self._dragged = None
-        if "marker_moved" in self._callbacks:
-            self._callbacks["marker_moved"](index, markers[index])
-
-    def _on_hit(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        self._hit = content
-
-    def _click_event(self, x: float, y: float, lens: dict[str, Any]) -> SkyClick | None:
-        hit, self._hit = self._hit or {}, None
-        thing = self._description and self._description.thing_of(hit.get("node"))
-        struck = (thing, tuple(hit["point"]), hit.get("part")) if thing is not None else ()
-        yaw, pitch = angles(screen_direction(x, y, **lens))
-        return None if np.isnan(yaw) else SkyClick(x, y, wrapped(float(yaw)), float(pitch), *struck)
+    # What PictureWidget asks of each widget.
 
     def _controls(self) -> list[Control]:
         camera = [
@@ -303,8 +361,31 @@ class Skybox(Layered):
         ]
         return camera + [Control(name) for name in ("navigation", "shadows", "reflections") if self.objects]
 
-    def _sight(self) -> Sight:
-        return super()._sight()._replace(**self.get_state(LENS))
+    def _viewport(self) -> Viewport:
+        return super()._viewport()._replace(**self.get_state(LENS))
 
     def _still(self) -> Image.Image:
         return still.of_sky(self.sky, self.exposure, **self.get_state(LENS))
+
+    @property
+    def _buffers(self) -> tuple[str, ...]:
+        return ("trail",) if any(layer.reveal for layer in self.layers) else ()
+
+    def _pinned(self) -> dict[str, Any]:
+        lagging = (*POSE, "_sky") if self._flights.may_be_flying else ()
+        return {name: value for name, value in super()._pinned().items() if name not in lagging}
+
+    def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
+        start, commands = (self._skies.tour_start, [Command("play")]) if self._tour else super()._fresh_copy()
+        # The switch for the guides must work on a page with no kernel to ask.
+        return start | ({"_seams": self._overlays.seams()} if self.controls else {}), commands
+
+    def _replayed(self) -> tuple[dict[str, Any], list[Command]]:
+        return self._flights.latest or ({}, [])
+
+    def _models(self) -> Iterable[Widget]:
+        return [*super()._models(), *self._overlays.blobs.values()]
+
+    def _release(self) -> None:
+        self._overlays.close()
+        super()._release()

@@ -5,7 +5,7 @@ from typing import Any
 
 from nbsky.sky import Sky
 from nbsky.widgets.base.traits import finite
-from nbsky.widgets.skybox.viewpoint import wrapped
+from nbsky.widgets.skybox.camera import wrapped
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 // Small line graphs, on a 2D canvas.
 
-import { update } from "../../ui/dom";
+import { update } from "../../platform/dom";
 
 /** A scalar's colour, and those of x, y, z and w. */
 export const colorsFor = (count: number, plain: string) =>

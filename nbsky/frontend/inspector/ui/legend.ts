@@ -1,6 +1,6 @@
 // What the colours mean. Its ends can be typed over, which pins the range.
 
-import { div, element, iconButton, span, update } from "../../ui/dom";
+import { div, element, iconButton, span, update } from "../../platform/dom";
 import type { Inspector } from "../inspector";
 import { gradientOf, mapOf } from "../scale";
 

@@ -1,7 +1,7 @@
 // In an editor: choosing what to inspect, the mark on it, and a pinned pixel's values beside their lines.
 
 import { clean } from "../../glsl/text";
-import { element, span } from "../../ui/dom";
+import { element, span } from "../../platform/dom";
 import type { Editor } from "../../ui/editor";
 import { choose, offsetOf, positionOf } from "../code/choosing";
 import { shapeOf } from "../code/types";

@@ -1,8 +1,8 @@
 // Over the picture: the value under the pointer, a graph along its row, and the pinned pixel.
 
 import type { View } from "../../runtime/view";
-import { div, element, update } from "../../ui/dom";
-import { clamp } from "../../ui/numbers";
+import { div, element, update } from "../../platform/dom";
+import { clamp } from "../../platform/numbers";
 import { NEVER } from "../code/rewriting";
 import type { Inspector } from "../inspector";
 import { type Painter, pixelAt } from "../painter";

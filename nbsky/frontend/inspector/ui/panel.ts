@@ -2,7 +2,7 @@
 
 import { stageLabel } from "../../glsl/errors";
 import { Choices } from "../../ui/controls";
-import { button, div, element, span, update } from "../../ui/dom";
+import { button, div, element, span, update } from "../../platform/dom";
 import { shapeOf } from "../code/types";
 import type { Inspector } from "../inspector";
 import { pixelAt } from "../painter";

@@ -4,7 +4,7 @@ import { isolateHistory } from "@codemirror/commands";
 import { Annotation, type EditorState, StateField, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, MatchDecorator, showTooltip, type Tooltip } from "@codemirror/view";
 import { ViewPlugin, type ViewUpdate, WidgetType } from "@codemirror/view";
-import { div, element } from "../dom";
+import { div, element } from "../../platform/dom";
 import { inComment } from "./language";
 import { COLOR, hexOf, nudged, numberAt, recolored } from "./literals";
 

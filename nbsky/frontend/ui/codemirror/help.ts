@@ -3,7 +3,7 @@
 import { autocompletion, type Completion, type CompletionContext } from "@codemirror/autocomplete";
 import { hoverTooltip } from "@codemirror/view";
 import { withoutComments } from "../../glsl/text";
-import { div, element } from "../dom";
+import { div, element } from "../../platform/dom";
 import { inComment, KEYWORDS } from "./language";
 import { REFERENCE } from "./reference";
 

@@ -1,7 +1,7 @@
 // What is around an exercise's pictures: the prompt, the result, the editor, and help. It is in the editor's bundle.
 
 import type { View } from "../../runtime/view";
-import { button, div, element, span } from "../../ui/dom";
+import { button, div, element, span } from "../../platform/dom";
 import { Editor } from "../../ui/editor";
 import type { Exercise } from "./exercise";
 import { exerciseBar } from "./files";

@@ -3,15 +3,17 @@
 import type { ShaderError } from "../../glsl/errors";
 import type { InspectedTraits } from "../../inspector/subject";
 import { type Code, programOf } from "../../pipeline/pipeline";
-import { Listeners } from "../../runtime/listeners";
+import { Listeners } from "../../platform/listeners";
 import type { PainterContext } from "../../runtime/painter";
-import { firstOf } from "../../runtime/signals";
+import { firstOf } from "../../platform/signals";
 import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
-import { div } from "../../ui/dom";
-import { type Bundle, loadWorkbench } from "../../ui/editor";
+import { div } from "../../platform/dom";
+import { type Bundle, loadBundle } from "../../platform/bundles";
+import type * as Workbench from "../workbench";
 import { addStyles } from "../../ui/styles";
 import type { Origin } from "../../work/work";
+import type { PictureTraits } from "../base/picture-widget";
 import { Inspection } from "../inspection";
 import { type MeshTraits, meshView, orbit } from "../orbit";
 import { Panes } from "../panes";
@@ -24,7 +26,7 @@ import { failed, type Verdict } from "./score";
 type Words = "name" | "prompt" | "starter" | "solution" | "source" | "_uniforms";
 
 /** See teaching/exercise.py. */
-export interface ExerciseTraits extends InspectedTraits, MeshTraits, Record<Words, string> {
+export interface ExerciseTraits extends PictureTraits, InspectedTraits, MeshTraits, Record<Words, string> {
   hints: string[];
   _origin: Origin;
   _edited: number | null;
@@ -183,7 +185,7 @@ export class Exercise extends Panes<ExerciseTraits> {
 
     const [brief, rest] = [div(""), div("nbsky-answer", messages)];
     view.root.classList.add("nbsky-exercise");
-    void loadWorkbench(this.host, this.state.values._editor).then(({ AnswerForm, styles }) => {
+    void loadBundle<typeof Workbench>(this.host, this.state.values._editor).then(({ AnswerForm, styles }) => {
       addStyles(view.root, styles);
       if (!view.signal.aborted) new AnswerForm(this, view).fill(brief, rest, messages);
     });

@@ -1,6 +1,6 @@
 // The bar under an exercise's editor: opening an answer, saving one, and handing in. It is in the editor's bundle.
 
-import { button, div } from "../../ui/dom";
+import { button, div } from "../../platform/dom";
 import type { Editor } from "../../ui/editor";
 import { textOf, workBar } from "../../work/bar";
 import { type Answer, handInForm, MAX_FILE, readAnswers, rememberStudent } from "../../work/handin";

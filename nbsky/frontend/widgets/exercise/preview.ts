@@ -4,7 +4,8 @@
 import type { WebGLRenderTarget } from "three";
 import { type Rect, sameSize, type Size, type Surface } from "../../gpu/gpu";
 import type { Painter as Inspected } from "../../inspector/painter";
-import { clockAt, STEP } from "../../pipeline/inputs";
+import { clockAt } from "../../pipeline/inputs";
+import { STEP } from "../../platform/numbers";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import type { View } from "../../runtime/view";
 import { Comparison } from "./comparison";

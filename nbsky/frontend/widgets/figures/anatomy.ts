@@ -6,12 +6,12 @@ import type { Rect, Surface } from "../../gpu/gpu";
 import { copyOf, Pass, rawMaterial } from "../../gpu/pass";
 import { createCube, createMultisampled, createTarget, resized } from "../../gpu/targets";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
-import type { PictureTraits } from "../../runtime/picture-widget";
+import type { PictureTraits } from "../base/picture-widget";
 import type { View } from "../../runtime/view";
 import boxFragment from "../../shaders/teaching/box.frag.glsl";
 import boxVertex from "../../shaders/teaching/box.vert.glsl";
 import faceFragment from "../../shaders/teaching/face.frag.glsl";
-import { direction } from "../skybox/lens";
+import { direction } from "../../scene/lens";
 import { Figure, type Steering } from "./figure";
 import { aim, AMBER, BACKDROP, createSolid, disposeOfScene, orbiting, Outline, sightOf, type Solid } from "./solids";
 

@@ -1,15 +1,15 @@
 // A figure of the course: panes to drag in, and live numbers under them.
 
 import type { Matrix4 } from "three";
-import { Listeners } from "../../runtime/listeners";
-import type { PictureTraits } from "../../runtime/picture-widget";
+import { Listeners } from "../../platform/listeners";
+import type { PictureTraits } from "../base/picture-widget";
 import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
-import { div, element } from "../../ui/dom";
-import { clamp } from "../../ui/numbers";
+import { div, element } from "../../platform/dom";
+import { clamp } from "../../platform/numbers";
 import { Panes } from "../panes";
 import { TURN_KEYS } from "../skybox/input";
-import { wrap } from "../skybox/lens";
+import { wrap } from "../../scene/lens";
 
 /** Degrees for a drag of the picture's whole height, and for one press of an arrow key. */
 const DRAG = 90;

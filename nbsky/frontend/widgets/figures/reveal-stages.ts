@@ -6,7 +6,7 @@ import { copyOf, Pass } from "../../gpu/pass";
 import { createTarget, PingPong, resized } from "../../gpu/targets";
 import type { Command } from "../../runtime/commands";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
-import type { PictureTraits } from "../../runtime/picture-widget";
+import type { PictureTraits } from "../base/picture-widget";
 import type { View } from "../../runtime/view";
 import backdropFragment from "../../shaders/teaching/backdrop.frag.glsl";
 import greyFragment from "../../shaders/teaching/grey.frag.glsl";

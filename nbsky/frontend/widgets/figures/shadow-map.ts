@@ -5,12 +5,12 @@ import type { Size, Surface } from "../../gpu/gpu";
 import { copyOf, Pass, rawMaterial } from "../../gpu/pass";
 import { createMultisampled, createTarget, resized } from "../../gpu/targets";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
-import type { PictureTraits } from "../../runtime/picture-widget";
+import type { PictureTraits } from "../base/picture-widget";
 import type { View } from "../../runtime/view";
 import depthFragment from "../../shaders/teaching/depth.frag.glsl";
 import greyFragment from "../../shaders/teaching/grey.frag.glsl";
 import solidVertex from "../../shaders/teaching/solid.vert.glsl";
-import { direction } from "../skybox/lens";
+import { direction } from "../../scene/lens";
 import { Figure, type Steering } from "./figure";
 import { aim, AMBER, BACKDROP, createSolid, disposeOfScene, orbiting, Outline, sightOf, type Solid } from "./solids";
 

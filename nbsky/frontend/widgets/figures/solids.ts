@@ -8,7 +8,7 @@ import type { Size } from "../../gpu/gpu";
 import { type Defines, rawMaterial } from "../../gpu/pass";
 import fragment from "../../shaders/teaching/solid.frag.glsl";
 import vertex from "../../shaders/teaching/solid.vert.glsl";
-import { direction, orientation } from "../skybox/lens";
+import { direction, orientation } from "../../scene/lens";
 
 export const BACKDROP = [0.09, 0.1, 0.13, 1];
 export const AMBER = [1, 0.76, 0.2];

@@ -1,6 +1,6 @@
 // The row under a reveal canvas: pause, step and clear.
 
-import { div, iconButton, setIcon, TRANSPORT } from "../../ui/dom";
+import { div, iconButton, setIcon, TRANSPORT } from "../../platform/dom";
 import type { Reveal } from "./reveal";
 
 export function revealBar({ state, frames }: Reveal, signal: AbortSignal) {

@@ -1,7 +1,8 @@
 import type { WebGLRenderTarget } from "three";
 import type { Gpu, Rect, Size } from "../../gpu/gpu";
 import { createTarget, resized } from "../../gpu/targets";
-import { clockAt, type Inputs, STEP } from "../../pipeline/inputs";
+import { clockAt, type Inputs } from "../../pipeline/inputs";
+import { STEP } from "../../platform/numbers";
 import { Pipeline } from "../../pipeline/pipeline";
 
 /** The shader under a reveal. It is drawn into a texture, so its names cannot clash with nbsky's. */

@@ -3,7 +3,7 @@
 import { Program } from "../../glsl/program";
 import type { Code } from "../../pipeline/pipeline";
 import type { PainterContext } from "../../runtime/painter";
-import { type PictureTraits, PictureWidget } from "../../runtime/picture-widget";
+import { type PictureTraits, PictureWidget } from "../base/picture-widget";
 import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
 import { Uniforms } from "../shader/uniforms";

@@ -3,7 +3,7 @@
 import type { Gpu, Size } from "../../gpu/gpu";
 import { copyOf, type Pass } from "../../gpu/pass";
 import { PingPong } from "../../gpu/targets";
-import { clamp } from "../../ui/numbers";
+import { clamp } from "../../platform/numbers";
 
 /** The length of `segments` in trail.frag.glsl. */
 export const SEGMENTS_A_PASS = 32;

@@ -2,8 +2,8 @@
 
 import { stageLabel } from "../../glsl/errors";
 import { Choices, setRange } from "../../ui/controls";
-import { div, element, iconButton, setIcon, span, TRANSPORT, update } from "../../ui/dom";
-import { clamp } from "../../ui/numbers";
+import { div, element, iconButton, setIcon, span, TRANSPORT, update } from "../../platform/dom";
+import { clamp } from "../../platform/numbers";
 import { parseShow, showOf } from "./pair";
 import type { Shader } from "./shader";
 

@@ -1,6 +1,8 @@
 import { Choices } from "../../ui/controls";
-import { div } from "../../ui/dom";
-import { Editor, loadWorkbench } from "../../ui/editor";
+import { div } from "../../platform/dom";
+import { loadBundle } from "../../platform/bundles";
+import { Editor } from "../../ui/editor";
+import type * as Workbench from "../workbench";
 import { addStyles } from "../../ui/styles";
 import type { Shader } from "./shader";
 
@@ -74,7 +76,7 @@ export class CodePane {
     const { host, state, work } = this.shader;
     if (this.#hasBar || !state.values._editor) return;
     this.#hasBar = true;
-    const { shaderBar, styles } = await loadWorkbench(host, state.values._editor);
+    const { shaderBar, styles } = await loadBundle<typeof Workbench>(host, state.values._editor);
     addStyles(this.element, styles);
     this.element.append(shaderBar(work, () => [this.#current, this.#editors.get(this.#current)!], this.signal));
   }

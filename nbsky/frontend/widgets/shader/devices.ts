@@ -4,7 +4,7 @@ import { KEYBOARD } from "../../pipeline/channels";
 import { HOVER_UNIFORMS } from "../../pipeline/inputs";
 import type { Pipeline } from "../../pipeline/pipeline";
 import type { View } from "../../runtime/view";
-import { clamp } from "../../ui/numbers";
+import { clamp } from "../../platform/numbers";
 import type { Shader } from "./shader";
 
 /** Where each row of the keyboard texture starts. */

@@ -3,7 +3,8 @@
 
 import type { Texts } from "../../glsl/program";
 import { type Origin, same, Work } from "../../work/work";
-import { codeOf, type Shader } from "./shader";
+import { codeOf } from "./code";
+import type { Shader } from "./shader";
 
 /** A %%shader's has the cell's code as it was run, and the number of that code's first line in the cell. */
 export type ShaderOrigin = Origin & { body?: string; first_line?: number };

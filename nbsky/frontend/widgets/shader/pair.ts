@@ -4,7 +4,7 @@ import type { Surface } from "../../gpu/gpu";
 import { copyOf } from "../../gpu/pass";
 import type { Buffer } from "../../pipeline/buffer";
 import type { View } from "../../runtime/view";
-import { div, element, span, update } from "../../ui/dom";
+import { div, element, span, update } from "../../platform/dom";
 import type { Shader } from "./shader";
 
 const PAIR = " pair";

@@ -5,7 +5,8 @@ import { sameSize, type Surface } from "../../gpu/gpu";
 import { copyOf } from "../../gpu/pass";
 import { createTarget, resized } from "../../gpu/targets";
 import type { Painter as Inspected } from "../../inspector/painter";
-import { type Clock, clockAt, STEP } from "../../pipeline/inputs";
+import { type Clock, clockAt } from "../../pipeline/inputs";
+import { STEP } from "../../platform/numbers";
 import { Pipeline } from "../../pipeline/pipeline";
 import { replayTo } from "../../pipeline/replaying";
 import type { Command } from "../../runtime/commands";
@@ -13,7 +14,8 @@ import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import { SceneRenderer } from "../../scene/renderer";
 import { meshView } from "../orbit";
 import { drawPair, parseShow } from "./pair";
-import { codeOf, type Shader, type ShaderTraits } from "./shader";
+import { codeOf } from "./code";
+import type { Shader, ShaderTraits } from "./shader";
 
 /** How much of iFrameRate comes from the latest frame. */
 const RATE_WEIGHT = 0.1;

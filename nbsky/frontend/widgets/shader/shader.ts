@@ -4,17 +4,18 @@ import { type ShaderError, stageLabel } from "../../glsl/errors";
 import type { Program, Texts } from "../../glsl/program";
 import type { InspectedTraits } from "../../inspector/subject";
 import { type Code, programOf } from "../../pipeline/pipeline";
-import { Listeners } from "../../runtime/listeners";
+import { Listeners } from "../../platform/listeners";
 import type { PainterContext } from "../../runtime/painter";
-import { PictureWidget } from "../../runtime/picture-widget";
+import { type PictureTraits, PictureWidget } from "../base/picture-widget";
 import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
-import { div } from "../../ui/dom";
-import type { Bundle } from "../../ui/editor";
+import { div } from "../../platform/dom";
+import type { Bundle } from "../../platform/bundles";
 import type { Work } from "../../work/work";
 import { Inspection } from "../inspection";
 import { type MeshTraits, orbit } from "../orbit";
 import { Bar } from "./bar";
+import { codeOf } from "./code";
 import { CodePane } from "./code-pane";
 import { Devices } from "./devices";
 import { type ShaderOrigin, shaderWork } from "./edits";
@@ -24,7 +25,7 @@ import { Probe } from "./probe";
 import { Uniforms } from "./uniforms";
 
 /** See widgets/shader/shader.py. */
-export interface ShaderTraits extends InspectedTraits, MeshTraits {
+export interface ShaderTraits extends PictureTraits, InspectedTraits, MeshTraits {
   source: string;
   common: string;
   vertex: string;
@@ -45,17 +46,6 @@ export interface ShaderTraits extends InspectedTraits, MeshTraits {
 }
 
 const CODE = ["source", "common", "vertex", "_primitive", "_buffer_sources", "_channels", "_includes"];
-
-export const codeOf = (traits: ShaderTraits): Code => ({
-  texts: {
-    ...(traits._primitive && { vertex: traits.vertex }),
-    image: traits.source,
-    common: traits.common,
-    ...traits._buffer_sources,
-  },
-  includes: traits._includes,
-  channels: traits._channels,
-});
 
 export class Shader extends PictureWidget<ShaderTraits> {
   readonly label = "Shader";

@@ -2,7 +2,7 @@
 
 import { Color, LinearSRGBColorSpace } from "three";
 import { hexComponents, type Uniform, type UniformValue } from "../../glsl/uniforms";
-import type { Model } from "../../runtime/host";
+import type { Model } from "../../platform/host";
 import { State } from "../../runtime/state";
 import type { Control } from "../../ui/controls";
 

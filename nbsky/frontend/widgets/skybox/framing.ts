@@ -2,7 +2,7 @@
 
 import { type Object3D, Vector3 } from "three";
 import { boxOf, cornersOf, type Extent, measure, standing } from "../../scene/extent";
-import { Lens, orientation, RADIAN } from "./lens";
+import { Lens, orientation, RADIAN } from "../../scene/lens";
 import type { Skybox } from "./skybox";
 
 /** The share of the picture that objects fill when the camera steps back from them. */

@@ -1,7 +1,7 @@
 // Pointers, wheel and keys to camera moves.
 
 import type { View } from "../../runtime/view";
-import { Lens, RADIAN } from "./lens";
+import { Lens, RADIAN } from "../../scene/lens";
 import type { Skybox } from "./skybox";
 
 /** Milliseconds of a drag's end that set its speed. A pointer that has rested this long is not flung. */

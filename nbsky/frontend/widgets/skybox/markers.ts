@@ -10,13 +10,13 @@ import {
 } from "three";
 import type { Gpu, Size, Surface } from "../../gpu/gpu";
 import { Pass } from "../../gpu/pass";
-import type { Model } from "../../runtime/host";
+import type { Model } from "../../platform/host";
 import type { View } from "../../runtime/view";
 import fragment from "../../shaders/marker.frag.glsl";
 import vertex from "../../shaders/marker.vert.glsl";
-import { div } from "../../ui/dom";
+import { div } from "../../platform/dom";
 import { LABEL } from "../../ui/lettering";
-import { direction, type Lens } from "./lens";
+import { direction, type Lens } from "../../scene/lens";
 
 /** In CSS pixels. */
 const DOT = 20;
@@ -25,6 +25,8 @@ const MAX_LABELS = 40;
 
 export interface Marker {
   index: number;
+  /** As Python sent it, by which Python knows it again however the list has changed. */
+  row: Row;
   label: string;
   direction: Vector3;
   color: string;
@@ -60,6 +62,7 @@ export function readMarkers(model: Model, parts: number): Marker[] {
   const rows = Array.from({ length: parts }, (_, part) => (model.get(`_markers${part}`) ?? []) as Row[]).flat();
   return rows.map(([yaw, pitch, label, color, draggable], index) => ({
     index,
+    row: [yaw, pitch, label, color, draggable],
     label,
     color,
     draggable,

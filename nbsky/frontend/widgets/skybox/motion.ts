@@ -1,7 +1,7 @@
 // Everything that moves a skybox's camera.
 
 import type { Cause } from "../../runtime/state";
-import { MAX_FOV } from "./lens";
+import { MAX_FOV } from "../../scene/lens";
 import { backedAway, between, ease, facing, limited, overhang, type Pose, walked, zoomed } from "./poses";
 import type { Skybox } from "./skybox";
 

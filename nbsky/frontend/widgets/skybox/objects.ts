@@ -10,7 +10,7 @@ import { Ground } from "../../scene/ground";
 import { Lighting } from "../../scene/lighting";
 import { SceneRenderer } from "../../scene/renderer";
 import { castsShadows, fitShadows } from "../../scene/shadows";
-import { direction, MAX_FOV, orientation } from "./lens";
+import { direction, MAX_FOV, orientation } from "../../scene/lens";
 import type { Skybox, SkyboxTraits } from "./skybox";
 
 const MAX_CUBE_SIDE = 1536;

@@ -10,8 +10,11 @@ import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import type { View } from "../../runtime/view";
 import fragment from "../../shaders/sky.frag.glsl";
 import vertex from "../../shaders/sky.vert.glsl";
-import { CUBE_BYTES, detailOf, isShrunk, SIDE_PER_ROW, SKY_BYTES } from "./detail";
-import { Lens } from "./lens";
+import { CUBE_BYTES, SIDE_PER_ROW } from "../../assets/levels";
+import { detailOf, isShrunk, SKY_BYTES } from "./detail";
+import { OverlayPainter } from "./layers/painter";
+import { Prefetch } from "./prefetch";
+import { Lens } from "../../scene/lens";
 import { Dots } from "./markers";
 import type { Goal } from "./motion";
 import { Objects } from "./objects";
@@ -26,7 +29,8 @@ type SkyCommand = Command<SkyboxTraits> & { goal?: Goal; duration?: number; pose
 
 export class SkyboxPainter implements Painter<SkyboxTraits> {
   /** What goes over the sky, and under the objects. */
-  overlay?: { passes(traits: SkyboxTraits, lens: Lens, sky: string, size: Size): Pass[] };
+  #overlay: OverlayPainter;
+  #prefetch = new Prefetch();
   #dots = new Dots();
   #objects?: Objects;
   #skies = new Map<string, SkyAsset>();
@@ -39,9 +43,16 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
   constructor(
     readonly context: PainterContext,
     readonly skybox: Skybox,
-  ) {}
+  ) {
+    this.#overlay = new OverlayPainter(context, skybox.overlays);
+  }
 
-  prepare({ traits, size, capture }: SkyFrame) {
+  prepare(frame: SkyFrame) {
+    const hasSkies = this.#prepareSkies(frame);
+    return this.#overlay.prepare(frame) && hasSkies;
+  }
+
+  #prepareSkies({ traits, size, capture }: SkyFrame) {
     const { skybox } = this;
     const skyAt = (id: string, at: Size, isCapture: boolean) => {
       const sky = this.context.assets.sky(id, SIDE_PER_ROW * at.height, CUBE_BYTES / this.#sharers);
@@ -99,6 +110,15 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
     }
   }
 
+  advance(frame: SkyFrame, seconds: number) {
+    return this.#overlay.advance(frame, seconds);
+  }
+
+  capture(frame: SkyFrame, target: WebGLRenderTarget) {
+    if (frame.capture!.buffer) this.#overlay.drawTrails(target);
+    else this.draw(frame, target);
+  }
+
   draw({ traits: pinned }: SkyFrame, surface: Surface, view?: View) {
     const { gpu } = this.context;
     const { tour, markers, parts, state } = this.skybox;
@@ -117,6 +137,7 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
     }
     const dots = this.#dots.draw(gpu, surface, markers, lens, surface.height / (view?.size.height || traits.height));
     parts.get(view!)?.labels.show(dots);
+    view?.element.classList.toggle("nbsky-waiting", this.#skies.get(this.#shown!)!.tiles.isLate);
   }
 
   #drawUnder(id: string, traits: SkyboxTraits, lens: Lens, surface: Surface, isCapture: boolean) {
@@ -131,20 +152,21 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
     const SHRUNK = isShrunk(sky, sky.level, lens, surface);
     const tone = { EXPOSED: !hdr && traits.exposure !== 0, HDR: hdr };
     const cubePass = () => lookUp(sky.cube!.texture, { ...tone, SHRUNK });
-    const { patches, hidesCube } = this.#detail(sky, traits, surface, isCapture);
+    const { patches, hidesCube, side } = this.#detail(sky, traits, surface, isCapture);
+    if (!isCapture && id === this.#shown) this.#prefetch.follow(sky, side, lens.ray(0, 0));
     const drawSky = (on = surface) => {
       const drawCube = () => hidesCube || cubePass().draw(on);
       if (SHRUNK) drawCube();
       else gpu.withoutMipmaps(drawCube);
-      for (const { uniforms, scissor } of patches) {
+      for (const { uniforms, scissor, soft } of patches) {
         const isFading = uniforms.opacity < 1;
-        lookUp(null, { ...tone, TILE: true }, isFading)
-          .set(uniforms)
+        lookUp(null, { ...tone, TILE: true, SOFT: Boolean(soft) }, isFading || Boolean(soft))
+          .set({ ...uniforms, ...soft })
           .draw(on, { scissor });
         if (isFading) this.skybox.frames.redraw();
       }
     };
-    const over = this.overlay?.passes(traits, lens, id, surface) ?? [];
+    const over = this.#overlay.passes(traits, lens, id, surface);
     const drawBehind = () => {
       drawSky();
       for (const pass of over) pass.draw(surface);
@@ -167,6 +189,8 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
   }
 
   dispose() {
+    this.#prefetch.stop();
+    this.#overlay.dispose();
     this.#dots.dispose();
     this.#objects?.dispose();
     this.#fading?.dispose();

@@ -1,8 +1,8 @@
 // Where a camera goes when it turns, zooms, walks or flies, and where it may not go. Pure geometry.
 
 import { Vector3 } from "three";
-import { clamp } from "../../ui/numbers";
-import { type Angles, anglesOf, Lens, MAX_FOV, orientation, type Projection, RADIAN, wrap } from "./lens";
+import { clamp } from "../../platform/numbers";
+import { type Angles, anglesOf, Lens, MAX_FOV, orientation, type Projection, RADIAN, wrap } from "../../scene/lens";
 
 export interface Pose extends Angles {
   position: number[];

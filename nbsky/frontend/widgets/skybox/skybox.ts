@@ -3,22 +3,22 @@
 import { Vector3 } from "three";
 import type { ShaderError } from "../../glsl/errors";
 import type { Size } from "../../gpu/gpu";
-import type { OverlayTraits } from "../../layers/description";
-import type { Overlays } from "../../layers/overlays";
-import { loadAddOn } from "../../runtime/add-ons";
+import type { OverlayTraits } from "./layers/description";
+import { dragMarkers, hitOf } from "./picking";
+import { directionAt, lensOf } from "./layers/place";
+import { Overlays } from "./layers/overlays";
 import type { PainterContext } from "../../runtime/painter";
-import { type PictureTraits, PictureWidget } from "../../runtime/picture-widget";
+import { type PictureTraits, PictureWidget } from "../base/picture-widget";
 import type { View } from "../../runtime/view";
 import { Given } from "../../scene/given";
 import type { Panel } from "../../ui/controls";
-import type { Bundle } from "../../ui/editor";
-import { openWidget } from "../open";
+import { openOnce } from "../base/opened";
 import { Framing } from "./framing";
 import { Input } from "./input";
-import { anglesOf, Lens, MAX_FOV, type Projection, wrap } from "./lens";
+import { anglesOf, Lens, MAX_FOV, type Projection, wrap } from "../../scene/lens";
 import { inView, Labels, type Marker, placeLabels, readMarkers, spotsOf } from "./markers";
 import { Motion } from "./motion";
-import { OverlaidPainter } from "./overlaid";
+import { SkyboxPainter } from "./painter";
 import type { Pose } from "./poses";
 import { type Stop, Tour } from "./tour";
 import { Windows } from "./windows";
@@ -40,8 +40,7 @@ export interface SkyboxTraits extends PictureTraits, Pose, OverlayTraits {
   _placed: boolean;
   _clipping: (number | null)[];
   _peers: string[];
-  _overlays: Bundle | null;
-  _markers: { edition: number; parts: number };
+  _markers: { parts: number };
   /** With the sky that it opens under. */
   _tour: { sky: string; loop: boolean; stops: Stop[] } | null;
 }
@@ -65,7 +64,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
   markers: Marker[] = [];
   /** Those of a tour's skies that need no more waiting for. The painter keeps it up to date. */
   readySkies = new Set<string>();
-  overlays?: Overlays;
+  readonly overlays: Overlays = new Overlays(this);
 
   async start() {
     const { state } = this;
@@ -75,23 +74,17 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
     await this.scene.update();
   }
 
-  /** Start the bundle of layers, guides and picking. */
-  async loadOverlays() {
-    const module = await loadAddOn<{ Overlays: typeof Overlays }>(this.host, this.state.values._overlays!);
-    if (this.overlays) return;
-    this.overlays = new module.Overlays(this);
-    for (const view of this.views) this.overlays.attach(view);
-  }
-
   async #findPeers(ids: string[]) {
     // A peer may be closed, or left out of an exported page.
-    const found = await Promise.all(ids.map((id) => openWidget(this.host, id).catch(() => undefined)));
+    const open = (id: string) => openOnce(this.host, id, (model) => new Skybox(this.host, model));
+    const found = await Promise.all(ids.map((id) => open(id).catch(() => undefined)));
     if (ids === this.state.values._peers) this.windows.peers = found.filter((peer) => peer instanceof Skybox);
   }
 
   /** Python can draw a bare sky for itself. */
   get needsDrawing() {
-    return this.markers.length > 0 || Boolean(this.model.get("_scene") ?? this.state.values._overlays);
+    const { _layers: layers, guides } = this.state.values;
+    return this.markers.length > 0 || layers.length > 0 || guides || Boolean(this.model.get("_scene"));
   }
 
   lettering(size: Size) {
@@ -100,7 +93,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
   }
 
   createPainter(context: PainterContext) {
-    return new OverlaidPainter(context, this);
+    return new SkyboxPainter(context, this);
   }
 
   tick(seconds: number) {
@@ -113,15 +106,24 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
   }
 
   protected arrange(view: View, messages: HTMLElement, panel: Panel) {
-    const send = ({ index }: Marker) =>
-      this.model.send({ type: "marker", edition: this.state.values._markers.edition, index });
+    const send = ({ index, row }: Marker) => this.model.send({ type: "marker", index, row });
     const labels = new Labels(view, { wanted: () => this.listens("marker"), send });
     this.parts.set(view, { input: new Input(this, view), labels });
     view.signal.addEventListener("abort", () => this.parts.delete(view));
     view.element.classList.add("nbsky-sky");
     this.tour.attach(view);
-    this.overlays?.attach(view);
-    return [view.element, messages, panel.element];
+    dragMarkers(this, view);
+    return [view.element, messages, panel.element, this.overlays.attach(view)];
+  }
+
+  protected anglesAt(view: View, place: number[]) {
+    const direction = directionAt(lensOf(this.state.values, view), place);
+    return direction && anglesOf(direction);
+  }
+
+  protected hitAt(view: View, place: number[]) {
+    const direction = directionAt(lensOf(this.state.values, view), place);
+    return direction ? hitOf(this, view, direction) : {};
   }
 
   protected get controls() {

@@ -1,8 +1,8 @@
 // Plays a tour: flights, cross-fades, captions and pauses.
 
-import { Listeners } from "../../runtime/listeners";
+import { Listeners } from "../../platform/listeners";
 import type { View } from "../../runtime/view";
-import { element, iconButton } from "../../ui/dom";
+import { element, iconButton } from "../../platform/dom";
 import type { Goal } from "./motion";
 import { ease } from "./poses";
 import type { Skybox } from "./skybox";

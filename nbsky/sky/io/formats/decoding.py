@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from ....digests import digest
 from ...errors import SkyError
 from ...limits import check_pixels
 from ...model.bands import in_threads
 from ...model.metadata import embedded
-from ...model.raster import Raster, digest
+from ...model.raster import Raster
 from ...model.tone import to_linear, tonemap
 from . import pillow
 from .arrays import check_array, make_finite, to_bytes, to_floats

@@ -13,11 +13,12 @@ from typing import IO
 import numpy as np
 from PIL import Image
 
+from ....digests import digest
 from ...errors import SkyError
 from ...limits import check_pixels
 from ...model.bands import fill_bands
 from ...model.metadata import embedded
-from ...model.raster import Raster, digest
+from ...model.raster import Raster
 from ...model.resizing import shrink
 from ...model.wire import Picture
 from . import stripping

@@ -1,0 +1,12 @@
+"""Errors as the command line words them."""
+
+from nbsky.sky.errors import ExistingFileError, SkyError
+
+
+def complaint(error: Exception) -> str:
+    """The error, with its way out as options and not as Python's arguments."""
+    text = "\n".join([f"nbsky: {error}", *getattr(error, "__notes__", ())]).replace("overwrite=True", "--overwrite")
+    if not isinstance(error, SkyError) or isinstance(error, ExistingFileError):
+        return text
+    text = text.replace("pass layout='dds'", "pass --layout dds").replace("layout=", "--from-layout ")
+    return text.replace("span= ", "--span ").replace("span=", "--span ")

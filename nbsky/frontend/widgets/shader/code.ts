@@ -1,0 +1,14 @@
+import type { Code } from "../../pipeline/pipeline";
+import type { ShaderTraits } from "./shader";
+
+/** All that a shader's traits say of its passes. */
+export const codeOf = (traits: ShaderTraits): Code => ({
+  texts: {
+    ...(traits._primitive && { vertex: traits.vertex }),
+    image: traits.source,
+    common: traits.common,
+    ...traits._buffer_sources,
+  },
+  includes: traits._includes,
+  channels: traits._channels,
+});

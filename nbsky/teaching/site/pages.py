@@ -1,0 +1,92 @@
+"""The frame around each lesson, and the index."""
+
+import textwrap
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+from urllib.parse import quote
+
+from nbsky import __version__
+from nbsky.output import html
+from nbsky.teaching.checkup.answers import known_answers
+from nbsky.teaching.site.assets import Assets
+from nbsky.teaching.site.lesson import Lesson
+from nbsky.widgets.transport.shared import static_file
+
+INDEX = "index.html"
+GENERATOR = "nbsky site 1"
+_BODY = """<header>
+<a href="index.html">{site}</a>
+<span id="progress"></span>
+<button id="theme" type="button" aria-label="Dark mode" title="Dark mode">&#9680;</button>
+</header>
+<main>
+{no_scripts}
+{body}
+</main>"""
+
+
+def _card(address: str, lesson: Lesson) -> str:
+    summary = textwrap.shorten(lesson.summary.removeprefix("Aim: "), 150, placeholder=" ...")
+    summary = summary.partition(". ")[0].rstrip(".")
+    chips = "".join(
+        f'<a class="chip" data-exercise="{each["key"]}" href="{quote(address)}#exercise-{number}">'
+        f"{escape(each['name'].removeprefix('Exercise ') or f'Exercise {number}')}</a>"
+        for number, each in enumerate(lesson.exercises, 1)
+    )
+    return (
+        f'<li><h2><a href="{quote(address)}">{escape(lesson.title)}</a></h2>'
+        f"<p>{escape(summary[:1].upper() + summary[1:])}</p><div>{chips}</div></li>"
+    )
+
+
+class Site:
+    """`lessons` are by address, and one called index.html opens the index. `name` tells it from others on a disk."""
+
+    def __init__(self, title: str, name: str, lessons: Mapping[str, Lesson]) -> None:
+        self.title, self.name, self.lessons = title, name, lessons
+        self.assets = Assets({address: data for each in lessons.values() for address, data in each.assets.items()})
+
+    def pages(self) -> dict[str, bytes]:
+        listed = [address for address in self.lessons if address != INDEX]
+        pages = {INDEX: self._index(listed)}
+        for before, address, after in zip([None, *listed], listed, [*listed[1:], None], strict=False):
+            lesson = self.lessons[address]
+            hand_in = '<section id="hand-in"><h2>Hand in this lesson</h2></section>' * bool(lesson.exercises)
+            ways = "".join(
+                f'<a rel="{way}" href="{quote(other)}">{escape(self.lessons[other].title)}</a>'
+                for way, other in (("prev", before), ("next", after))
+                if other
+            )
+            body = f"{lesson.body}\n{hand_in}\n<nav>{ways}</nav>"
+            pages[address] = self._page(lesson.title, body, lesson.data | {"exercises": lesson.exercises})
+        return pages
+
+    def _index(self, listed: list[str]) -> bytes:
+        opening = self.lessons.get(INDEX)
+        exercises = [each for lesson in self.lessons.values() for each in lesson.exercises]
+        body = [
+            opening.body if opening else f"<h1>{escape(self.title)}</h1>",
+            f'<ol class="lessons">{"".join(_card(address, self.lessons[address]) for address in listed)}</ol>',
+            '<section id="hand-in"><h2>Hand in all your work</h2></section>' * bool(exercises),
+            '<section id="checkup" aria-label="Check this computer"></section>',
+        ]
+        checkup = {
+            "version": __version__,
+            "engine": self.assets.add_bytes(static_file("engine.js.gz")),
+            "answers": self.assets.add_bytes(known_answers()),
+        }
+        data = {"exercises": exercises, "pages": [quote(each) for each in listed if self.lessons[each].exercises]}
+        return self._page(self.title, "\n".join(body), (opening.data if opening else {}) | data | {"checkup": checkup})
+
+    def _page(self, title: str, body: str, data: dict[str, Any]) -> bytes:
+        engine = self.assets.add_bytes(static_file("engine.js.gz")) if data.get("models") else None
+        scripts = [("site.js", ""), *[("site-math.js", " defer")] * ('class="math' in body)]
+        addresses = [(self.assets.add(static_file(name), ".js"), when) for name, when in scripts]
+        head = [
+            f'<link rel="stylesheet" href="{self.assets.add(static_file("site.css"), ".css")}">',
+            html.data_script("nbsky-site", data | {"engine": engine, "name": self.name, "title": title}),
+            *(f'<script src="{address}"{when}></script>' for address, when in addresses),
+        ]
+        framed = _BODY.format(site=escape(self.title), no_scripts=html.NO_SCRIPTS, body=body)
+        return html.document(GENERATOR, title, "\n".join(head), framed)

@@ -1,0 +1,110 @@
+"""The widgets that a notebook has shown, as elements and as data. `frontend/site/host.ts` brings them to life."""
+
+from html import escape
+from typing import Any
+
+import ipywidgets
+from ipywidgets import Widget
+from ipywidgets.widgets.widget_link import DirectionalLink, Link
+
+from nbsky.output.description import describe
+from nbsky.teaching import Exercise
+from nbsky.teaching.site.text import Writer
+from nbsky.widgets.base.picture import PictureWidget
+from nbsky.widgets.base.widget import EngineWidget
+
+_NEEDS_PYTHON = '<p class="note">This control needs Python. Open the notebook to use it.</p>'
+
+
+class Widgets:
+    """Those of one page."""
+
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+        self.made: list[Widget] = []
+        self._shown: dict[str, PictureWidget] = {}
+        self._models: dict[str, dict[str, Any]] = {}
+        #: The bytes that each widget needs, by their ids.
+        self._blobs: dict[str, dict[str, bytes]] = {}
+        self.exercises: list[dict[str, Any]] = []
+
+    def find(self, model_id: str) -> Widget | None:
+        return next((each for each in self.made if each.comm and each.model_id == model_id), None)
+
+    def take(self, widget: Widget) -> None:
+        """Describe what a cell has shown, in case a later cell closes it."""
+        if isinstance(widget, PictureWidget) and widget.comm:
+            if isinstance(widget, Exercise) and widget.model_id not in self._shown:
+                self.exercises.append({name: widget._origin[name] for name in ("key", "name", "code")})
+                self.exercises[-1] |= {"id": widget.model_id, "starter": widget.starter}
+            self._shown[widget.model_id] = widget
+            self._describe(widget)
+        elif not isinstance(widget, EngineWidget):
+            for child in getattr(widget, "children", ()):
+                self.take(child)
+
+    def _describe(self, widget: PictureWidget) -> None:
+        start, script = widget._fresh_copy()
+        if isinstance(widget, Exercise):
+            start |= {"source": widget.starter}  # A teacher may have tried the solution.
+        description, blobs = describe(widget, start | {"_peers": getattr(widget, "_peers", [])}, script)
+        for id, state in description["models"].items():
+            if "sent" in state and id in self._models:  # Widgets that share a sky may need different tiles of it.
+                state["sent"] |= self._models[id]["sent"]
+            self._models[id] = state
+        self._blobs[widget.model_id] = blobs
+
+    def html(self, widget: Widget, model_id: str) -> str:
+        if model_id in self._shown:
+            height = self._models[model_id]["height"]
+            return f'<div class="widget" data-widget="{model_id}" style="--height: {height}px"></div>'
+        if isinstance(widget, EngineWidget) or widget.comm is None:
+            return _NEEDS_PYTHON
+        if isinstance(widget, ipywidgets.Box):
+            parts = [self.html(child, child.model_id) for child in widget.children if child.comm]
+            kept = [part for at, part in enumerate(parts) if part != _NEEDS_PYTHON or part not in parts[:at]]
+            return f'<div class="{"row" if isinstance(widget, ipywidgets.HBox) else "column"}">{"".join(kept)}</div>'
+        if isinstance(widget, ipywidgets.HTML | ipywidgets.Label):
+            text = escape(widget.value) if isinstance(widget, ipywidgets.Label) else self._writer.safe(widget.value)
+            return f"<div>{text}</div>"
+        return "" if isinstance(widget, ipywidgets.Output) else self._control(widget)
+
+    def _control(self, widget: Widget) -> str:
+        """A slider or a checkbox that `jslink` ties to a picture works without Python."""
+        if not any(widget.model_id in (link[0], link[2]) for link in self._links()):
+            return _NEEDS_PYTHON
+        if isinstance(widget, ipywidgets.FloatSlider | ipywidgets.IntSlider):
+            kind = f'type="range" min="{widget.min}" max="{widget.max}" step="{widget.step}"'
+        elif isinstance(widget, ipywidgets.Checkbox):
+            kind = 'type="checkbox"'
+        else:
+            return _NEEDS_PYTHON
+        self._models[widget.model_id] = {"value": widget.value}
+        control = f'<input {kind} data-model="{widget.model_id}"><output></output>'
+        return f'<label class="control">{escape(widget.description)}{control}</label>'
+
+    def _links(self) -> list[tuple[str, str, str, str]]:
+        """From a model and its key, to a model and its key."""
+        links = []
+        for link in self.made:
+            if isinstance(link, Link) and link.comm and link.source[0].comm and link.target[0].comm:
+                source, target = ((each.model_id, key) for each, key in (link.source, link.target))
+                links += [source + target] + [target + source] * (not isinstance(link, DirectionalLink))
+        return links
+
+    def finish(self) -> None:
+        """Describe the widgets again as the last cell has left them, as Run All shows them."""
+        for widget in self._shown.values():
+            if widget.comm:
+                self._describe(widget)
+        for model_id in self._shown:
+            state = self._models[model_id]
+            state["_peers"] = [peer for peer in state["_peers"] if peer in self._shown]
+
+    def data(self) -> dict[str, Any]:
+        blobs = {name: data for each in self._blobs.values() for name, data in each.items()}
+        files = {name: self._writer.assets.add_bytes(data) for name, data in blobs.items()}
+        for state in self._models.values():
+            if "sent" in state:  # A widget that was described twice has left the tiles of its first view behind.
+                state["sent"] = {name: tile for name, tile in state["sent"].items() if tile[1] in files}
+        return {"models": self._models, "files": files, "links": self._links()}

@@ -1,0 +1,171 @@
+"""Sends what a skybox draws over its sky: layers, their paint, and the seams that the guides show.
+
+The other half is `frontend/widgets/skybox/layers/`. A stroke is a record, `_stroke_<layer>_<number>`, so that any page
+can paint it again at any time.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from traitlets import TraitError
+
+from nbsky.sky import Sky
+from nbsky.sky.model.cube import FACES
+from nbsky.widgets.skybox.part import Part
+from nbsky.widgets.transport import opening
+from nbsky.widgets.transport.shared import Blob
+
+MAX_LAYERS = 16
+
+
+def as_layers(given: Any) -> tuple[Any, ...]:
+    """What a skybox's `layers` was set to, checked."""
+    if given is None or (isinstance(given, list | tuple) and not given):
+        return ()
+    from nbsky.widgets.layers.layer import Layer  # Its colour maps are slow to import.
+
+    layers = tuple(given) if isinstance(given, Iterable) else (given,)
+    if not all(isinstance(layer, Layer) for layer in layers):
+        raise TraitError("layers must be a list of nbsky.Layer(source).")
+    if len(layers) > MAX_LAYERS:
+        raise TraitError(f"A skybox shows at most {MAX_LAYERS} layers, not {len(layers):,}.")
+    for layer in layers:
+        layer._shown()  # Whatever is wrong with it shows now, while the old ones are still in place.
+    return tuple(dict.fromkeys(layers))
+
+
+def _seams_of(sky: Sky) -> dict[str, Any]:
+    bad = [seam for seam in sky.seams() if seam.bad]
+    return {
+        "turn": sky._atlas.turn.T.ravel().tolist(),
+        "bad": [list(map(FACES.index, seam.faces)) for seam in bad],
+        "causes": list(dict.fromkeys(seam.cause for seam in bad)),
+    }
+
+
+def _is_layers(slot: object) -> bool:
+    return str(slot).startswith("layer ")
+
+
+class Overlays(Part):
+    def __init__(self, box: Any) -> None:
+        super().__init__(box)
+        #: The layers' numbers, by their bytes. Pictures and skies are among the box's assets.
+        self.blobs: dict[bytes, Blob] = {}
+        self._stroke_keys: set[str] = set()
+        self._followed: tuple[Any, ...] = ()
+        self._is_tuning = False
+
+    def start(self) -> None:
+        self._follow_layers()
+        self._send_seams()
+        self._box.observe(self._follow_layers, "layers")
+        self._box.observe(self._take_tuning, "_tuning")
+        self._box.observe(self._send_seams, ["guides", "_sky", "_tour"])
+
+    def _follow_layers(self, change: Any = None) -> None:
+        self._unfollow()
+        self._followed = self._box.layers
+        for layer in self._followed:
+            layer.observe(self._layer_changed)
+            layer._boxes.add(self._box)
+        self._send_layers()
+        opening.send_new_skies(self._box)
+
+    def _unfollow(self) -> None:
+        for layer in self._followed:
+            layer.unobserve(self._layer_changed)
+            layer._boxes.discard(self._box)
+        self._followed = ()
+
+    def _layer_changed(self, change: Any) -> None:
+        is_tuned = change.name in change.owner._tuning()
+        if change.name in ("_next_stroke", "_wiped", "decay"):
+            self._send_strokes()
+        if is_tuned and self._is_tuning:
+            return
+        if is_tuned:
+            self._send_tuning()
+        if change.name in ("vmin", "vmax") or (not is_tuned and not change.name.startswith("_")):
+            self._send_layers(retune=False)
+
+    def _send_tuning(self) -> None:
+        self._box._tuning = {layer._id: layer._tuning() for layer in self._followed}
+
+    def _take_tuning(self, change: Any) -> None:
+        """A page has moved one of a layer's controls."""
+        if "_tuning" not in self._box._reported:
+            return
+        self._is_tuning = True
+        try:
+            for layer in self._followed:
+                for name, value in change.new.get(layer._id, {}).items():
+                    setattr(layer, name, value)
+        finally:
+            self._is_tuning = False
+        self._send_tuning()  # An observer may have changed another trait.
+
+    def _send_layers(self, retune: bool = True) -> None:
+        box = self._box
+        unused = set(filter(_is_layers, box._assets))
+        described, contents = [], []
+        for layer in self._followed:
+            description, content = layer._shown()
+            if isinstance(content, bytes):
+                self.blobs[content] = self.blobs.get(content) or Blob.of(content)
+                contents.append(content)
+                source = self.blobs[content].id
+            else:
+                unused.discard(f"layer {layer._id}")
+                source = str(box._assets.hold(f"layer {layer._id}", content))
+            described.append(description | {"source": source})
+        with box.hold_sync():
+            box._layers = described
+            if retune:
+                self._send_tuning()
+            self._send_strokes()
+        for slot in unused:
+            box._assets.hold(slot, None)
+        if not box._captures:  # One that is waiting may have pinned an earlier layer.
+            for content in set(self.blobs) - set(contents):
+                self.blobs.pop(content).release()
+
+    def _send_strokes(self) -> None:
+        strokes = {
+            f"_stroke_{layer._id}_{number}": stroke
+            for layer in self._followed
+            for number, stroke in layer._strokes.items()
+        }
+        gone = set() if self._box._captures else self._stroke_keys - set(strokes)
+        new = {key: vars(stroke) for key, stroke in strokes.items() if key not in self._stroke_keys}
+        self._stroke_keys = (self._stroke_keys | set(new)) - gone
+        if new or gone:
+            self._box._publish(new | dict.fromkeys(gone))
+        self._box._painted = {layer._id: [layer._wiped, layer._next_stroke] for layer in self._followed}
+
+    def paint(self, stroke: dict[str, Any]) -> None:
+        """Keep a stroke that was made by hand, unless its layer has been cleared since."""
+        from nbsky.widgets.layers.strokes import Stroke
+
+        for layer in self._followed:
+            if layer._id == stroke["layer"] and stroke["wiped"] == layer._wiped:
+                layer._add(Stroke(stroke["points"], stroke["radius"], stroke["softness"], by_hand=True))
+
+    def wipe(self) -> None:
+        for layer in self._followed:
+            if layer.reveal:
+                layer.clear()
+
+    def seams(self) -> dict[str, Any]:
+        """For each sky that the box may show."""
+        skies = {asset.id: asset.content for slot, asset in self._box._assets.items() if not _is_layers(slot)}
+        return {key: self._box._seams.get(key) or _seams_of(sky) for key, sky in skies.items()}
+
+    def _send_seams(self, change: Any = None) -> None:
+        if self._box.guides:
+            self._box._seams = self.seams()
+
+    def close(self) -> None:
+        self._unfollow()
+        while self.blobs:
+            self.blobs.popitem()[1].release()

@@ -1,0 +1,114 @@
+"""What goes to a page, and when, with a fake comm in place of a kernel and its page."""
+
+import comm
+import numpy as np
+import pytest
+
+from nbsky import Layer, Sky, Skybox
+from nbsky.sky.io.tiles import Tiles
+from nbsky.widgets.transport import jupyter, opening, queue
+from nbsky.widgets.transport.shared import Blob, SharedModel
+
+SMALL = {"width": 320, "height": 200}
+
+
+def grain(seed, width=4096):
+    """Its cubes have 6, 24 and 96 tiles, and hardly compress."""
+    return Sky.open(np.random.default_rng(seed).integers(0, 256, (width // 2, width, 3), "uint8"), "equirect")
+
+
+class Page:
+    """It hears every message of every comm, and can send requests."""
+
+    def __init__(self):
+        self.heard = []
+        self.request = {"header": {"msg_type": "execute_request"}, "content": {"allow_stdin": True}}
+
+    def tiles(self):
+        """Each tile that has come, as its model's id and its name, in order."""
+        states = [(id, data.get("state", {})) for id, data, _ in self.heard]
+        return list(dict.fromkeys((id, name) for id, state in states for name in state.get("sent", ())))
+
+    def ask(self, model, items, turn=None):
+        """Returns the bytes of the answer."""
+        before = len(self.heard)
+        content = {"type": "request", "turn": model.turn if turn is None else turn, "items": items, "ratio": 1}
+        model.comm.handle_msg({"content": {"data": {"method": "custom", "content": content}}, "buffers": []})
+        return sum(len(buffer) for *_, buffers in self.heard[before:] for buffer in buffers)
+
+
+@pytest.fixture
+def page(monkeypatch):
+    page = Page()
+
+    class FakeComm(comm.base_comm.BaseComm):
+        def publish_msg(self, msg_type, data=None, metadata=None, buffers=None, **keys):
+            page.heard.append((self.comm_id, data or {}, buffers or []))
+
+    monkeypatch.setattr(comm, "create_comm", FakeComm)
+    monkeypatch.setattr(jupyter, "has_kernel", lambda: True)
+    monkeypatch.setattr(jupyter, "watch_cells", lambda *hooks: None)
+    monkeypatch.setattr(jupyter, "present_request", lambda: page.request)
+    monkeypatch.setattr(opening, "_viewers", {})
+    monkeypatch.setattr(SharedModel, "pixel_ratio", 1)
+    return page
+
+
+def test_previews_go_first_then_every_opening_view_and_then_the_spheres(page):
+    boxes = [Skybox(grain(seed), **SMALL) for seed in (0, 1)]
+    assert [name[0] for _, name in page.tiles()] == ["0"] * 12, "until there is an output, only the previews"
+    opening.send_waiting()
+    assets = [box._assets["sky"] for box in boxes]
+    views = [(asset.id, str(place)) for asset in assets for place in asset.in_view(boxes[0]._viewport())]
+    assert 2 <= len(views) < 24 and page.tiles()[12:][: len(views)] == views
+    assert [len(asset.sent) for asset in assets] == [6 + 24, 6 + 24]
+
+
+def test_only_so_much_goes_unasked_unless_there_is_no_page_to_ask(page, monkeypatch):
+    monkeypatch.setattr(opening, "MAX_UNASKED", 1)
+    box = Skybox(grain(2), **SMALL)
+    opening._after_cell()
+    assert 6 < len(page.tiles()) < 6 + 24
+    page.request["content"]["allow_stdin"] = False  # As under nbconvert.
+    box.fov = 5
+    opening._after_cell()
+    assert len(page.tiles()) > 6 + 24
+
+
+def test_a_request_gets_about_one_message_in_the_order_asked_and_a_repeat_gets_nothing(page):
+    asset = Skybox(grain(3), **SMALL)._assets["sky"]
+    wanted = [[asset.id, str(place)] for place in reversed(asset.tiles.whole(2))]
+    assert queue.MESSAGE_BYTES <= page.ask(asset, wanted) < 2 * queue.MESSAGE_BYTES
+    came = [list(each) for each in page.tiles()[6:]]
+    assert came == wanted[: len(came)] and asset.turn == 1
+    assert page.ask(asset, wanted, turn=0) == 0 and asset.turn == 1
+    while page.ask(asset, wanted):
+        pass
+    assert [list(each) for each in page.tiles()[6:]] == wanted
+
+
+def test_reloaded_bytes_and_tiles_share_the_queue_and_a_closed_model_is_passed_over(page):
+    asset = Skybox(grain(4, 2048), **SMALL)._assets["sky"]
+    kept, closed = Blob(b"kept" * 100), Blob(b"gone")
+    page.request = {"header": {"msg_type": "comm_msg"}, "content": {"data": {"method": "request_states"}}}
+    assert kept.get_state()["withheld"] and "value" not in kept.get_state()
+    page.request["content"]["data"]["method"] = "custom"
+    closed.close()
+    tile = str(asset.tiles.whole(1)[0])
+    page.heard.clear()
+    page.ask(asset, [[closed.id, "value"], ["unknown", "value"], [kept.id, "value"], [asset.id, tile]])
+    assert (page.heard[0][0], bytes(page.heard[0][2][0])) == (kept.id, b"kept" * 100)
+    assert page.tiles()[-1] == (asset.id, tile)
+
+
+def test_setting_or_closing_cuts_no_tiles(page, monkeypatch):
+    box = Skybox(grain(5), **SMALL, layers=[Layer(np.eye(4, 8))])
+    unshown = Skybox(grain(6), **SMALL)
+    opening.send(box)
+    monkeypatch.setattr(Tiles, "pictures", lambda *_: pytest.fail("a tile was cut"))
+    box.fov, box.yaw, box.height, box.projection = 10, 90, 900, "fisheye"
+    box.set_state({"fov": 5})
+    box.look_at(10, 10)
+    unshown.exposure = 1
+    unshown.close()
+    box.close()
