@@ -1,35 +1,17 @@
-"""pythreejs objects under a sky."""
+"""pythreejs objects under a sky, in a notebook. Pictures that need none are in tests/output/test_scene_pictures.py."""
+
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests.browser import props
 from tests.browser.hosts import until
 from tests.browser.picture import activity, difference, rest
+from tests.browser.props import FACES
 
 SIZE = "width=200, height=200"
-FACES = {
-    "front": (220, 40, 40),
-    "right": (40, 200, 40),
-    "back": (40, 40, 220),
-    "left": (220, 220, 40),
-    "up": (40, 220, 220),
-    "down": (220, 40, 220),
-}
-PROPS = f"""
-faces = {{name: np.full((16, 16, 3), color, "uint8") for name, color in {FACES}.items()}}
-def flat(level): return np.full((16, 32, 3), level, "uint8" if isinstance(level, int) else "float32")
-def sunny(yaw, pitch, color=(1, 1, 1)):
-    light = np.full((128, 256, 3), 0.1, "float32")
-    light[int((90 - pitch) / 180 * 128), int((yaw + 180) / 360 * 256)] = np.array(color) * 5000
-    return light
-def ball(material=None, radius=1, **options):
-    material = material or three.MeshStandardMaterial(color="white", metalness=0, roughness=1)
-    return three.Mesh(three.SphereBufferGeometry(radius, 32, 24), material, **options)
-def metal(roughness=0): return three.MeshStandardMaterial(color="white", metalness=1, roughness=roughness)
-def block(color, geometry=None, **options):
-    geometry = geometry or three.BoxBufferGeometry(0.4, 0.4, 0.4)
-    return three.Mesh(geometry, three.MeshBasicMaterial(color=color), **options)
-"""
+PROPS = Path(props.__file__).read_text()
 
 
 @pytest.fixture
@@ -59,40 +41,6 @@ def test_a_mirror_ball_shows_the_right_face_in_each_direction(lab):
     until(lambda: difference(picture.at(0.5, 0.5), FACES["front"]) > 25)
 
 
-def test_rough_metal_blurs_an_hdr_sky_and_shares_its_tone_map(lab):
-    lab.show(f"""
-        halves = flat(0.05).repeat(8, 0).repeat(8, 1); halves[:64] = 3
-        w = nbsky.Skybox(halves, fov=6, position=(0, 0, 20), {SIZE})
-        thing = ball(metal()); w.add(thing); w
-    """)
-    widths = []
-    for roughness in (0, 0.3, 0.6):
-        lab.run(f"thing.material.roughness = {roughness}")
-        for exposure in (0, -2):
-            lab.run(f"w.exposure = {exposure}")
-            pixels = lab.captured("w.capture()").astype(int)
-            if roughness == 0:
-                assert difference(pixels[[70, 130], 100], pixels[[2, 197], 2]) < 3
-        column = pixels[50:150, 100, 0]
-        widths.append(((column > pixels[197, 2, 0] + 15) & (column < pixels[2, 2, 0] - 15)).sum())
-    assert widths[0] < 5 < widths[1] < widths[2] / 1.5
-
-
-@pytest.mark.parametrize("material", ["Standard", "Physical", "Lambert", "Phong"])
-def test_a_matte_ball_takes_the_skys_ambient_light(lab, material):
-    options = "metalness=0, roughness=1" if material in ("Standard", "Physical") else ""
-    picture = lab.show(f"""
-        w = nbsky.Skybox(flat(128), {SIZE})
-        w.add(ball(three.Mesh{material}Material(color="white", {options}))); w
-    """)
-    lab.wait("w.position[2] > 1.5")
-    rest(lab.page)
-    picture.expect((128, 128, 128), 3, at=(0.5, 0.5))
-    lab.run("w.sky = [flat(0)[:, :16]] * 4 + [faces['front'], faces['back']]")
-    until(lambda: picture.at(0.5, 0.33)[0] > picture.at(0.5, 0.33)[2] + 40)
-    assert picture.at(0.5, 0.67)[2] > picture.at(0.5, 0.67)[0] + 40
-
-
 FROM_ABOVE = f"pitch=-90, fov=50, position=(0, 12, 0), {SIZE}"
 
 
@@ -119,21 +67,6 @@ def test_a_shadow_falls_away_from_the_sun_and_follows_the_sky(lab, ground):
     for change in ("w.shadows = False", "w.shadows, w.sunlight = True, False"):
         lab.run(change)
         assert shadow_on(lab.captured("w.capture()").astype(int)) is None
-
-
-def test_each_added_light_has_its_own_colour_and_shadow_on_the_users_floor(lab):
-    lab.show(f"""
-        w = nbsky.Skybox(flat(0), {FROM_ABOVE})
-        floor = three.Mesh(three.PlaneBufferGeometry(500, 500), three.MeshLambertMaterial(color="white"),
-                           position=(0, -1, 0), quaternion=(-(0.5**0.5), 0, 0, 0.5**0.5))
-        w.add(ball(), floor, three.DirectionalLight(color="red", position=(2, 1, 0)))
-        w.add(three.DirectionalLight(color="blue", position=(-2, 1, 0)))
-        w
-    """)
-    pixels = lab.captured("w.capture()") > 60
-    assert pixels[100, 65].tolist() == [False, False, True]
-    assert pixels[100, 135].tolist() == [True, False, False]
-    assert pixels[[20, 85], [100, 45]].tolist() == [[True, False, True]] * 2
 
 
 def test_orbiting_and_walking_move_the_camera_and_never_the_sky(lab):
@@ -186,31 +119,6 @@ def test_an_objects_rotation_turns_it(lab):
     picture.expect((255, 0, 0), 0, at=(0.5, 0.2))
     picture.expect((0, 0, 0), 0, at=(0.2, 0.5))
     rest(lab.page)
-
-
-def test_points_keep_their_size_in_the_picture_at_any_resolution(lab):
-    lab.show(f"""
-        w = nbsky.Skybox(flat(0), position=(0, 0, 2), {SIZE})
-        place = three.BufferGeometry(attributes=dict(position=three.BufferAttribute(np.zeros((1, 3), "float32"))))
-        w.add(three.Points(place, three.PointsMaterial(color="white", size=0.4))); w
-    """)
-    for side in (200, 400):
-        assert (lab.captured(f"w.capture(size=({side}, {side}))")[side // 2, :, 0] > 127).sum() == side / 10
-
-
-def test_objects_bend_with_the_sky_in_every_projection(lab):
-    lab.show(f"""
-        dot = flat(0).repeat(16, 0).repeat(16, 1); dot[150:156, 310:316] = 255
-        w = nbsky.Skybox(dot, yaw=10, pitch=5, roll=20, fov=130, position=(0, 0, 0), {SIZE})
-        from nbsky.sky.model.directions import direction
-        place = direction(313 / 512 * 360 - 180, 90 - 153 / 256 * 180) * 4
-        thing = block("lime", position=tuple(place.tolist())); w.add(thing); w
-    """)
-    for projection in ("perspective", "fisheye", "planet", "equirect"):
-        lab.run(f"w.projection, thing.visible = {projection!r}, False")
-        feature = centre_of(lab.captured("w.capture()"), (255, 255, 255), 150)
-        lab.run("thing.visible = True")
-        assert centre_of(lab.captured("w.capture()"), (0, 255, 0), 100) == pytest.approx(feature, abs=0.01)
 
 
 #: Samples the page at each frame for a while, giving the time and the centre of each colour.

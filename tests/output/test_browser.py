@@ -21,6 +21,11 @@ def works():
     return nbsky.Shader(WHITE).render(size=(4, 4)).min() == 255
 
 
+@pytest.fixture(autouse=True)
+def _running():
+    assert works()
+
+
 def processes():
     """Those of the shared browser. The tests of pages have a browser too."""
     ours = [each for each in psutil.Process().children(True) if any("MAP *" in word for word in words_of(each))]

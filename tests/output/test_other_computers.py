@@ -15,7 +15,8 @@ from tests.browser.conftest import lacking
 from tests.output.shaders import GRADIENT, image
 from tests.output.test_browser import processes, words_of, works
 
-WITH_NO_GPU = 'case "$*" in *--enable-gpu*) exec $CHROMIUM "$@" --disable-3d-apis;; esac; exec $CHROMIUM "$@"'
+WITH_NO_WEBGL = 'exec $CHROMIUM "$@" --disable-gpu --disable-software-rasterizer'
+WITH_NO_GPU = f'case "$*" in *--enable-gpu*) {WITH_NO_WEBGL};; esac; exec $CHROMIUM "$@"'
 
 
 def test_a_gpu_that_cannot_draw_gives_way_to_software_and_is_not_tried_again(wrapped, tmp_path):
@@ -71,8 +72,7 @@ def test_the_doctor_says_what_draws_and_that_all_is_right(wrapped, capsys):
 
 
 @pytest.mark.parametrize(
-    ("line", "way_out"),
-    [("exit 1", "playwright install chromium"), ('exec $CHROMIUM "$@" --disable-3d-apis', "NBSKY_BROWSER")],
+    ("line", "way_out"), [("exit 1", "playwright install chromium"), (WITH_NO_WEBGL, "NBSKY_BROWSER")]
 )
 def test_the_doctor_gives_the_way_out(wrapped, capsys, line, way_out):
     wrapped(line)

@@ -82,14 +82,16 @@ export class Pass {
     const { gl, renderer } = gpu;
     const pass = new Pass(gpu, sources, defines);
     renderer.setRenderTarget(null);
-    await renderer.compileAsync(pass.mesh, NO_CAMERA);
+    // Where the browser cannot compile in the background, compileAsync only adds a pause.
+    if (renderer.extensions.has("KHR_parallel_shader_compile")) await renderer.compileAsync(pass.mesh, NO_CAMERA);
+    else renderer.compile(pass.mesh, NO_CAMERA);
     if (gl.isContextLost()) await gpu.idle();
     const failure = compileFailure(gpu, pass.material);
     if (failure) {
       pass.dispose();
       throw failure;
     }
-    const { program } = linkedProgram(gpu, pass.material)!;
+    const { program } = pass;
     for (let index = gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS); index--;) {
       const uniform = gl.getActiveUniform(program, index)!;
       pass.active.set(uniform.name.split(/[.[]/)[0], uniform);
@@ -109,6 +111,11 @@ export class Pass {
     this.mesh = new THREE.Mesh(TRIANGLE, this.material);
     this.mesh.frustumCulled = false;
     this.mesh.renderOrder = -Infinity; // In a scene, it is the backdrop.
+  }
+
+  /** Once it is compiled. Passes with the same code share one. */
+  get program() {
+    return linkedProgram(this.gpu, this.material)!.program;
   }
 
   /** three.js lists a material's uniforms when it first draws, so name them all by then. A sampler may be null. */

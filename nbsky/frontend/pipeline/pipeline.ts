@@ -188,7 +188,7 @@ export class Pipeline {
 
   /** Run each buffer once. `again` redoes the present frame, and so leaves buffers with feedback alone. */
   async step(inputs: Inputs, signal: AbortSignal, again = false) {
-    this.#suspect(inputs.uniforms ?? {});
+    for (const { compiled } of this.steps) compiled.noteUniforms({ ...this.#defaults, ...inputs.uniforms });
     this.inputs = inputs;
     for (const step of this.steps.slice(0, -1).filter(({ remembers }) => !(again && remembers))) {
       const buffer = this.buffers.get(step.name)!;
@@ -216,15 +216,6 @@ export class Pipeline {
     }
     buffer.drawnWith = signature;
     return true;
-  }
-
-  /** A number that has jumped may be a loop's length, and a switch may turn on another loop. */
-  #suspect(uniforms: Record<string, unknown>) {
-    const mayCost = ([name, value]: [string, unknown]) => {
-      const before = this.inputs?.uniforms?.[name] ?? value;
-      return typeof value === "boolean" ? value !== before : Number(value) > Math.max(8, 2 * Number(before));
-    };
-    if (Object.entries(uniforms).some(mayCost)) for (const { compiled } of this.steps) compiled.distrust();
   }
 
   /** The image of the latest step, as work for the guard. The surface may have another size than the buffers. */

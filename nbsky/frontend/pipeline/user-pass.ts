@@ -18,6 +18,12 @@ const SHORT = 6000;
 /** Milliseconds a pixel for such code, until the guard knows better. */
 const QUICK = 2e-5;
 
+/** With the user's uniforms as they were when it was last drawn. */
+type CostAt = Cost & { uniforms: Record<string, unknown> };
+
+/** A new pass starts from what is known of the last with the same program, so each `render` need not time it again. */
+const latestCosts = new WeakMap<WebGLProgram, CostAt>();
+
 /** How many numbers a GL type holds; 0 for a sampler. */
 function componentCount(gl: WebGL2RenderingContext, type: number) {
   const named = (pattern: string) => (gl as unknown as Record<string, number>)[pattern] === type;
@@ -56,7 +62,7 @@ async function compiled(gpu: Gpu, variant: Variant, marked?: string) {
 
 /** Its uniforms take whatever type the user gave them, such as `vec2 iResolution`. */
 export class UserPass {
-  readonly cost: Cost = { perPixel: Infinity };
+  readonly cost: CostAt;
   /** The samplers that it reads. */
   readonly samplers: string[] = [];
   /** `name` is that of the value that each takes, and `fit` turns any value into one that fits it. */
@@ -119,7 +125,8 @@ export class UserPass {
     const { gl } = pass.gpu;
     this.pass = pass;
     this.undefinedCases = cases;
-    this.distrust();
+    this.cost = { perPixel: this.#untimedCost, uniforms: {}, ...latestCosts.get(pass.program) };
+    latestCosts.set(pass.program, this.cost);
     for (const [id, { name, type, size }] of pass.active) {
       if (Object.hasOwn(MESH, id)) continue; // three.js sets them.
       const length = size * componentCount(gl, type);
@@ -142,10 +149,19 @@ export class UserPass {
     }
   }
 
-  /** Have the guard time it afresh. */
-  distrust() {
+  get #untimedCost() {
     const code = this.variant.unit.code + this.variant.vertex;
-    this.cost.perPixel = mayLoop(code) || code.length > SHORT ? Infinity : QUICK;
+    return mayLoop(code) || code.length > SHORT ? Infinity : QUICK;
+  }
+
+  /** Have the guard time it afresh if a number has jumped, which may be a loop's length, or a switch has changed. */
+  noteUniforms(uniforms: Record<string, unknown>) {
+    const mayCost = ([name, value]: [string, unknown]) => {
+      const before = this.cost.uniforms[name] ?? value;
+      return typeof value === "boolean" ? value !== before : Number(value) > Math.max(8, 2 * Number(before));
+    };
+    if (Object.entries(uniforms).some(mayCost)) this.cost.perPixel = this.#untimedCost;
+    this.cost.uniforms = uniforms;
   }
 
   /** Whether the picture depends on one of these uniforms. */

@@ -54,7 +54,7 @@ class DomEvent:
 
     @classmethod
     def from_details(cls, details: dict[str, Any]) -> "DomEvent":
-        """ipyevents passes on two pairs of coordinates that a widget may give an event. The engine fills them in."""
+        """dataX and dataY are for a widget's own coordinates. In each the engine puts a share and an angle."""
         place = (details.get("changedTouches") or [details])[0]
-        x, y, yaw, pitch = (place.get(name) for name in ("dataX", "dataY", "arrayX", "arrayY"))
+        (x, yaw), (y, pitch) = (place.get(name) or (None, None) for name in ("dataX", "dataY"))
         return cls(details["event"], x, y, yaw, pitch, details)

@@ -170,12 +170,12 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
       const [x, y] = place;
       this.model.send({ type: "click", x, y, ...this.anglesAt?.(view, place), ...this.hitAt?.(view, place) });
     });
-    // ipyevents listens on the root, later than this, and passes on these four coordinates of an event or a touch.
+    // ipyevents listens on the root, later than this, and passes on any dataX and dataY of an event or a touch.
     const locate = (point: MouseEvent | Touch) => {
       const place = view.locate(point);
       if (place.some((share) => share < 0 || share > 1)) return;
       const { yaw, pitch } = this.anglesAt?.(view, place) ?? {};
-      Object.assign(point, { dataX: place[0], dataY: place[1], arrayX: yaw, arrayY: pitch });
+      Object.assign(point, { dataX: [place[0], yaw], dataY: [place[1], pitch] });
     };
     const onEvent = (event: Event) => {
       if (!this.listens(`dom ${event.type}`)) return;
