@@ -140,7 +140,7 @@ def lint(arguments: list[str]) -> int:
         call(PYTHON, "-m", "ruff", "check"),
         call(PYTHON, "-m", "ruff", "format", "--check"),
         call(PYTHON, "-m", "mypy"),
-        call(str(BIN / "lint-imports"), "--no-cache"),
+        call(str(BIN / "lint-imports"), "--no-cache", "--no-logo"),
         npm("run", "lint"),
     ]
     return int(any(statuses))

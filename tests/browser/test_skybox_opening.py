@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from nbsky import Sky, Skybox
+from nbsky.output import description
 from tests.browser.hosts import until
 from tests.browser.picture import difference, rest
 from tests.sky.specimens import patchwork
@@ -178,6 +179,23 @@ def test_an_export_zooms_as_far_as_a_full_screen_needs_or_to_the_full_detail(exp
         rest(picture.page)
         sharpness.append(until(lambda: picture.pixels().std() > 90) if full_detail else picture.pixels().std())  # noqa: B023
     assert sharpness[0] < 60
+
+
+def test_detail_fades_out_where_an_export_has_no_more(exported, monkeypatch):
+    monkeypatch.setattr(description, "FULL_SCREEN", (320, 200))
+    stripes = np.tile(np.arange(2048)[:, None] % 4 // 2 * 255, (1, 4096)).astype("uint8")
+    picture = exported(Skybox(stripes, fov=12, width=320, height=200))
+    field = picture.widget.get_by_label("yaw value", exact=True)
+    field.fill("22")
+    field.press("Enter")
+
+    def fading_columns():
+        contrast = picture.pixels()[..., 0].std(axis=0)
+        sharp, blurred = contrast[5], contrast[-5]
+        assert sharp > blurred + 40
+        return (np.abs(contrast - (sharp + blurred) / 2) < 0.3 * (sharp - blurred)).sum()
+
+    until(lambda: fading_columns() > 40)
 
 
 def test_a_failed_allocation_lowers_the_detail(exported, patches):

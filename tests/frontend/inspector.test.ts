@@ -1,4 +1,4 @@
-// That the rewritten code compiles and gives the right values is tested in tests/browser/test_inspect.py.
+// That the rewritten code compiles and gives the right values is tested in tests/output/test_inspect.py.
 
 import { describe, expect, test } from "vitest";
 import { variants } from "../../nbsky/frontend/glsl/assemble";

@@ -1,4 +1,4 @@
-/** Something that loads in the background. See widgets/base/assets.py. */
+/** Something that loads in the background. See widgets/transport/assets.py. */
 export abstract class Asset {
   /** Each is called when it has improved or failed. */
   readonly users = new Set<() => void>();

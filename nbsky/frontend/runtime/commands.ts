@@ -1,4 +1,4 @@
-// Python's commands, in order. widgets/base/commands.py says how they travel.
+// Python's commands, in order. widgets/transport/commands.py says how they travel.
 
 import type { Model } from "../platform/host";
 

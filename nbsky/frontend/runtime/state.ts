@@ -1,4 +1,4 @@
-// A widget's traits in one page, and who wins a race for one. The other half is widgets/base/synced.py.
+// A widget's traits in one page, and who wins a race for one. The other half is widgets/transport/synced.py.
 
 import type { Model } from "../platform/host";
 import { Listeners } from "../platform/listeners";

@@ -7,7 +7,7 @@ import { button, div, element } from "../platform/dom";
 import { attempt } from "../work/shelves";
 import { load, loadEngine } from "./host";
 
-/** What output/site/pages.py writes: nbsky's version, and the addresses of the engine and the known answers. */
+/** What teaching/site/pages.py writes: nbsky's version, and the addresses of the engine and the known answers. */
 export type Checkup = Record<"version" | "engine" | "answers", string>;
 
 function keepsWork(): Finding {

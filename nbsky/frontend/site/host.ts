@@ -6,7 +6,7 @@ import { type Host, type Model, NO_PYTHON } from "../platform/host";
 import { Listeners } from "../platform/listeners";
 import { element } from "../platform/dom";
 
-/** What output/site/widgets.py writes. */
+/** What teaching/site/widgets.py writes. */
 export interface Widgets {
   engine: string;
   models: Record<string, Record<string, unknown>>;

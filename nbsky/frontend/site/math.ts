@@ -1,4 +1,4 @@
-// Typesets the formulas that output/site/text.py has marked. Only pages that have one load this.
+// Typesets the formulas that teaching/site/text.py has marked. Only pages that have one load this.
 
 import katex from "katex";
 import styles from "katex/dist/katex.min.css";

@@ -5,7 +5,7 @@ import { openButton, textOf } from "../work/bar";
 import { type Answer, handInForm, MAX_FILE, readAnswers, rememberStudent, studentAt } from "../work/handin";
 import { browserShelf, type Kept, type Shelf } from "../work/shelves";
 
-/** What output/site/widgets.py says of an exercise. */
+/** What teaching/site/widgets.py says of an exercise. */
 export interface Listed extends Record<"id" | "key" | "name" | "code" | "starter", string> {
   /** Its present code, if it is on this page. */
   read?: () => string;

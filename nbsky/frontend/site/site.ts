@@ -1,4 +1,4 @@
-// The script of every page of a site. output/site/pages.py writes the elements that it reads.
+// The script of every page of a site. teaching/site/pages.py writes the elements that it reads.
 
 import type { Exercise } from "../widgets/exercise/exercise";
 import { attempt } from "../work/shelves";

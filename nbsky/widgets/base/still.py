@@ -1,6 +1,6 @@
 """The still picture that a saved notebook shows in place of a widget.
 
-Python makes a first one when the widget is displayed. `frontend/runtime/stills.ts` then sends what was really drawn.
+Python makes a first one when the widget is displayed. `frontend/ui/stills.ts` then sends what was really drawn.
 """
 
 import base64

@@ -1,1 +1,1 @@
-"""Layers: data, pictures and other skies over a skybox. `frontend/layers/` draws them."""
+"""Layers: data, pictures and other skies over a skybox. `frontend/widgets/skybox/layers/` draws them."""

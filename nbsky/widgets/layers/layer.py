@@ -255,7 +255,7 @@ class Layer(HasTraits):
         return {name: getattr(self, name) for name in TUNED}
 
     def _shown(self) -> tuple[dict[str, Any], Sky | FlatPicture | bytes]:
-        """The `Description` in `frontend/layers/description.ts`, and what the page needs in order to draw it."""
+        """The `Description` in `frontend/widgets/skybox/layers/description.ts`, and what is needed to draw it."""
         common = {"id": self._id, "name": self.name, "reveal": self.reveal}
         if self._sky:
             return common | {"kind": "sky", "span": list(self._sky.span)}, self._sky

@@ -1,4 +1,4 @@
-"""A layer's data on its way to the browser. `frontend/layers/numbers.ts` unpacks it."""
+"""A layer's data on its way to the browser. `frontend/widgets/skybox/layers/numbers.ts` unpacks it."""
 
 import zlib
 from collections.abc import Mapping

@@ -13,7 +13,7 @@ import { Stroke } from "./stroke";
 
 type Numbers = "decay" | "brush_radius" | "softness" | "halo" | "grain" | "trail_size";
 
-/** See widgets/reveal.py. */
+/** See widgets/reveal/reveal.py. */
 export interface RevealTraits extends PictureTraits, Record<Numbers, number> {
   show: "final" | "trail" | "hidden";
   paused: boolean;

@@ -7,7 +7,7 @@ import type { Place } from "../../assets/tiles";
 import { isFineEnough } from "./detail";
 import { childrenOf, FACES, pointOf } from "./faces";
 
-/** Texels to fetch for one view: all of an 8k JPEG, in about 12 MB. HDR weighs more. They stay off the GPU. */
+/** Texels to fetch for one view: all of an 8k JPEG, in about 15 MB. HDR weighs more. They stay off the GPU. */
 const BUDGET = { usual: 48e6, hdr: 6e6 };
 /** Milliseconds between plans, so that a zoom in progress is not followed through every level. */
 const INTERVAL = 1000;

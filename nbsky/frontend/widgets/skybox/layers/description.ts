@@ -1,4 +1,4 @@
-// What Python says of a skybox's layers. See widgets/layers/layer.py and widgets/skybox/layered.py.
+// What Python says of a skybox's layers. See widgets/layers/layer.py and widgets/skybox/overlays.py.
 
 export interface Description {
   id: string;
