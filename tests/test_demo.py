@@ -80,7 +80,7 @@ def test_without_jupyterlab_it_says_how_to_get_it_and_can_still_copy(originals, 
 
 
 def test_importing_the_command_loads_no_library():
-    code = "import sys, nbsky.cli; print({'numpy', 'jupyterlab', 'ipykernel'} & set(sys.modules))"
+    code = "import sys, nbsky.cli.demo; print({'numpy', 'jupyterlab', 'ipykernel'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -1,26 +1,25 @@
 """The `nbsky` command. Each of its commands is a module here, with `add_arguments` and `run`.
 
-A module imports the widgets only when it runs, so that the others start quickly.
+Only the one that is named is imported, so that none waits for the libraries of another.
 """
 
 import argparse
 import io
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from nbsky import __version__
-from nbsky.cli import convert, demo, doctor, grade, info, render, site
-from nbsky.cli.errors import complaint
 from nbsky.output.errors import RenderError
 
 _COMMANDS = {
-    info: "say what a sky is",
-    convert: "write skies in another layout or format",
-    render: "draw a shader's file as a picture or a film",
-    site: "turn notebooks into a web site that needs no server",
-    grade: "mark what students have handed in",
-    demo: "copy the notebooks to a folder and open JupyterLab",
-    doctor: "check that this computer can draw and mark from Python",
+    "info": "say what a sky is",
+    "convert": "write skies in another layout or format",
+    "render": "draw a shader's file as a picture or a film",
+    "site": "turn notebooks into a web site that needs no server",
+    "grade": "mark what students have handed in",
+    "demo": "copy the notebooks to a folder and open JupyterLab",
+    "doctor": "check that this computer can draw and mark from Python",
 }
 
 
@@ -29,24 +28,29 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Windows writes to a pipe or a file in a code page of 256 characters, and a name may have any.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    args = _parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else argv
+    args = _parser(words[:1]).parse_args(words)
     try:
         return int(args.run(args))
     except (ValueError, OSError, RenderError) as error:
+        from nbsky.cli.errors import complaint
+
         print(complaint(error), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(named: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="nbsky", description="Inspect and convert skies, render shaders, run a class, or try the notebooks."
     )
     parser.add_argument("--version", action="version", version=f"nbsky {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module, summary in _COMMANDS.items():
-        command = commands.add_parser(module.__name__.rpartition(".")[2], help=summary)
-        command.set_defaults(run=module.run)
-        module.add_arguments(command)
+    for name, summary in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary)
+        if name in named:
+            module = import_module(f"{__name__}.{name}")
+            command.set_defaults(run=module.run)
+            module.add_arguments(command)
     return parser
