@@ -35,7 +35,7 @@ def describe(
     """
     present = {key: value for key, value in widget.get_state().items() if not key.startswith("_command")}
     state = present | {name: value for name, value in _UNTIED.items() if name in present} | start
-    others = set(widget._models())
+    others = dict.fromkeys(widget._models())
     models = {each.model_id: each.get_state() for each in others if not isinstance(each, Blob)}
     blobs = {each.id: bytes(each.value) for each in others if isinstance(each, Blob)}
     viewport = widget._viewport()

@@ -5,9 +5,11 @@ Every expected value is worked out here, from a formula. None was read off a GPU
 
 import base64
 import json
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -32,6 +34,7 @@ from nbsky.widgets.skybox.markers import Marker
 from nbsky.widgets.skybox.skybox import Skybox
 from nbsky.widgets.transport.shared import bundle, static_file
 
+_ID = re.compile(r"(?<![^\W_])[0-9a-f]{32}\b")
 WIDTH, HEIGHT = 64, 48
 _SIZED: dict[str, Any] = {"width": WIDTH, "height": HEIGHT, "controls": False}
 #: The pixels that are compared, from the top left, unless an answer names its own.
@@ -177,6 +180,7 @@ def _marks() -> Iterator[KnownAnswer]:
     yield KnownAnswer("Marking what GLSL leaves undefined", square, ask={"marks": marks})
 
 
+@cache
 def known_answers() -> bytes:
     """All of them as one JSON file, with the bytes that they need."""
     answers, blobs = [], {"inspector": static_file("inspector.js.gz")}
@@ -185,6 +189,8 @@ def known_answers() -> bytes:
             with closing(each.widget) as widget:
                 description, own = describe(widget, *widget._replayed())
             blobs |= own
+            models = description["models"]
+            description["models"] = {id: dict(sorted(state.items())) for id, state in models.items()}
             values = np.asarray(each.expected, float).round(4).tolist()
             samples = [[*place, value] for place, value in zip(np.asarray(each.places).tolist(), values, strict=False)]
             facts = {"name": each.name, "description": description, "samples": samples, "tolerance": each.tolerance}
@@ -192,4 +198,7 @@ def known_answers() -> bytes:
     for name in ("editor", "inspector"):  # No check shows either as a widget does.
         blobs.pop(bundle(name)[0].id, None)
     texts = {name: base64.b64encode(data).decode() for name, data in blobs.items()}
-    return json.dumps({"answers": answers, "bytes": texts}).encode()
+    # Models' ids are random. With numbers in their place, a site that is built again has the same file.
+    numbers: dict[str, int] = {}
+    text = json.dumps({"answers": answers, "bytes": texts})
+    return _ID.sub(lambda id: f"id{numbers.setdefault(id[0], len(numbers))}", text).encode()

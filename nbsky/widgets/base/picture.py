@@ -106,7 +106,7 @@ class PictureWidget(EngineWidget):
 
     def _models(self) -> Iterable[Widget]:
         """The other models that the frontend reads."""
-        for asset in {*self._assets.values(), *self._queue.assets}:
+        for asset in dict.fromkeys([*self._assets.values(), *self._queue.assets]):
             yield from [asset] if isinstance(asset, SkyAsset) else (asset, *asset.blobs)
         yield from self._description.blobs if self._description else ()
 
