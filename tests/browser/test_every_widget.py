@@ -234,7 +234,6 @@ def test_a_jpeg_crosses_the_wire_once_and_a_widget_is_light(lab, tmp_path):
     for _ in range(3):
         before = lab.page.evaluate("probes.receivedBytes")
         lab.run("w = nbsky.Skybox(photo)")
-        lab.run("time.sleep(0)")  # The rest of the sphere goes ahead of a cell that may run long.
         rest(lab.page)
         received.append(lab.page.evaluate("probes.receivedBytes") - before)
     size = lab.value("photo.stat().st_size")
@@ -250,7 +249,7 @@ def test_close_removes_the_view_and_frees_models_and_gpu_objects(lab):
         display(w); r
     """
     lab.run("thing = three.Mesh(three.BoxBufferGeometry(), three.MeshStandardMaterial())")
-    lab.run("bundle('engine'), bundle('overlays')")  # These stay for the life of a kernel.
+    lab.run("bundle('engine')")  # It stays for the life of a kernel.
     levels, before = [], lab.resources()["models"]
     for _ in range(3):
         lab.show(make)

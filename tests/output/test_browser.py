@@ -97,7 +97,8 @@ def test_without_a_browser_the_error_has_the_command(monkeypatch):
 
 def test_ctrl_c_leaves_nothing_and_a_killed_process_takes_its_browser_along(tmp_path):
     script = f"""
-import nbsky, pathlib
+import nbsky, pathlib, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell has its background jobs ignore it.
 white, endless = nbsky.Shader({WHITE!r}), nbsky.Shader({ENDLESS!r})
 try:
     print(white.render().min(), flush=True)

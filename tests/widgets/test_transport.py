@@ -1,6 +1,8 @@
 """What goes to a page, and when, with a fake comm in place of a kernel and its page."""
 
-import comm
+from unittest import mock
+
+import ipywidgets
 import numpy as np
 import pytest
 
@@ -41,11 +43,12 @@ class Page:
 def page(monkeypatch):
     page = Page()
 
-    class FakeComm(comm.base_comm.BaseComm):
-        def publish_msg(self, msg_type, data=None, metadata=None, buffers=None, **keys):
-            page.heard.append((self.comm_id, data or {}, buffers or []))
+    def publish(comm, msg_type, data=None, metadata=None, buffers=None, **keys):
+        page.heard.append((comm.comm_id, data or {}, buffers or []))
 
-    monkeypatch.setattr(comm, "create_comm", FakeComm)
+    stand_in = type(ipywidgets.Widget().comm)  # What a widget gets where there is no kernel.
+    monkeypatch.setattr(stand_in, "publish_msg", publish)
+    monkeypatch.setattr(stand_in, "kernel", mock.Mock(), raising=False)  # ipywidgets 7 sends nothing without one.
     monkeypatch.setattr(jupyter, "has_kernel", lambda: True)
     monkeypatch.setattr(jupyter, "watch_cells", lambda *hooks: None)
     monkeypatch.setattr(jupyter, "present_request", lambda: page.request)
