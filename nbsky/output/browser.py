@@ -69,7 +69,6 @@ class Browser:
             self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="nbsky browser", daemon=True)
         self._thread.start()
-        self._launched: list[Any] = []
         self._blobs: set[str] = set()
         self._skies: Mapping[str, Tiles] = {}
         self._driver = self._submit(async_playwright().start())
@@ -94,7 +93,6 @@ class Browser:
 
     async def _open_page(self, device: Device) -> None:
         browser, self.program = await launch(self._driver.result(), device)
-        self._launched.append(browser)
         self.version = browser.version
         browser.on("disconnected", self._break)
         try:
@@ -214,15 +212,11 @@ class Browser:
 
     async def _stop(self) -> None:
         playwright = await asyncio.wrap_future(self._driver)
-        # A GPU that is stuck keeps its browser from closing. Playwright kills one that is told to close a second time.
-        closing = [asyncio.ensure_future(browser.close()) for browser in self._launched]
-        if closing:
-            await asyncio.wait(closing, timeout=1)
         await playwright.stop()
         others = asyncio.all_tasks() - {asyncio.current_task()}
         for task in others:
             task.cancel()
-        await asyncio.gather(*others, *closing, return_exceptions=True)
+        await asyncio.gather(*others, return_exceptions=True)
 
 
 class _Keeper:

@@ -31,6 +31,8 @@ def _candidates() -> Iterator[dict[str, Any]]:
 def _options(device: Device) -> dict[str, Any]:
     # Chromium's own watchdog goes by the clock on the wall, and would end sound work on a busy computer.
     flags = ["--enable-unsafe-swiftshader", "--disable-gpu-watchdog"]
+    # There is no window to composite, and a browser that composites on a GPU which is stuck cannot close.
+    flags += ["--disable-gpu-compositing"]
     flags += ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
     if device == "software":
         # SwiftShader needs no screen, but does not start if it is told of one that is gone.

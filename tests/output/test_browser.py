@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-import threading
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -80,9 +80,18 @@ def test_a_slow_shader_may_take_longer_than_the_patience(monkeypatch):
 
 
 @pytest.mark.parametrize("part", ["--type=renderer", "MAP *"])
-def test_a_crash_ends_in_an_error_and_leaves_nothing(tmp_path, part):
+def test_a_crash_ends_in_an_error_and_leaves_nothing(tmp_path, monkeypatch, part):
     victims = [each for each in processes() if part in " ".join(words_of(each))]
-    threading.Timer(0.7, lambda: [each.kill() for each in victims if each.is_running()]).start()
+    fetch = browser.Browser.fetch
+
+    def fetch_then_kill(*arguments):
+        coming = fetch(*arguments)
+        while victims:
+            with suppress(psutil.NoSuchProcess):
+                victims.pop().kill()
+        return coming
+
+    monkeypatch.setattr(browser.Browser, "fetch", fetch_then_kill)
     with pytest.raises(nbsky.RenderError, match="browser stopped"):
         nbsky.Shader(WHITE).record(tmp_path / "frames", 100, size=(640, 360))
     assert not list(tmp_path.iterdir()) and works()
