@@ -93,6 +93,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(exported, make):
     page = picture.page
     if page.locator(".nbsky-exercise, .nbsky-code").count():  # The editor's bundle may come after the first frame.
         page.locator(".nbsky-work").wait_for()
+    expect(page.locator(".nbsky-result[data-state=waiting]")).to_have_count(0)  # A mark may bring a button.
     nodes = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]
     focusable = [node for node in nodes if any(each["name"] == "focusable" for each in node.get("properties", []))]
     unnamed = {node["role"]["value"] for node in focusable if not node["name"]["value"]}

@@ -28,24 +28,25 @@ def test_a_markers_clicks_and_drags_arrive_though_a_callback_has_changed_the_lis
 def test_on_event_gives_the_browsers_events_with_their_place_on_the_sky(lab):
     picture = lab.show(f"""
         w, events, clicks = nbsky.Skybox({BLACK}, {SIZE}), [], []
-        w.on_event(["dblclick", "keyup"], events.append); w.on_click(clicks.append); w
+        w.on_event(["dblclick", "mouseleave"], events.append); w.on_click(clicks.append); w
     """)
     picture.expect((0, 0, 0), 0)
     lab.page.keyboard.down("Shift")
     picture.canvas.dblclick(position={"x": 300, "y": 100})
     lab.page.keyboard.up("Shift")
+    lab.page.mouse.move(0, 0)
     lab.wait("len(events) == 2")
     assert lab.value("[(each.type, each.details['shiftKey']) for each in events]") == [
         ("dblclick", True),
-        ("keyup", False),
+        ("mouseleave", False),
     ]
     assert lab.value("events[0].x, events[0].y") == pytest.approx((0.75, 0.5), abs=0.01)
     assert lab.value("events[0].yaw, events[0].pitch") == pytest.approx((45, 0), abs=1)
     assert lab.value("events[1].x, len(clicks)") == (None, 2)
 
-    lab.run("w.on_event(['dblclick', 'keyup'], events.append, remove=True)")
+    lab.run("w.on_event(['dblclick', 'mouseleave'], events.append, remove=True)")
     picture.canvas.dblclick()
     lab.wait("len(clicks) == 4")
     assert lab.value("len(events)") == 2
-    with pytest.raises(Exception, match="no event 'tap'"):
-        lab.run("w.on_event('tap', print)")
+    with pytest.raises(Exception, match=r"no event 'keyup'.*on_key"):
+        lab.run("w.on_event('keyup', print)")

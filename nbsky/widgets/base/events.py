@@ -42,7 +42,7 @@ class DomEvent:
     """One of the browser's events. `details` has all that ipyevents reports of it, such as "shiftKey" or "deltaY".
 
     `x` and `y` run from 0 to 1, from the picture's top left, and on a skybox `yaw` and `pitch` are the direction there.
-    They are None for a key, and for a place that is off the picture.
+    They are None for a place that is off the picture.
     """
 
     type: str

@@ -142,7 +142,7 @@ class PictureWidget(EngineWidget):
     def on_event(
         self, events: str | Iterable[str], callback: Callable[[DomEvent], object], remove: bool = False
     ) -> None:
-        """Call `callback(event)` for each DOM event of these types, such as "dblclick" or "wheel". See `DomEvent`."""
+        """Call `callback(event)` for each mouse or touch event of these types, such as "dblclick". See `DomEvent`."""
         from ipyevents import Event
 
         self._check_open("listen to")
@@ -151,9 +151,10 @@ class PictureWidget(EngineWidget):
             self._dom_events.on_dom_event(self._take_dom_event)
         kinds = [events] if isinstance(events, str) else list(events)
         source = self._dom_events
-        known = [*source.supported_mouse_events, *source.supported_touch_events, *source.supported_key_events]
+        # Not keys: ipyevents takes those from the whole page, the widget included, and may never give them back.
+        known = [*source.supported_mouse_events, *source.supported_touch_events]
         if unknown := [kind for kind in kinds if kind not in known]:
-            raise ValueError(f"ipyevents has no event {unknown[0]!r}. Choose from {', '.join(known)}.")
+            raise ValueError(f"on_event has no event {unknown[0]!r}. Choose from {', '.join(known)}, or use on_key.")
         for kind in kinds:
             self._register(f"dom {kind}", callback, remove)
         source.watched_events = [kind for kind in known if f"dom {kind}" in self._listening]
