@@ -116,7 +116,6 @@ def test_an_8k_hdr_keeps_its_connection_at_2_megabits_and_its_gpu_budget(server,
         lab = Lab(link.server, new_page(browser, MEMORY, viewport={"width": 2200, "height": 1300}), "slow.ipynb")
         link.limit(megabits=2, round_trip=0.04)
         sockets = link.sockets
-        # The second cell has the whole sphere sent at once.
         picture = lab.show("w = nbsky.Skybox('8k.hdr', width=1280, height=720); w")
         lab.run("shot = w.capture()")
         until(lambda: lab.value("shot.done()"), timeout=300)

@@ -71,7 +71,7 @@ def test_two_users_of_jupyterhub_in_one_browser_keep_their_own_work(wheel, brows
         page.get_by_label("Username").fill(user)
         page.get_by_label("Password").fill("any")
         page.get_by_role("button", name="Sign in").click()
-        page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached", timeout=120_000)
+        page.get_by_text("Python 3 (ipykernel) | Idle").wait_for(timeout=120_000)
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         page.locator(".jp-CodeCell .cm-content").first.click()
         page.get_by_role("menuitem", name="Run", exact=True).click()
