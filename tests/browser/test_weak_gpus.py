@@ -42,6 +42,7 @@ def test_without_float_filtering_a_trail_is_smooth(exported):
 
 def test_after_a_reset_the_running_shader_stays_stopped_until_it_is_restarted_or_edited(lab):
     picture = lab.show(f"s = nbsky.Shader({RUNNING!r}, height=40); s", "r = nbsky.Reveal(base='red', height=40); r")
+    until(lambda: lab.drawn() == 2)  # Until then, the first picture may be the reveal's.
 
     def reset():
         until(lambda: activity(lab.page, 5)["draws"])
