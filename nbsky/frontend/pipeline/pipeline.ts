@@ -188,7 +188,8 @@ export class Pipeline {
 
   /** Run each buffer once. `again` redoes the present frame, and so leaves buffers with feedback alone. */
   async step(inputs: Inputs, signal: AbortSignal, again = false) {
-    for (const { compiled } of this.steps) compiled.noteUniforms({ ...this.#defaults, ...inputs.uniforms });
+    const uniforms = { ...this.#defaults, ...inputs.uniforms };
+    for (const { compiled } of this.steps) compiled.noteUniforms(uniforms);
     this.inputs = inputs;
     for (const step of this.steps.slice(0, -1).filter(({ remembers }) => !(again && remembers))) {
       const buffer = this.buffers.get(step.name)!;

@@ -14,10 +14,9 @@ from nbsky.teaching.marking import Markable
 _NUMBER = re.compile(r"(?<![\d.])(\d{1,2})[._-](\d)(?!\d)")
 
 
-def _run(path: Path) -> tuple[list[Markable], list[str]]:
+def _run(path: Path, cells: list[notebooks.Cell]) -> tuple[list[Markable], list[str]]:
     """A notebook's exercises, and what went wrong in its cells."""
     found, faults = [], []
-    cells = notebooks.read(path)
     with notebooks.running(path) as run_cell:
         for number, cell in enumerate(cells, 1):
             result = run_cell(cell) if cell.kind == "code" else notebooks.Result()
@@ -33,9 +32,8 @@ def exercises_in(source: Path, handed_in: Path, warn: Callable[[str], object]) -
     for path in notebooks.notebooks_in(source):
         if path.resolve().is_relative_to(handed_in.resolve()):
             raise ValueError(f"{path} is among the students' files, which are never run. Keep your own elsewhere.")
-        notebooks.read(path)  # A damaged one is named here, in plain words.
         try:
-            exercises, faults = notebooks.in_own_process(_run, path)
+            exercises, faults = notebooks.in_own_process(_run, path, notebooks.read(path))
         except ChildProcessError as error:
             raise ValueError(f"The exercises of {path} cannot be had: {error}.") from None
         found += exercises

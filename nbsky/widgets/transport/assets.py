@@ -43,20 +43,6 @@ class Asset(SharedModel):
     #: The sky or picture that it was made from.
     content: Any
 
-    @property
-    def blobs(self) -> Iterable[Blob]:
-        raise NotImplementedError
-
-    def reopen(self) -> None:
-        for blob in self.blobs:
-            blob.reopen()
-        super().reopen()
-
-    def close(self) -> None:
-        super().close()
-        for blob in self.blobs:
-            blob.close()
-
 
 class PictureAsset(Asset):
     picture = Dict().tag(sync=True)

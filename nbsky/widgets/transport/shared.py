@@ -1,6 +1,7 @@
 """Models that many widgets use: each is sent to the browser once, and closed with its last user."""
 
 import time
+from collections.abc import Iterable
 from functools import cache
 from operator import attrgetter
 from pathlib import Path
@@ -50,7 +51,14 @@ class SharedModel(ipywidgets.Widget):
         model._key = (cls, key)
         return model
 
+    @property
+    def blobs(self) -> Iterable["Blob"]:
+        """The other models that hold its bytes. They reopen and close with it."""
+        return ()
+
     def reopen(self) -> None:
+        for blob in self.blobs:
+            blob.reopen()
         jupyter.reopen(self)
 
     def retain(self) -> Self:
@@ -66,6 +74,8 @@ class SharedModel(ipywidgets.Widget):
         if self._by_key.get(self._key) is self:
             del self._by_key[self._key]
         super().close()
+        for blob in self.blobs:
+            blob.close()
 
 
 def _answer(model: SharedModel, request: dict[str, Any], buffers: list[memoryview]) -> None:
@@ -116,15 +126,9 @@ class Blob(SharedModel, jupyter.ImageModel):
         others = [each.model_id for each in sorted(blobs, key=attrgetter("detail"))]
         return super().get_state(key, drop_defaults) | {"others": others, "others_at": time.time()}
 
-    def reopen(self) -> None:
-        for part in self._rest:
-            part.reopen()
-        super().reopen()
-
-    def close(self) -> None:
-        super().close()
-        for part in self._rest:
-            part.close()
+    @property
+    def blobs(self) -> Iterable["Blob"]:
+        return self._rest
 
     @classmethod
     def of(cls, value: bytes) -> Self:

@@ -27,7 +27,6 @@ const language = StreamLanguage.define(
   }),
 );
 
-/** Mixed with the text's own colour, to read on a light page and on a dark one. */
 /** With enough of the text's own colour for a contrast of 4.5, on a light page or a dark one. */
 const tint = (color: string) => `color-mix(in srgb, ${color} 54%, currentcolor)`;
 const colors = HighlightStyle.define([

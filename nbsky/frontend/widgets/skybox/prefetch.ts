@@ -33,13 +33,14 @@ export function tilesAround(sky: SkyAsset, side: number, axis: Vector3) {
 export class Prefetch {
   #plan?: () => void;
   #timer?: ReturnType<typeof setTimeout>;
-  #fetching = new AbortController();
+  #fetching?: AbortController;
 
   /** Call with each frame on screen. `side` is that of a face which is as fine as the screen. */
   follow(sky: SkyAsset, side: number, axis: Vector3) {
     if (!sky.tiles.canAsk || sky.sides[sky.wanted] >= side) return this.stop();
     this.#plan = () => {
       this.stop();
+      this.#fetching = new AbortController();
       sky.tiles.expect(tilesAround(sky, side, axis), PRIORITY.ahead, this.#fetching.signal).catch(() => {});
     };
     this.#timer ??= setTimeout(() => this.#plan!(), INTERVAL);
@@ -47,8 +48,7 @@ export class Prefetch {
 
   stop() {
     clearTimeout(this.#timer);
-    this.#timer = undefined;
-    this.#fetching.abort();
-    this.#fetching = new AbortController();
+    this.#fetching?.abort();
+    this.#timer = this.#fetching = undefined;
   }
 }
