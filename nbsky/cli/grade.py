@@ -20,11 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SOURCE",
         help="your own notebook, .py file or folder of notebooks that makes exercises; it is run, and may be repeated",
     )
+    add("--by", choices=("folder", "file"), help="whether each folder or zip is one student, or each file")
     add("--overwrite", action="store_true", help="replace files that exist")
 
 
 def _warn(text: str) -> None:
     print(f"nbsky: {text}", file=sys.stderr)
+
+
+def _printable(text: str) -> str:
+    """Students' names and files' names must not steer the terminal."""
+    return "".join(each if each.isprintable() else " " for each in text)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -41,26 +47,28 @@ def run(args: argparse.Namespace) -> int:
         raise FileNotFoundError(f"There is no {folder}.")
     if page == table:
         raise ValueError(f"The CSV and the page would both be {page}. Name the CSV marks.csv.")
-    students, strays = collect(folder)
-    skipped = [str(file) for file in strays if (folder / str(file)).resolve() not in (table.resolve(), page.resolve())]
-    if not students:
-        raise ValueError(f"There are no hand-ins, notebooks, answer files or zips in {folder}.")
 
     # A file that is in the way is found now, and not after the marking.
     with files.staged([table, page], args.overwrite) as (new_table, new_page):
         own = [each for source in args.exercises for each in exercises_in(source.expanduser(), folder, _warn)]
+        syllabus = Syllabus(own)
+        collected = collect(folder, args.by, syllabus.identify, [table, page])
+        if not collected.students:
+            raise ValueError(f"There are no hand-ins, notebooks, answer files or zips in {folder}.")
+        print(collected.summary, flush=True)
         with tqdm(unit="answer", disable=None) as bar:
 
             def progress(done: int, total: int) -> None:
                 bar.total = total
                 bar.update()
 
-            rows = mark_all(students, Syllabus(own), progress)
+            rows = mark_all(collected.students, syllabus, progress)
+        notes = [*collected.notes(), *(f"{file} is no answer, and was left out." for file in collected.left_out)]
         new_table.write_bytes(report.as_csv(rows))
-        new_page.write_bytes(report.as_page(rows, skipped))
+        new_page.write_bytes(report.as_page(rows, collected.summary, notes))
 
-    notes = [f"{row.student}: {row.note}" for row in rows if row.score is None]
-    for note in (*notes, *(f"{name} is no answer, and was left out." for name in skipped)):
-        print("".join(each if each.isprintable() else " " for each in note), file=sys.stderr)
-    print(f"Marked {len(rows) - len(notes)} answers of {len(students)} students.", table, page, sep="\n")
+    unmarked = [f"{row.student}: {row.note}" for row in rows if row.score is None]
+    for note in (*notes, *unmarked):
+        print(_printable(note), file=sys.stderr)
+    print(f"Marked {len(rows) - len(unmarked)} answers of {len(collected.students)} students.", table, page, sep="\n")
     return 0

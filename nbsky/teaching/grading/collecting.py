@@ -1,196 +1,160 @@
-"""Finds the answers in a folder, and whose they are. Files are only read: nothing in them is run or unpacked."""
+"""Whose each file is: by a platform's id, else by its folder or zip, else it is a student's only file.
 
-import io
-import re
-import unicodedata
-import zipfile
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+Nothing in a file, and no likeness of names, ever joins it to another's. docs/teaching.md has the rules as a table.
+"""
+
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
-from typing import IO
+from pathlib import Path
+from typing import Literal
 
-from nbsky.teaching import handin
-from nbsky.teaching.handin import Answer
+from nbsky.teaching.grading.entries import CROWD, Entry, Identify, doubtful, entries_of, is_wrapper, stem, words
+from nbsky.teaching.grading.reading import File, files_in, tidy
 
-_ANSWERS = (".ipynb", ".json", ".glsl", ".frag", ".fs", ".vert")
-#: What may be unpacked from one zip with all the zips in it, and how deep those may lie.
-MAX_UNPACKED = 1_000_000_000
-MAX_DEPTH = 3
-_MAX_NAME = 100
+By = Literal["folder", "file"] | None
+_FOLDER, _FILE = "their folder or zip", "their file"
 
 
 @dataclass
-class File:
-    """`parts` is its path under the folder, through any zips. It has answers, or a `fault`, or is none of ours."""
-
-    parts: tuple[str, ...]
-    answers: list[Answer] = field(default_factory=list)
-    student: str = ""
-    fault: str = ""
-    is_stray: bool = False
-
-    def __str__(self) -> str:
-        return "/".join(self.parts)
+class Student:
+    #: As the gradebook has it. No two have the same.
+    name: str
+    #: What tells them from others, in words.
+    rule: str
+    #: Their id or their entry's name, and their entry's whole path. These tell namesakes apart.
+    places: tuple[str, str]
+    #: Each file, with those parts of its path that the student has named.
+    files: list[tuple[File, tuple[str, ...]]] = field(default_factory=list)
 
 
-def _tidy(name: str) -> str:
-    printable = "".join(" " if unicodedata.category(each) in ("Cc", "Cs") else each for each in name[:1000])
-    return " ".join(unicodedata.normalize("NFC", printable).split())[:_MAX_NAME]
+@dataclass
+class Class:
+    students: list[Student]
+    #: The files that are nobody's.
+    left_out: list[File]
+    #: The names that several students have, who were kept apart.
+    namesakes: list[str]
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(student.rule for student in self.students)
+        rules = ", ".join(f"{f'{count} ' * (len(counts) > 1)}by {rule}" for rule, count in counts.most_common())
+        return f"{len(self.students)} student{'s' * (len(self.students) != 1)}, told apart {rules}."
+
+    def notes(self) -> Iterator[str]:
+        """Each joining of files, and each name that was not taken for one student's."""
+        for student in self.students:
+            joined = [str(file) for file, _ in student.files if file.answers or file.fault]
+            if len(joined) > 1:
+                yield f"{student.name}: {len(joined)} files count as one student's: {_listed(joined)}"
+        for name in self.namesakes:
+            yield f"Several students are called {name}, and were kept apart. If they are one, give their files a folder."
 
 
-def _suffix(name: str) -> str:
-    return PurePosixPath(name).suffix.lower()
+def _listed(names: Sequence[str]) -> str:
+    return textwrap.shorten(", ".join(names), 300, placeholder=" ...")
 
 
-def _stem(name: str) -> str:
-    while _suffix(name) in (*_ANSWERS, ".zip", ".nbsky", ".txt"):
-        name = name[: -len(_suffix(name))]
-    return name
+def _ambiguous(entry: Entry) -> ValueError:
+    names = entry.typed if entry.has_several_names else [tidy(each.name) for each in entry.inside]
+    return ValueError(
+        f"{tidy(str(entry))} may be one student's work or several students': it has {_listed(names)}. Pass --by folder if each "
+        "folder or zip is one student, or --by file if each file is. If it holds a folder for each student, mark it by itself."
+    )
 
 
-def _words(name: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", name.casefold()))
-
-
-def _distinct(names: set[str]) -> list[str]:
-    """Those that are not another with something added, as "answer (1)" and "answer-Copy1" are."""
-    return [name for name in names if not any(re.match(rf"{re.escape(other)}[\W_]", name) for other in names)]
-
-
-def _is_hidden(name: str) -> bool:
-    return (name.startswith(".") and name != "..") or name in ("__MACOSX", "__pycache__", "node_modules")
-
-
-class _Reader:
-    """Reads one file of the folder, and all that is in it."""
-
-    def __init__(self) -> None:
-        self._left = MAX_UNPACKED
-
-    def files(self, parts: tuple[str, ...], opener: Callable[[], IO[bytes]], depth: int = 0) -> Iterator[File]:
-        name = parts[-1]
-        if _suffix(name) not in (*_ANSWERS, ".zip", ".txt"):
-            yield File(parts, is_stray=True)
-            return
-        try:
-            with opener() as stream:
-                if _suffix(name) == ".zip":
-                    yield from self._zip(parts, io.BytesIO(self._read(stream, name)) if depth else stream, depth)
-                else:
-                    yield self._file(parts, self._read(stream, name))
-        except ValueError as error:
-            yield File(parts, fault=str(error))
-        except Exception as error:  # Each of a zip's compressions has errors of its own.
-            yield File(parts, fault=f"{name} is damaged or locked, and cannot be read: {error}")
-
-    def _read(self, stream: IO[bytes], name: str) -> bytes:
-        data = stream.read(max(min(handin.MAX_BYTES, self._left), 0) + 1)
-        self._left -= len(data)
-        if self._left < 0 or len(data) > handin.MAX_BYTES:
-            raise ValueError(f"{name} is too large to be read.")
-        return data
-
-    def _file(self, parts: tuple[str, ...], data: bytes) -> File:
-        name = parts[-1]
-        # Windows and mail programs add .txt, but most text files are no answers.
-        if _suffix(name) == ".txt" and b"nbsky" not in data and b"mainImage" not in data:
-            return File(parts, is_stray=True)
-        handed = handin.parse(data, name)
-        is_other = not handed.answers and _suffix(name) != ".ipynb"
-        return File(parts, handed.answers, _tidy(handed.student), is_stray=is_other)
-
-    def _zip(self, parts: tuple[str, ...], stream: IO[bytes], depth: int) -> Iterator[File]:
-        if depth >= MAX_DEPTH:
-            raise ValueError(f"{parts[-1]} is inside too many other zips.")
-        with zipfile.ZipFile(stream) as archive:
-            if not archive.infolist():
-                raise ValueError(f"{parts[-1]} is empty.")
-            for member in archive.infolist():
-                name = member.filename
-                if not member.flag_bits & 0x800:  # macOS writes UTF-8 without saying so.
-                    with suppress(UnicodeError):
-                        name = name.encode("cp437").decode()
-                inner = tuple(part for part in name.replace("\\", "/").split("/") if part not in ("", ".", ".."))
-                if inner and not member.is_dir() and not any(map(_is_hidden, inner)):
-                    yield from self.files((*parts, *inner), lambda: archive.open(member), depth + 1)  # noqa: B023
-
-
-def _walk(path: Path, parts: tuple[str, ...]) -> Iterator[File]:
-    if path.is_symlink() and len(parts) > 1:
-        yield File(parts, fault=f"{path.name} is a link, which is not followed.")
-    elif path.is_dir():
-        try:
-            children = sorted(each for each in path.iterdir() if not _is_hidden(each.name))
-        except OSError as error:
-            yield File((*parts, ""), fault=f"{path.name} cannot be read: {error.strerror}.")
-            return
-        if parts and not children:
-            yield File((*parts, ""), is_stray=True)
-        for child in children:
-            yield from _walk(child, (*parts, child.name))
-    elif path.is_file():
-        yield from _Reader().files(parts or (path.name,), lambda: path.open("rb"))
-
-
-def _holds_a_class(files: list[File], level: int) -> bool:
-    """Whether a folder or a zip is several students' and not one's: it has several names, or an exercise many times."""
-    if len(_distinct({file.student.casefold() for file in files if file.student})) > 1:
+def _holds_the_class(only: Entry, by: By) -> bool:
+    """Whether the only folder or zip is a whole class, and not one student."""
+    inside = only.inside
+    if any(each.submission for each in inside):
         return True
-    holders: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for file in files:
-        if len(file.parts) > level:
-            kind = "folder" if len(file.parts) > level + 1 else _suffix(file.parts[level])
-            for answer in file.answers:
-                holders[answer.key or file.parts[-1], kind].add(_stem(file.parts[level]).casefold())
-    for (_, kind), names in holders.items():
-        if kind == "folder" and len(names) > 1:
-            return True
-        if len(_distinct(names)) >= (2 if _suffix(files[0].parts[level - 1]) == ".zip" else 4):
-            return True
+    if len(inside) < 2 or (only.own_name and not only.has_several_names):
+        return False
+    if only.crowd >= CROWD or (only.has_several_names and not only.own_name):
+        return True
+    holders = sum(each.is_holder for each in inside)
+    has_one_name = sum(bool(each.typed) for each in inside) > 1 and not only.has_several_names
+    if only.crowd > 1 and (holders or only.name.lower().endswith(".zip")) and not has_one_name:
+        return not by or len(inside) > 2  # Two may be a student's work and its backup, if the teacher says so.
+    if not by and (only.crowd > 1 or holders > 1):
+        raise _ambiguous(only)
     return False
 
 
-def _has_class_inside(files: list[File], level: int) -> bool:
-    """Looks through folders that only wrap another."""
-    while len({file.parts[level : level + 1] for file in files if not file.is_stray}) == 1:
-        if not all(len(file.parts) > level + 1 for file in files if not file.is_stray):
-            break
-        level += 1
-    return _holds_a_class([file for file in files if not file.is_stray] or files, level)
+def _is_download(entry: Entry) -> bool:
+    return not entry.submission and bool(entry.inside) and all(each.submission for each in entry.inside)
 
 
-def _groups(files: list[File], level: int) -> Iterator[tuple[str, str, list[File]]]:
-    """Each student's name, the name of the folder or file that it came in, and their files."""
-    children: dict[tuple[str, bool], list[File]] = defaultdict(list)
+def _student(entries: list[Entry]) -> Student:
+    entry, given = entries[0], entries[0].submission
+    if given:
+        # Anyone can type any name, so a typed one only spells the platform's, as Ada Lovelace does lovelaceada.
+        letters = sorted("".join(words(given.name)))
+        spellings = (name for each in entries for name in each.typed if sorted("".join(words(name))) == letters)
+        name = next(spellings, given.name) if given.platform == "Canvas" else given.name
+        student = Student(tidy(name) or given.id, f"{given.platform}'s id", (given.id, str(entry)))
+    else:
+        name = entry.own_name or next(iter(entry.typed), stem(entry.name))
+        student = Student(name, _FOLDER if entry.is_holder else _FILE, (stem(entry.name), str(entry)))
+    for each in entries:
+        own = (each.submission.own,) if each.submission else () if each.is_holder else each.files[0].parts
+        student.files += [(file, own + file.parts[each.level + 1 :]) for file in each.files]
+    return student
+
+
+def _by_rule(entries: list[Entry], by: By) -> list[list[Entry]]:
+    """Each student's entries."""
+    if is_wrapper(entries) and _holds_the_class(entries[0], by):
+        entries = entries[0].inside
+    downloads = [_is_download(each) and not by for each in entries]
+    folders = [each for each, is_one in zip(entries, downloads, strict=True) if each.is_holder and not is_one]
+    if not by and len(entries) > 1 and (doubt := doubtful([each for each in folders if not each.submission])):
+        raise _ambiguous(doubt)
+    owners: dict[object, list[Entry]] = defaultdict(list)
+    are_all_downloads = all(downloads)
+    for at, (outer, is_download) in enumerate(zip(entries, downloads, strict=True)):
+        # Beside other folders, one with ids may be a student's own, and must not reach another's work.
+        scope = at if is_download and not are_all_downloads else None
+        for each in outer.inside if is_download else [outer]:
+            owners[(scope, each.submission.platform, each.submission.id) if each.submission else at].append(each)
+    return list(owners.values())
+
+
+def _by_file(files: list[File], identify: Identify) -> list[list[Entry]]:
+    folders = defaultdict(list)
     for file in files:
-        children[file.parts[level], len(file.parts) > level + 1].append(file)
-    for (child, is_holder), inside in children.items():
-        if is_holder and _has_class_inside(inside, level + 1):
-            yield from _groups(inside, level + 1)
-        elif is_holder or not inside[0].is_stray:
-            stem = _tidy(_stem(child)) or "?"
-            name = max((file.student for file in inside), key=len) or stem
-            # A hand-in is named after its student, however often it is downloaded.
-            is_named = not is_holder and _words(stem).startswith(_words(name))
-            yield name, name if is_named else stem, inside
+        folders[file.parts[:-1]].append(file)
+    found = [each for path, own in folders.items() for each in entries_of(own, len(path), identify)]
+    return [[Entry(each.name, each.level, each.files, None, identify)] for each in found]
 
 
-def collect(folder: Path) -> tuple[dict[str, list[File]], list[File]]:
-    """Each student's files, and the files that are nobody's. A student is the name given, else the folder or file."""
-    files = list(_walk(folder, ()))
-    groups = list(_groups(files, 0))
-    # Two students may have one name, and a copied notebook has its first owner's. They then answer the same exercise.
-    places: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for name, place, inside in groups:
-        for answer in (answer for file in inside for answer in file.answers):
-            places[name.casefold(), answer.key].add(place.casefold())
-    shared = {name for (name, _), each in places.items() if len(_distinct(each)) > 1}
-    spellings: dict[str, str] = {}
-    students: dict[str, list[File]] = defaultdict(list)
-    for name, place, inside in groups:
-        label = f"{name} ({place})" if name.casefold() in shared and place.casefold() != name.casefold() else name
-        students[spellings.setdefault(label.casefold(), label)] += inside
-    owned = {id(file) for inside in students.values() for file in inside}
-    return students, [file for file in files if id(file) not in owned]
+def _tell_apart(students: list[Student]) -> list[str]:
+    """Add their place to the names that several have. Returns those names."""
+    counts = Counter(student.name.casefold() for student in students)
+    namesakes = {each.name.casefold(): each.name for each in students if counts[each.name.casefold()] > 1}
+    plain = [student.name for student in students]
+    for attempt in range(3):
+        for at, (name, student) in enumerate(zip(plain, students, strict=True)):
+            place = (*student.places, f"number {at + 1}")[attempt]
+            if counts[student.name.casefold()] > 1 and (attempt or place.casefold() != name.casefold()):
+                student.name = f"{name} ({place})"
+        counts = Counter(student.name.casefold() for student in students)
+    return list(namesakes.values())
+
+
+def collect(folder: Path, by: By, identify: Identify, own: Collection[Path] = ()) -> Class:
+    """Raises ValueError, which names --by, if a folder may be one student's or several students'.
+
+    `own` are files of the teacher's that may lie among them.
+    """
+    root, skipped = folder.resolve(), {path.resolve() for path in own}
+    files = [file for file in files_in(folder) if root / str(file) not in skipped]
+    entries = entries_of(files, 0, identify)
+    if by and folder.is_file() and is_wrapper(entries):
+        entries = entries[0].inside
+    groups = _by_file(files, identify) if by == "file" else _by_rule(entries, by)
+    students = [_student(entries) for entries in groups]
+    owned = {id(file) for student in students for file, _ in student.files}
+    return Class(students, [file for file in files if id(file) not in owned], _tell_apart(students))

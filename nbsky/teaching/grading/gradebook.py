@@ -3,14 +3,15 @@
 import io
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from PIL import Image
 
 from nbsky.glsl import CompileError
 from nbsky.glsl.program import MAX_CHARACTERS
-from nbsky.teaching.grading.collecting import File
+from nbsky.teaching.grading.collecting import Student
+from nbsky.teaching.grading.reading import File
 from nbsky.teaching.grading.syllabus import Syllabus
 from nbsky.teaching.handin import Answer
 from nbsky.teaching.marking import Mark, Markable, marks
@@ -38,29 +39,35 @@ class Row:
 Handed = list[tuple[Answer, File]]
 
 
-def _sort(student: str, files: list[File], syllabus: Syllabus) -> tuple[dict[str, tuple[Markable, Handed]], list[Row]]:
+def _why_unknown(name: str, answers: list[Answer], fitting: list[str]) -> str:
+    if answers[0].key:
+        names = textwrap.shorten(", ".join(each.name or "an exercise with no name" for each in answers), 200)
+        return f"{name} answers {names}, which the course lacks. Give your own exercises with --exercises."
+    if fitting:
+        return f"{name} may answer {' or '.join(fitting)}. Leave only one of them in the file's name."
+    return f"{name} does not say which exercise it answers. Put its number, such as 2.1, in the file's name."
+
+
+def _sort(student: Student, syllabus: Syllabus) -> tuple[dict[str, tuple[Markable, Handed]], list[Row]]:
     """A student's answers by exercise, and a row for each thing that cannot be marked."""
     found: dict[str, tuple[Markable, Handed]] = {}
-    rows = [Row(student, note=file.fault, file=str(file)) for file in files if file.fault]
-    for file in files:
-        name, unknown = file.parts[-1], []
+    rows = [Row(student.name, note=file.fault, file=str(file)) for file, _ in student.files if file.fault]
+    for file, path in student.files:
+        name, unknown, fitting = file.parts[-1], [], []
         for answer in file.answers:
             if len(answer.source) > MAX_CHARACTERS:
-                rows.append(
-                    Row(student, note=f"{name} has code of over {MAX_CHARACTERS:,} characters.", file=str(file))
-                )
-            elif exercise := syllabus.find(answer, name):
-                found.setdefault(exercise.key, (exercise, []))[1].append((answer, file))
+                note = f"{name} has code of over {MAX_CHARACTERS:,} characters."
+                rows.append(Row(student.name, note=note, file=str(file)))
+            elif len(fitting := syllabus.find(answer, path)) == 1:
+                found.setdefault(fitting[0].key, (fitting[0], []))[1].append((answer, file))
             else:
                 unknown.append(answer)
         if unknown:
-            names = textwrap.shorten(", ".join(each.name or "an exercise with no name" for each in unknown), 200)
-            note = f"{name} answers {names}, which the course lacks. Give your own exercises with --exercises."
-            plain = f"{name} does not say which exercise it answers. Put its number, such as 2.1, in the file's name."
-            rows.append(Row(student, note=note if unknown[0].key else plain, file=str(file), source=unknown[0].source))
+            note = _why_unknown(name, unknown, [syllabus.label(each) for each in fitting])
+            rows.append(Row(student.name, note=note, file=str(file), source=unknown[0].source))
     if not found and not rows:
-        names = textwrap.shorten(", ".join(file.parts[-1] for file in files), 200) or "the empty folder"
-        rows.append(Row(student, note=f"There are no answers in {names}.", file=str(files[0])))
+        names = textwrap.shorten(", ".join(file.parts[-1] for file, _ in student.files), 200) or "the empty folder"
+        rows.append(Row(student.name, note=f"There are no answers in {names}.", file=str(student.files[0][0])))
     return found, rows
 
 
@@ -89,17 +96,17 @@ def _row(mark: Mark) -> Row:
 
 
 def mark_all(
-    students: Mapping[str, list[File]], syllabus: Syllabus, progress: Callable[[int, int], object] | None = None
+    students: Sequence[Student], syllabus: Syllabus, progress: Callable[[int, int], object] | None = None
 ) -> list[Row]:
     """Rows by student and exercise. Equal answers are marked once. `progress` gets the count so far and of all."""
     rows: list[Row] = []
     exercises: dict[str, Markable] = {}
     work: dict[str, dict[str, tuple[Handed, str]]] = defaultdict(dict)
-    for student, files in students.items():
-        found, unmarked = _sort(student, files, syllabus)
+    for each in students:
+        found, unmarked = _sort(each, syllabus)
         rows += unmarked
         for key, (exercise, handed) in found.items():
-            exercises[key], work[key][student] = exercise, _tries(handed)
+            exercises[key], work[key][each.name] = exercise, _tries(handed)
 
     sources = {
         key: list(dict.fromkeys(answer.source for tries, _ in each.values() for answer, _ in tries))

@@ -10,18 +10,13 @@ from html import escape
 
 from nbsky.output import html
 from nbsky.teaching.grading.gradebook import Row
+from nbsky.teaching.grading.spreadsheets import as_text
 from nbsky.teaching.marking import SIZE
 from nbsky.teaching.notebooks import natural
 from nbsky.widgets.transport.shared import static_file
 
-#: What a spreadsheet would run as a formula, or turn into a number or a date that reads differently.
-_NOT_TEXT = re.compile(r"\s*[-=+@\uff1d\uff0b\uff0d\uff20]|(?![1-9]\d{0,14}$)\d[-\d.,/:eE]*$")
 _MAX_CODE = 20_000
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-
-
-def _text(value: str) -> str:
-    return f"'{value}" if _NOT_TEXT.match(value) else value
 
 
 def as_csv(rows: Sequence[Row]) -> bytes:
@@ -30,8 +25,8 @@ def as_csv(rows: Sequence[Row]) -> bytes:
     # Quoted, or a spreadsheet that splits at semicolons would find a formula after one.
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     for row in rows:
-        exercise = row.exercise if re.fullmatch(r"\d+\.\d+", row.exercise) else _text(row.exercise)
-        writer.writerow([_text(row.student), exercise, row.score, row.passed, _text(row.note)])
+        exercise = row.exercise if re.fullmatch(r"[1-9]\d?\.[1-9]", row.exercise) else as_text(row.exercise)
+        writer.writerow([as_text(row.student), exercise, row.score, row.passed, as_text(row.note)])
     text = file.getvalue()
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", "replace")  # Excel knows UTF-8 only by its mark.
 
@@ -60,7 +55,8 @@ def _answer(anchor: int, row: Row) -> str:
     )
 
 
-def as_page(rows: Sequence[Row], skipped: Sequence[str]) -> bytes:
+def as_page(rows: Sequence[Row], summary: str, notes: Sequence[str]) -> bytes:
+    """`summary` and `notes` say whose files were taken for whose."""
     exercises = sorted({row.exercise for row in rows if row.exercise}, key=natural)
     students: dict[str, list[tuple[int, Row]]] = defaultdict(list)
     for anchor, row in enumerate(rows):
@@ -74,8 +70,9 @@ def as_page(rows: Sequence[Row], skipped: Sequence[str]) -> bytes:
         table += [f'<tr><th><a href="#a{own[0][0]}">{escape(student)}</a></th><td><b>{total}</b></td>']
         table += [*(cells.get(name, "<td></td>") for name in [*exercises, ""]), "</tr>"]
         sections += [f"<h2>{escape(student)}</h2>", *(_answer(*each) for each in own)]
-    others = f"<p>Not answers, and left out: {escape(', '.join(skipped))}</p>" * bool(skipped)
+    listed = "".join(f"<li>{escape(note)}</li>" for note in notes)
+    others = f"<details><summary>Files that were joined or left out</summary><ul>{listed}</ul></details>" * bool(notes)
     body = "\n".join([f"<nav tabindex='0'><table>{''.join(table)}</table></nav>", others, *sections])
     style = static_file("gradebook.css").decode()
     head = f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n<style>{style}</style>'
-    return html.document("nbsky grade", "Marks", head, f"<h1>Marks</h1>\n{body}")
+    return html.document("nbsky grade", "Marks", head, f"<h1>Marks</h1>\n<p>{escape(summary)}</p>\n{body}")

@@ -8,10 +8,9 @@ from pathlib import Path
 
 from nbsky.teaching import course, notebooks
 from nbsky.teaching.exercise import Exercise
+from nbsky.teaching.grading.file_names import names_in, numbers_in
 from nbsky.teaching.handin import Answer
 from nbsky.teaching.marking import Markable
-
-_NUMBER = re.compile(r"(?<![\d.])(\d{1,2})[._-](\d)(?!\d)")
 
 
 def _run(path: Path, cells: list[notebooks.Cell]) -> tuple[list[Markable], list[str]]:
@@ -53,27 +52,34 @@ class Syllabus:
         self._from_course = cache(lambda number: Exercise.from_course(number)._markable())
         self._labels: dict[str, str] = {}
 
-    def find(self, answer: Answer, file: str) -> Markable | None:
-        words = answer.name if answer.key else file
-        numbers = [number for number in map(".".join, _NUMBER.findall(words)) if number in course.numbers()]
+    def find(self, answer: Answer, path: Sequence[str]) -> list[Markable]:
+        """The exercise that is answered in the file with this path. Plain GLSL may have a name that fits several."""
         if not answer.key:
-            return self._named_by(file) or (self._from_course(numbers[0]) if numbers else None)
-        for wanted in (numbers, course.numbers() if answer.code else []):
+            return self._named_by(path)
+        for wanted in (numbers_in(answer.name), course.numbers() if answer.code else []):
             candidates = [*self._own, *map(self._from_course, wanted)]
             best = max(candidates, key=lambda each: answer.kinship(each.origin), default=None)
             if best and answer.kinship(best.origin):
-                return best
-        return None
+                return [best]
+        return []
 
-    def _named_by(self, file: str) -> Markable | None:
-        """Plain GLSL says nothing of its exercise, but its file's name may."""
+    def identify(self, path: Sequence[str]) -> str:
+        """The key of the exercise that plain GLSL with this path answers, or ""."""
+        return " ".join(each.key for each in self._named_by(path))
 
-        def words(text: str) -> str:
-            return "-".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])
+    def _named_by(self, path: Sequence[str]) -> list[Markable]:
+        for name in reversed(path):
+            names = names_in(name, [each.name for each in self._own])
+            if found := [each for each in self._own if each.name in names] or list(
+                map(self._numbered, numbers_in(name))
+            ):
+                return found
+        return self._own if len(self._own) == 1 else []
 
-        named = [each for each in self._own if each.name and words(each.name) in words(file)]
-        only = self._own[0] if len(self._own) == 1 and not _NUMBER.search(file) else None
-        return max(named, key=lambda each: len(each.name), default=only)
+    def _numbered(self, number: str) -> Markable:
+        """A teacher's own exercise may have a number that the course has too."""
+        own = (each for each in self._own if numbers_in(each.name) == [number])
+        return next(own, None) or self._from_course(number)
 
     def label(self, exercise: Markable) -> str:
         """The course's number, or else the name, or else the start of the prompt. No two have the same."""
