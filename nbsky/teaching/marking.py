@@ -38,8 +38,10 @@ class Mark:
     picture: NDArray[Any] | None = None
 
 
-def _mark(copy: copies.Copy, source: str, picture: bool) -> Mark:
+def _mark(exercise: Markable, copy: copies.Copy, source: str, picture: bool) -> Mark:
     verdict = copy.browser.call("mark", source, limit=LIMIT)
+    if verdict.get("isFaulty"):
+        raise ValueError(f"{exercise.name or exercise.prompt[:50]}: {verdict['feedback']}")
     if verdict.get("hangs"):
         raise RenderError(verdict["feedback"])
     return Mark(verdict, next(copy.frames([0])) if picture and not verdict["errors"] else None)
@@ -49,7 +51,8 @@ def marks(exercise: Markable, sources: Iterable[str], pictures: bool = False) ->
     """A mark for each source. It is drawn in software, so that every teacher's computer gives the same.
 
     An answer fails if the browser has worked on it for too long, or has stopped under it twice. Once may have been the
-    computer's doing. Raises ShaderError if the solution does not compile, and RenderError if there is no browser.
+    computer's doing. Raises ShaderError if the solution does not compile, ValueError if the starter passes, and
+    RenderError if there is no browser.
     """
     waiting = list(sources)[::-1]
     stops = 0
@@ -59,7 +62,7 @@ def marks(exercise: Markable, sources: Iterable[str], pictures: bool = False) ->
             with copies.opened(exercise.snapshot, SIZE, device="software") as copy:
                 is_open = True
                 while waiting:
-                    yield _mark(copy, waiting[-1], pictures)
+                    yield _mark(exercise, copy, waiting[-1], pictures)
                     waiting.pop()
                     stops = 0
         except ShaderError as error:

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { countMarks, verdictOf } from "../../nbsky/frontend/widgets/exercise/score";
+import { countMarks, MOST_EDGES, verdictOf } from "../../nbsky/frontend/widgets/exercise/score";
 import { trials } from "../../nbsky/frontend/widgets/exercise/trials";
 
 const READS = { clock: false, pointer: false, feedback: false, rate: false };
@@ -8,7 +8,7 @@ const [first, second] = trials(READS, [{}]);
 /** Runs of pixels, each a count, a difference in colour and a mark. */
 function result(runs: number[][], trial = first, varies = 255) {
   const pixels = runs.flatMap(([count, gap, mark]) => Array(count).fill([gap, varies, 255, mark]).flat());
-  return { ...countMarks(pixels), trial, frames: 1 };
+  return { ...countMarks(pixels, MOST_EDGES.drawn), trial, frames: 1 };
 }
 const off = (count: number, gap = 200) => [
   [1000 - count, 0, 0],

@@ -33,7 +33,8 @@ CASES = {
     "step(abs(d - 0.2), 0.005)": {"step(abs(d - 0.21), 0.005)": "differs"},
     "step(d, 0.1 + 0.05 * sin(iTime))": {"step(d, 0.1 + 0.05 * sin(0.83))": "other times"},
     "step(length(q), 0.05)": {"step(length(q), 0.05) * step(0.0, iMouse.z)": "let go"},
-    "step(d, size)": {"step(d, 0.05)": "uniforms change"},
+    "step(d, size)": {"step(d, 0.05)": "not use size", "step(d, min(size, 0.05))": "where a uniform belongs"},
+    "step(0.5, fract(4.0 * p.x))": {"smoothstep(-0.05, 0.05, -sin(8.0 * 3.14159 * p.x))": True},
     f"max(0.98 * old, {BRUSH})": {
         f"max({BRUSH}, old - old * 0.02)": True,
         f"max(0.975 * old, {BRUSH})": "more frames",
@@ -82,3 +83,42 @@ def test_an_exercise_renders_the_same_every_time():
     early, late, again = (exercise.render(time) for time in (0, 0.5, 0.5))
     assert np.array_equal(late, again)
     assert (late[:, 80:160] > 40).sum() > 3 * (early[:, 80:160] > 40).sum() > 0
+
+
+def blurred(reach, read):
+    """The mean of the pixels up to `reach` away, each read by an expression in `at`."""
+    return f"""void mainImage(out vec4 color, in vec2 pixel) {{
+        color = vec4(0);
+        for (int x = -{reach}; x <= {reach}; x++) for (int y = -{reach}; y <= {reach}; y++) {{
+            vec2 at = pixel + vec2(x, y);
+            color += vec4({read}) / {(2 * reach + 1) ** 2}.0;
+        }}
+    }}"""
+
+
+@pytest.mark.parametrize("kind", ["picture", "drawn"])
+def test_forgiving_edges_does_not_forgive_a_texture(kind):
+    rows, columns = np.indices((320, 512))
+    bricks = np.where((rows % 80 < 4) | ((columns + rows // 80 * 64) % 128 < 4), 220, 90).astype(np.uint8)
+    drawn = "all(greaterThan(mod(at, vec2(48, 20)), vec2(3))) ? 0.35 : 0.85"
+    read = "texture(iChannel0, at / iResolution.xy)" if kind == "picture" else drawn
+    exercise = nbsky.Exercise("Blur", blurred(0, read), blurred(2, read), channels=[bricks])
+    answers = [blurred(0, read), blurred(1, read), blurred(2, read).replace("pixel + vec2(x, y)", "pixel - vec2(y, x)")]
+    starter, narrow, right = (mark.verdict for mark in marks(exercise._markable(), answers))
+    assert (starter["score"], right["score"]) == (0, 1)
+    assert 0.2 < narrow["score"] < 0.8 and "fine detail" in narrow["feedback"]
+
+
+@pytest.mark.parametrize("answer", ["step(d, 0.2)", "1.0 - smoothstep(0.195, 0.205, d)", "0.5"])
+def test_a_starter_that_passes_is_its_authors_error(answer):
+    soft = shader("1.0 - smoothstep(0.195, 0.205, d)")
+    exercise = nbsky.Exercise("Soften", shader("step(d, 0.2)"), soft, source=shader(answer))
+    with pytest.raises(ValueError, match="starter already passes"):
+        exercise.grade()
+
+
+def test_an_unsafe_step_shows_and_costs_marks():
+    exercise = nbsky.Exercise.from_course("11.1")
+    answers = [exercise.solution.replace("t += d", f"t += {share} * d") for share in (1.05, 1.2)]
+    slight, plain = (mark.verdict["score"] for mark in marks(exercise._markable(), answers))
+    assert plain < 0.9 and plain < slight < 1

@@ -105,6 +105,10 @@ export class Pipeline {
     return this.#reads.some(({ kind }) => kind === "keyboard");
   }
 
+  get readsPicture() {
+    return this.#reads.some(({ kind }) => kind === "picture");
+  }
+
   get #reads() {
     return this.steps.flatMap(({ reads }) => reads);
   }

@@ -8,7 +8,7 @@ import type { MeshView } from "../../pipeline/mesh";
 import { Pipeline } from "../../pipeline/pipeline";
 import compare from "../../shaders/teaching/compare.frag.glsl";
 import difference from "../../shaders/teaching/difference.frag.glsl";
-import { countMarks } from "./score";
+import { countMarks, MOST_EDGES } from "./score";
 import { inputsOf, type Trial } from "./trials";
 
 /** An answer and its target, run side by side on the same inputs. */
@@ -49,16 +49,16 @@ export class Comparison {
   }
 
   async count() {
-    return countMarks(await this.gpu.read(this.#marks!));
+    return countMarks(await this.gpu.read(this.#marks!), MOST_EDGES[this.target.readsPicture ? "withPicture" : "drawn"]);
   }
 
-  /** Draw the answer, the target and their difference. */
-  draw(surface: Surface, panes: Rect[]) {
+  /** Draw the answer, the target and their difference. If `textured`, smoothed edges are lit too. */
+  draw(surface: Surface, panes: Rect[], textured = false) {
     const { gpu } = this;
     const smooth = this.format === "rgba32f";
     this.pictures.forEach(({ texture }, at) => copyOf(gpu, texture, { smooth }).draw(surface, { viewport: panes[at] }));
     const marks = this.#marks!.texture;
-    Pass.shared(gpu, { fragment: difference }).set({ marks }).draw(surface, { viewport: panes[2] });
+    Pass.shared(gpu, { fragment: difference }).set({ marks, textured }).draw(surface, { viewport: panes[2] });
   }
 
   /** Returns whether the channels' pictures and skies have loaded. */

@@ -3,6 +3,7 @@
 import { Assets } from "../../assets/assets";
 import { mayLoop } from "../../glsl/text";
 import { currentGpu } from "../../gpu/gpu";
+import { CLOCK_UNIFORMS, HOVER_UNIFORMS } from "../../pipeline/inputs";
 import type { MeshView } from "../../pipeline/mesh";
 import type { Code } from "../../pipeline/pipeline";
 import type { Host } from "../../platform/host";
@@ -12,7 +13,7 @@ import { firstOf } from "../../platform/signals";
 import { same } from "../../work/work";
 import { Comparison } from "./comparison";
 import { casesReliedOn } from "./reliance";
-import { distanceOf, failed, type Result, type Verdict, verdictOf, withNotes } from "./score";
+import { distanceOf, failed, type Result, STARTER_PASSES, type Verdict, verdictOf, withNotes } from "./score";
 import { type Trial, trials, type Viewpoint } from "./trials";
 
 export interface Task {
@@ -37,36 +38,57 @@ let queue: Promise<unknown> = Promise.resolve();
 
 /** How far each exercise's starter is from its target, under the trials that some answer got. */
 const starters = new Map<string, number>();
+/** The exercises whose starter has been seen to fail. */
+const sound = new Set<string>();
 
-async function runTrials(comparison: Comparison, all: Trial[], feedback: boolean, signal: AbortSignal) {
+async function runTrials(comparison: Comparison, all: Trial[], feedback: boolean, signal: AbortSignal, toEnd = true) {
   const results: Result[] = [];
   for (const trial of all) {
     for (const [index, frames] of trial.checks.entries()) {
       await comparison.run(trial, trial.checks[index - 1] ?? 0, frames, signal, feedback);
       results.push({ ...(await comparison.count()), trial, frames });
+      if (!toEnd && !results.at(-1)!.passed) return results;
     }
   }
   return results;
 }
 
-async function judge(comparison: Comparison, task: Task, prepare: () => Promise<void>, signal: AbortSignal) {
-  const feedback = comparison.hasFeedback;
+function trialsOf(comparison: Comparison, { settings, view }: Task) {
   const clock = comparison.both.some((pipeline) => pipeline.readsClock);
   const rate = comparison.target.uses("iTimeDelta", "iFrameRate", "u_delta");
-  const all = trials({ clock, pointer: comparison.usesPointer, feedback, rate }, task.settings, task.view);
+  return trials({ clock, pointer: comparison.usesPointer, feedback: comparison.hasFeedback, rate }, settings, view);
+}
+
+/** What the solution reads and the answer does not, in words. */
+function unreadBy({ answer, target }: Comparison, { settings }: Task) {
+  const inputs = Object.keys(settings[0]).map((name): [string, string[]] => [name, [name]]);
+  inputs.push(["the time", [...CLOCK_UNIFORMS]], ["the pointer", ["iMouse", ...HOVER_UNIFORMS]]);
+  return inputs.filter(([, names]) => target.uses(...names) && !answer.uses(...names)).map(([words]) => words);
+}
+
+async function judge(comparison: Comparison, task: Task, prepare: () => Promise<void>, signal: AbortSignal) {
+  const [feedback, all, unread] = [comparison.hasFeedback, trialsOf(comparison, task), unreadBy(comparison, task)];
   const results = await runTrials(comparison, all, feedback, signal);
-  const key = JSON.stringify([task.starter, task.solution, all, task.mesh?.geometry()?.uuid]);
   const mayRely = comparison.answer.undefinedCases.length > 0;
+  const exercise = JSON.stringify([task.starter, task.solution, task.settings, task.mesh?.geometry()?.uuid]);
+  const key = exercise + JSON.stringify(all);
   const isStarter = same(task.answer, task.starter);
-  if (isStarter) starters.set(key, distanceOf(results));
-  if (!starters.has(key) && results.some(({ passed }) => !passed)) {
+  const passes = results.every(({ passed }) => passed);
+  let start = isStarter ? results : undefined;
+  if (!start && (passes ? !sound.has(exercise) : !starters.has(key))) {
     // A starter with blanks to fill in does not compile, and counts as a black picture.
     await comparison.answer.load(task.starter);
-    if (comparison.answer.errors.length) await comparison.answer.load(BLACK);
+    if (comparison.answer.errors.length) {
+      sound.add(exercise);
+      await comparison.answer.load(BLACK);
+    }
     await prepare();
-    starters.set(key, distanceOf(await runTrials(comparison, all, feedback, signal)));
+    start = await runTrials(comparison, all, feedback, signal, !passes);
   }
-  const verdict = verdictOf(results, starters.get(key) ?? 0);
+  if (start && !passes) starters.set(key, distanceOf(start));
+  if (start?.some(({ passed }) => !passed)) sound.add(exercise);
+  if (!sound.has(exercise)) return STARTER_PASSES;
+  const verdict = verdictOf(results, starters.get(key) ?? 0, unread);
   if (!mayRely) return verdict;
 
   const reliedOnBy = (code: Code) => casesReliedOn(comparison, code, verdict.check!, prepare, signal);

@@ -140,8 +140,9 @@ export class Preview implements Painter<ExerciseTraits> {
   draw({ time }: ExerciseFrame, surface: Surface, view?: View) {
     const panes = this.exercise.panes(surface, view);
     const check = (view || time !== undefined) && this.#check;
+    const textured = this.exercise.verdict?.textured;
     if (!check || check !== this.#drawnCheck) {
-      this.#comparison.draw(surface, panes);
+      this.#comparison.draw(surface, panes, textured);
       if (this.#inspected?.values) this.#inspected.paint(surface, panes[0]);
       return;
     }
@@ -149,6 +150,7 @@ export class Preview implements Painter<ExerciseTraits> {
     this.#trial!.draw(
       surface,
       panes.map((pane) => within(pane, check.trial.size)),
+      textured,
     );
   }
 

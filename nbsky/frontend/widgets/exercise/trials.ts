@@ -18,12 +18,19 @@ export interface Trial {
   view?: Viewpoint;
   /** The frame counts at which to compare. */
   checks: number[];
-  /** Words for a failure. */
+  /** Words for a failure, and its likely cause if that is not in how the pictures differ. */
   unless?: string;
+  advice?: string;
 }
 
 /** Each trial changes one thing about this one, so that a failure can be explained. */
 const FIRST = { size: { width: 512, height: 320 }, time: 0.83, delta: 1 / 60, phase: 0.4, held: true };
+
+const WRITTEN = {
+  uniform: "Is a number written where a uniform belongs?",
+  shape: "Is a number written where the canvas's width or height belongs?",
+  rate: "Is something counted in frames that should be counted in seconds?",
+};
 
 /** A place on a path that loops all over the canvas, from 0 to 1. */
 export const wander = (phase: number) => [
@@ -47,13 +54,13 @@ export function trials(
   const changes = [
     feedback ? { checks: [1, 3, 24] } : {},
     { size: { width: 400, height: 250 }, unless: "on a canvas of another size", ...(feedback && { checks: [8, 90] }) },
-    { size: { width: 352, height: 320 }, unless: "on a canvas of another shape" },
+    { size: { width: 352, height: 320 }, unless: "on a canvas of another shape", advice: WRITTEN.shape },
     ...(clock ? times.map((time) => ({ time, unless: `at other times, such as ${time} s` })) : []),
     ...(pointer ? phases.map((phase) => ({ phase, unless: "with the pointer somewhere else" })) : []),
     ...(pointer ? [{ held: false, unless: "once the button is let go" }] : []),
-    ...(rate ? [{ delta: 1 / 24, unless: "at another frame rate" }] : []),
+    ...(rate ? [{ delta: 1 / 24, unless: "at another frame rate", advice: WRITTEN.rate }] : []),
     ...(view ? [{ view: { ...view, yaw: view.yaw + 130, pitch: -35 }, unless: "from another side" }] : []),
-    ...others.map((other) => ({ uniforms: other, unless: "when the uniforms change" })),
+    ...others.map((other) => ({ uniforms: other, unless: "when the uniforms change", advice: WRITTEN.uniform })),
   ];
   return changes.map((change): Trial => ({ ...FIRST, uniforms, view, checks: [feedback ? 8 : 1], ...change }));
 }
