@@ -32,12 +32,6 @@ const read = (path) => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
 const shader = (path) =>
   read(path).replace(/^#include "(.+)"\n/gm, (_, name) => shader(join(frontend, "shaders", name)));
 
-/** A style sheet with its fonts inside it, in the one format that every browser reads. */
-const withFonts = (path) =>
-  read(path).replace(/src:url\(([^)]+\.woff2)\)[^;}]*/g, (_, font) => {
-    return `src:url(data:font/woff2;base64,${readFileSync(join(dirname(path), font), "base64")})`;
-  });
-
 /** Zopfli's gzip is 4% smaller than zlib's best. */
 const gzip = (contents) => zopfli.gzipAsync(contents, { numiterations: 1 });
 
@@ -53,7 +47,7 @@ const textFiles = {
     onLoad({ filter: /draco_wasm_wrapper\.js$/ }, ({ path }) => ({ contents: read(path), loader: "text" }));
     onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path), loader: "binary" }));
     onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const { code } = await transform(withFonts(path), { loader: "css", minify: true, target });
+      const { code } = await transform(read(path), { loader: "css", minify: true, target });
       return { contents: code, loader: "text" };
     });
   },
@@ -71,7 +65,8 @@ for (const [name, entry] of Object.entries(BUNDLES)) {
     entryPoints: [join(frontend, entry)],
     plugins: [textFiles],
     // DRACOLoader works out default addresses as it loads. None of them is used.
-    define: { "import.meta.url": '"file:///"' },
+    // MathJax would read its version from a file.
+    define: { "import.meta.url": '"file:///"', PACKAGE_VERSION: '"3"' },
   });
   const [{ contents }] = outputFiles;
   writeFileSync(join(output, name), name.endsWith(".gz") ? await gzip(contents) : contents);

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from nbsky.stopping import unwinding
+
 
 def write(path: Path, data: bytes, overwrite: bool = False) -> None:
     """Write one file, or raise OSError and change nothing."""
@@ -23,6 +25,11 @@ def staged(paths: Sequence[Path], overwrite: bool = False, remove: Sequence[Path
 
     Without `overwrite`, a file in the way raises FileExistsError, before the block runs.
     """
+    with unwinding():
+        yield from _staged(paths, overwrite, remove)
+
+
+def _staged(paths: Sequence[Path], overwrite: bool, remove: Sequence[Path]) -> Iterator[list[Path]]:
     _check_free([*paths, *remove], overwrite)
     targets = [Path(os.path.realpath(path)) for path in paths]
     folders = sorted({folder for target in targets for folder in target.parents if not folder.exists()})

@@ -15,5 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from nbsky.teaching.site.building import build
 
-    print(build([each.expanduser() for each in args.sources], args.dest.expanduser(), args.title, args.overwrite))
+    sources = [each.expanduser() for each in args.sources]
+    print(*build(sources, args.dest.expanduser(), args.title, args.overwrite), sep="\n")
     return 0

@@ -22,6 +22,8 @@ _UNTIED: dict[str, Any] = {
     "_heard": {},
     "_stamp": {},
     "_compiled": None,
+    "_kept": None,
+    "_all_kept": None,
     "_keeps_still": False,
 }
 

@@ -82,6 +82,13 @@ def _pulled(graph: av.filter.Graph) -> Iterator[Any]:
 
 def encode(frames: Frames, file: Path, fps: float) -> None:
     """Write RGB or RGBA frames in the format that the file's suffix names. Only WebM keeps the alpha."""
+    try:
+        _encode(frames, file, fps)
+    except av.FFmpegError as error:  # It looks like an OSError, but cannot be changed as one.
+        raise OSError(error.errno, error.strerror) from error
+
+
+def _encode(frames: Frames, file: Path, fps: float) -> None:
     suffix = file.suffix.lower()
     format, rate = FORMATS[suffix], Fraction(fps).limit_denominator(1001)
     arrays = iter(frames if suffix == ".webm" else map(on_paper, frames))

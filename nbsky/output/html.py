@@ -5,6 +5,8 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from nbsky.digests import key_of
+
 #: A script takes this away. <noscript> would not show where scripts are only blocked, or cannot be fetched.
 NO_SCRIPTS = (
     '<p id="no-scripts">Nothing here moves, because this page\'s scripts could not run. A preview of a file often '
@@ -39,6 +41,11 @@ def data_script(id: str, data: Any) -> str:
     """JSON for a page's script to read."""
     text = json.dumps(data).replace("<", "\\u003c")  # No label can then end the element.
     return f'<script type="application/json" id="{id}">{text}</script>'
+
+
+def id_of(path: Path) -> str:
+    """For a page or a site that is being made. Its readers' work is found by it, so making it again gives the same."""
+    return key_of(str(path.resolve()))
 
 
 def is_written_by(generator: str, path: Path) -> bool:

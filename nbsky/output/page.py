@@ -27,7 +27,7 @@ main:empty {{ {size} max-width: 100%; background: var(--nbsky-still) center / co
 </style>"""
 
 
-def _page(widget: PictureWidget, title: str, fill: bool, full_detail: bool) -> bytes:
+def _page(widget: PictureWidget, path: Path, fill: bool, full_detail: bool) -> bytes:
     description, blobs = describe(widget, *widget._fresh_copy(), "full" if full_detail else "screen")
     engine, address = bundle("engine")
     texts = {name: base64.b64encode(data).decode() for name, data in (blobs | {engine.id: bytes(engine.value)}).items()}
@@ -35,14 +35,16 @@ def _page(widget: PictureWidget, title: str, fill: bool, full_detail: bool) -> b
         html.NO_SCRIPTS,
         '<script>document.getElementById("no-scripts").remove()</script>',
         f'<main class="{"nbsky-fill" * fill}"></main>',
-        html.data_script("nbsky-description", description | {"engine": address, "bytes": texts}),
+        html.data_script(
+            "nbsky-description", description | {"id": html.id_of(path), "engine": address, "bytes": texts}
+        ),
         f'<script type="module">{static_file("page-loader.js").decode()}</script>',
     ]
-    return html.document(_GENERATOR, title, _style(widget, fill), "\n".join(body))
+    return html.document(_GENERATOR, path.stem, _style(widget, fill), "\n".join(body))
 
 
 def write(widget: PictureWidget, path: Path, overwrite: bool, fill: bool, full_detail: bool) -> Path:
     if path.is_file() and path.stat().st_size and not overwrite and not html.is_written_by(_GENERATOR, path):
         raise FileExistsError(f"{path} exists and is not a page that nbsky wrote. Pass overwrite=True to replace it.")
-    files.write(path, _page(widget, path.stem, fill, full_detail), overwrite=True)
+    files.write(path, _page(widget, path, fill, full_detail), overwrite=True)
     return path

@@ -20,8 +20,8 @@ from nbsky.teaching.card import card
 from nbsky.teaching.marking import Markable, marks
 from nbsky.teaching.task import Task, essence
 from nbsky.widgets.base.capture import MAX_SIDE
-from nbsky.widgets.base.origin import origin
 from nbsky.widgets.base.traits import Data, Pixels
+from nbsky.widgets.base.work import EditedWidget, origin
 from nbsky.widgets.shader.code import as_folders
 from nbsky.widgets.shader.inspector import InspectedWidget
 from nbsky.widgets.shader.mesh import DEFAULT_VERTEX, MeshWidget
@@ -32,7 +32,7 @@ from nbsky.widgets.transport.shared import bundle
 _LATE = "Edits from before a kernel restart reach Python only after the queued cells end"
 
 
-class Exercise(MeshWidget, InspectedWidget):
+class Exercise(MeshWidget, InspectedWidget, EditedWidget):
     """An editor under the student's picture, the target and their difference. docs/teaching.md has the details.
 
     `starter` and `solution` are shaders as `Shader` takes them. `prompt` and `hints` are plain text, in which
@@ -61,7 +61,6 @@ class Exercise(MeshWidget, InspectedWidget):
 
     _kind = Unicode("Exercise").tag(sync=True)
     _eager = True
-    _origin = Dict(help="Tells this exercise from others.").tag(sync=True)
     _edited = Float(0, allow_none=True, help="When, by the browser's clock; None if Python set it.").tag(sync=True)
     _given = Unicode(help="'load' or 'reset', until a page has kept that as the student's edit.").tag(sync=True)
     _task = Dict().tag(sync=True)
@@ -117,7 +116,9 @@ class Exercise(MeshWidget, InspectedWidget):
         # Not the hints, nor a named exercise's prompt: better wording must not cost students their edits.
         self._key = key_of(name or prompt, starter, solution)
         lines = [line.strip() for line in starter.splitlines() if any(map(str.isalnum, line))]
-        self._origin = origin("exercise", essence(starter, solution)) | {"key": self._key, "name": name, "lines": lines}
+        self._find_work(
+            origin("exercise", essence(starter, solution)) | {"key": self._key, "name": name, "lines": lines}
+        )
         draft = self._drafts.get(self._key, (starter, 0, ""))
         source, self._edited, self._given = draft if source is None else (source, None, "")
         shown = {"geometry": geometry, "yaw": yaw, "pitch": pitch, "zoom": zoom, "inspector": inspector}

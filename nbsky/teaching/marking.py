@@ -22,7 +22,7 @@ class Markable:
     name: str
     prompt: str
     starter: str
-    #: As `nbsky.widgets.base.origin` has it. Answers name their exercise by its parts.
+    #: As `nbsky.widgets.base.work` has it. Answers name their exercise by its parts.
     origin: dict[str, Any]
     snapshot: copies.Snapshot
 

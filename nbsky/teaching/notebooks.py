@@ -22,6 +22,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from ipywidgets import Widget
 from traitlets.config import Config
 
+from nbsky.stopping import unwinding
+
 #: Seconds for one cell. One that waits for a page would wait for ever.
 CELL_LIMIT = 120
 
@@ -36,7 +38,7 @@ class Cell:
     source: str
     id: str
     saved: list[Output] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
+    metadata: dict[str, Any] = field(default_factory=dict)
     attachments: dict[str, Any] = field(default_factory=dict)
 
 
@@ -80,7 +82,7 @@ def read(path: Path) -> list[Cell]:
                 joined(cell["source"]),
                 str(cell.get("id", at)),
                 list(cell.get("outputs", [])),
-                list(cell.get("metadata", {}).get("tags", [])),
+                dict(cell.get("metadata") or {}),
                 dict(cell.get("attachments") or {}),
             )
             for at, cell in enumerate(json.loads(path.read_bytes())["cells"])
@@ -179,7 +181,7 @@ def in_own_process(function: Callable[..., Value], *arguments: Any) -> Value:
 
     So the modules that one notebook imports from its folder are never another's. Raises ChildProcessError if it stops.
     """
-    with tempfile.TemporaryDirectory() as folder:
+    with unwinding(), tempfile.TemporaryDirectory() as folder:
         call, result = Path(folder, "call"), Path(folder, "result")
         call.write_bytes(pickle.dumps((function, arguments, result)))
         command = [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()", str(call)]

@@ -48,6 +48,30 @@ def test_a_shader_cells_edits_go_into_it_and_errors_count_its_lines(lab):
     assert lab.page.evaluate(f"{shared}.getSource()") == by_hand
 
 
+def test_a_duplicated_cell_takes_its_own_edits_and_opened_code_can_be_undone_after_a_run(lab, tmp_path):
+    def cells():
+        shared = "jupyterapp.shell.currentWidget.content.model.sharedModel.cells"
+        return [text.partition("\n")[2] for text in lab.page.evaluate(f"{shared}.map((cell) => cell.getSource())")]
+
+    lab.show(f"%%shader editor=True, height=120\n{RED}")
+    lab.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
+    lab.command("notebook:duplicate-below")
+    lab.picture(1).editor().fill(GREEN)
+    until(lambda: cells()[:2] == [RED, GREEN])
+
+    lab.run_all()
+    lab.picture(1).expect([0, 255, 0])
+    lab.picture(0).expect([255, 0, 0])
+    assert lab.picture(0).messages.text_content() == ""
+    (tmp_path / "blue.glsl").write_text(BLUE)
+    lab.page.locator(".nbsky input[type=file]").nth(1).set_input_files(tmp_path / "blue.glsl")
+    until(lambda: cells()[:2] == [RED, BLUE])
+    lab.run_all()
+    lab.picture(1).expect([0, 0, 255])
+    lab.page.locator(".nbsky").nth(1).get_by_role("button", name="Bring my code back").click()
+    until(lambda: cells()[:2] == [RED, GREEN])
+
+
 def test_another_shaders_edits_are_offered_back(lab):
     picture = lab.show(f"s = nbsky.Shader({RED!r}, editor=True, height=120)\ns")
     picture.editor().fill(GREEN)
@@ -82,7 +106,7 @@ def test_loaded_and_discarded_code_outlasts_a_rerun(lab, tmp_path):
     lab.wait(f"w.source == {ANSWER!r}")
     lab.run(f"w.load({str(tmp_path / 'solution.glsl')!r})")
     shows(page, SOLUTION)
-    lab.run("nbsky.Exercise._drafts.clear()")  # As a restart does.
+    lab.run("nbsky.Exercise._drafts.clear(); nbsky.Exercise._entries.clear()")  # As a restart does.
     lab.run_all()
     shows(page, SOLUTION)
     button(page, "Bring my code back").click()
@@ -90,7 +114,7 @@ def test_loaded_and_discarded_code_outlasts_a_rerun(lab, tmp_path):
 
     # A teacher who has solved it marks an untouched file.
     (tmp_path / "untouched.glsl").write_text(STARTER)
-    lab.run("nbsky.Exercise._drafts.clear()")
+    lab.run("nbsky.Exercise._drafts.clear(); nbsky.Exercise._entries.clear()")
     lab.run(f"{cell('Aside').splitlines()[0]}\nw.load({str(tmp_path / 'untouched.glsl')!r})")
     lab.wait("w.graded")
     assert lab.value("w.source, w.score") == (STARTER, 0)
@@ -156,7 +180,7 @@ def test_drafts_stay_in_their_notebook_and_with_their_user(lab):
         ("UNRELATED", "Other", STARTER),
         ("UNRELATED", "Own", ANSWER),
     ):
-        lab.run("import os; from unittest import mock; nbsky.Exercise._drafts.clear()")
+        lab.run("import os; from unittest import mock; nbsky.Exercise._drafts.clear(); nbsky.Exercise._entries.clear()")
         lab.run(f"with mock.patch.dict(os.environ, {setting}='other'): {cell(prompt).splitlines()[0]}")
         lab.wait("w.graded")
         assert lab.value("w.source") == expected

@@ -18,6 +18,7 @@ from nbsky.teaching import course
 from tests.browser.firefox import PROGRAM, open_firefox
 from tests.browser.hosts import ROOT, new_page, until
 from tests.browser.picture import Editor, Picture
+from tests.teaching.notebook_files import write_notebook
 
 COURSE = ROOT / "notebooks" / "course"
 RED = "void mainImage(out vec4 color, in vec2 pixel) { color = vec4(1, 0, 0, 1); }"
@@ -69,6 +70,7 @@ def test_from_the_course_to_a_gradebook(offline, tmp_path, capsys):
     page.get_by_role("link", name="1.1: Dusk").click()
     answer(page, 1, solution["1.2"], "passed")
     answer(page, 0, solution["1.1"].replace("uv.y)", "0.5 * uv.y)"), "failed")
+    expect(page.locator("#hand-in")).to_contain_text("not downloaded")
     hand_in(page, "=Bob", handed)
     page.locator("[rel=next]").click()
     answer(page, 1, solution["2.2"], "passed")
@@ -77,6 +79,7 @@ def test_from_the_course_to_a_gradebook(offline, tmp_path, capsys):
     page.goto(shutil.move(site, tmp_path / "E").joinpath("index.html").as_uri())
     expect(page.locator("#progress")).to_contain_text("2 of")
     expect(page.locator("[data-state=started]")).to_have_text("1.1: Dusk")
+    expect(page.locator("#hand-in")).not_to_contain_text("not downloaded")
     whole = hand_in(page, "Zoë", handed)
 
     assert main(["grade", str(handed), "--csv", str(tmp_path / "marks.csv")]) == 0
@@ -94,19 +97,9 @@ def test_from_the_course_to_a_gradebook(offline, tmp_path, capsys):
     expect(page.locator("#progress")).to_contain_text("0 of")
     page.locator("#hand-in input[type=file]").set_input_files(whole)
     expect(page.get_by_label("Your name")).to_have_value("Zoë")
+    expect(page.locator("#progress")).to_contain_text("2 of", timeout=90_000)
     page.get_by_role("link", name="2.2: A glow").click()
     expect(page.locator("#progress")).to_have_text("1 of 3 passed", timeout=90_000)
-
-
-def write_notebook(path, *cells):
-    made = [
-        {"cell_type": "markdown", "source": cell[1:]} if cell[0] == "!" else {"cell_type": "code", "source": cell}
-        for cell in (each if isinstance(each, str) else each[0] for each in cells)
-    ]
-    made = [cell | ({} if isinstance(each, str) else each[1]) for cell, each in zip(made, cells, strict=True)]
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(json.dumps({"cells": made, "metadata": {}, "nbformat": 4}))
-    return path
 
 
 def test_any_notebook_from_any_static_host(browser, tmp_path, capsys):
@@ -117,6 +110,7 @@ def test_any_notebook_from_any_static_host(browser, tmp_path, capsys):
     write_notebook(
         tmp_path / "notes" / "a #1.ipynb",
         "!# <b>One</b>\n\nHalf is $\\frac{a_1}{2}$.\n\n$$x_1 < y_1$$\n\n<script>window.ran = 1</script>\n\n"
+        "\\begin{eqnarray}p &=& \\ce{H2O}\\end{eqnarray}\n\n"
         "![dot](dot.png) [On](b.ipynb)",
         sky,
         f"%%shader height=60\n{RED}",
@@ -143,7 +137,8 @@ def test_any_notebook_from_any_static_host(browser, tmp_path, capsys):
         page.goto(f"http://127.0.0.1:{server.server_port}/deep/")
         page.get_by_role("button", name="Dark mode").click()
         page.get_by_role("link", name="One", exact=True).click()
-        expect(page.locator(".katex")).to_have_count(2)
+        expect(page.locator("mjx-container > svg")).to_have_count(3)
+        expect(page.locator("[data-mjx-error]")).to_have_count(0)
         text = page.locator("main").inner_text()
         assert all(words in text for words in ("import missing_library", "<saved>", "42", "needs Python"))
         assert "secret" not in page.content() and page.evaluate("window.ran") is None
@@ -162,6 +157,59 @@ def test_any_notebook_from_any_static_host(browser, tmp_path, capsys):
         assert not page.errors
         page.context.close()
         server.shutdown()
+
+
+def test_two_students_on_one_computer_and_a_solution_that_stays_off_the_page(offline, tmp_path, capsys):
+    black, grey = (RED.replace("1, 0, 0", f"vec3({level})") for level in ("0.0", "0.4321"))
+    cells = [f"starter = {black!r}", "solution = starter.replace('0.0', '0.4321')", "print(solution)", "import nbsky"]
+    cells += [f"nbsky.Exercise('Paint it', starter, solution, name={name!r})" for name in "AB"]
+    assert main(["site", str(write_notebook(tmp_path / "a.ipynb", *cells)), str(tmp_path / "site")]) == 0
+    assert "without cell 2's code" in capsys.readouterr().out
+    lesson = offline(tmp_path / "site/a.html")
+    assert "starter =" in lesson.locator("main").inner_text() and "4321" not in lesson.locator("main").inner_text()
+
+    def another(name):
+        page = lesson.context.new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto((tmp_path / "site" / name).as_uri())
+        return page
+
+    def sources(file):
+        return {each["name"]: each["source"] for each in json.loads(file.read_text())["nbsky"]["answers"].values()}
+
+    def editor():
+        return Editor(lesson.locator(".nbsky-exercise").first, "Your code")
+
+    answer(lesson, 0, RED, "failed")
+    older = hand_in(lesson, "Ada", tmp_path / "older")
+    second = another("a.html")
+    answer(second, 0, grey, "passed")
+    answer(second, 1, RED, "failed")
+    second.close()
+    lesson.get_by_role("button", name="Hand in").first.click()
+    with lesson.expect_download() as download:
+        lesson.get_by_role("button", name="Download my answers").first.click()
+    newer = hand_in(lesson, "Ada", tmp_path / "newer")
+    assert download.value.path().read_text() == newer.read_text() and sources(newer) == {"A": grey, "B": RED}
+
+    index = another("index.html")
+    index.locator("#hand-in input[type=file]").set_input_files(older)
+    expect(index.locator("#hand-in")).to_contain_text("newer code, which stays")
+    (tmp_path / "cy.json").write_text(older.read_text().replace("Ada", "Cy"))
+    index.locator("#hand-in input[type=file]").set_input_files(tmp_path / "cy.json")
+    expect(index.locator("#hand-in")).to_contain_text("2 answers by Ada")
+    assert sources(hand_in(index, "Cy", tmp_path)) == {"A": RED}
+    expect(editor().content).to_have_text(RED)
+
+    index.get_by_role("button", name="Forget my work here").click()
+    expect(editor().content).to_have_text(black)
+    index.get_by_role("button", name="Switch to them").click()
+    expect(index.locator("#progress")).to_have_text("1 of 2 passed")
+    assert hand_in(index, "Ada", tmp_path).read_text() == newer.read_text()
+
+    write_notebook(tmp_path / "a.ipynb", f"import nbsky\nnbsky.Exercise('Paint it', {black!r}, {black!r} + ' ')")
+    assert main(["site", str(tmp_path / "a.ipynb"), str(tmp_path / "site")]) == 1
+    assert "starter already passes" in capsys.readouterr().err
 
 
 def test_a_site_replaces_only_its_own_files(tmp_path, capsys):

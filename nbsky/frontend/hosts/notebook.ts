@@ -59,6 +59,7 @@ function notebookHost(manager: Manager): Host {
     // JupyterHub and Binder give each user a base URL.
     user: JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}").baseUrl ?? "",
     notebook: notebookFile(manager.context),
+    isFramed: parent !== window,
   };
 }
 

@@ -2,10 +2,13 @@
 
 import { type Host, type Model, NO_PYTHON } from "../platform/host";
 import { openWidget } from "../widgets/open";
+import { placeOfPage } from "../work/places";
 import { type Bundle, fromBase64 } from "../platform/bundles";
 
 /** What output/page.py writes. */
 export interface Description {
+  /** Tells an exported page from others, wherever it is put. */
+  id?: string;
   widget: string;
   engine: Bundle;
   models: Record<string, Record<string, unknown>>;
@@ -18,7 +21,7 @@ export function fixedModel(state: () => Record<string, unknown> | undefined): Mo
   return { live: false, get: (key) => state()?.[key], on() {}, set() {}, send() {} };
 }
 
-function pageHost({ models, bytes }: Description): Host {
+function pageHost({ id, models, bytes }: Description): Host {
   const all = new Map(Object.entries(models).map(([id, state]) => [id, fixedModel(() => state)]));
   return {
     model: async (id) => all.get(id) ?? Promise.reject(new Error("a part of the widget is missing from this page.")),
@@ -26,6 +29,7 @@ function pageHost({ models, bytes }: Description): Host {
     expectedWidth: () => document.body.clientWidth,
     request: NO_PYTHON,
     user: "",
+    place: id ? placeOfPage(id, location.pathname + location.search, location.pathname) : undefined,
   };
 }
 

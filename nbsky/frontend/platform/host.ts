@@ -18,8 +18,29 @@ export interface NotebookFile {
   /** nbsky's part of the notebook's metadata. */
   read(): Record<string, unknown>;
   write(changes: Record<string, unknown>): void;
-  cell(id: string): { getSource(): string; setSource(text: string): void } | undefined;
+  readonly cells: NotebookCell[];
+  cell(id: string): NotebookCell | undefined;
+  /** The cell whose output an element is in. */
+  cellAround(element: Element): NotebookCell | undefined;
+  onRenamed(listener: () => void, signal: AbortSignal): void;
 }
+
+export interface NotebookCell {
+  id: string;
+  getSource(): string;
+  setSource(text: string): void;
+}
+
+/** A part of the browser's storage. See work/places.ts. */
+export interface Place {
+  name: string;
+  formers?: string[];
+  /** Once it is, nothing more is stored there. */
+  isForgotten?(): boolean;
+}
+
+/** The window's event for work that is about to be saved or handed in, or that has changed in storage. */
+export const SETTLING = "nbsky-settling";
 
 /** A model's id, and the name of a part of it, such as a tile. */
 export type RequestedPart = [id: string, name: string];
@@ -43,8 +64,12 @@ export interface Host {
   /** Tells people apart where several share one site, and so one `localStorage`. */
   readonly user: string;
   readonly notebook?: NotebookFile;
-  /** Names a site whose pages keep their edits together. */
-  readonly site?: string;
+  /** Whether it is a notebook that shows its outputs in frames. */
+  readonly isFramed?: boolean;
+  /** Where a site or a page keeps its edits. */
+  readonly place?: Place;
+  /** A site's own form for handing in. */
+  handIn?(): HTMLElement;
 }
 
 /** Colab drops larger messages to the kernel than 1 MB, and they grow by a third on the way. */

@@ -4,7 +4,7 @@ import type * as Engine from "../engine";
 import type { Finding } from "../hosts/known-answers";
 import { copyBox } from "../ui/copy-box";
 import { button, div, element } from "../platform/dom";
-import { attempt } from "../work/shelves";
+import { attempt } from "../work/storage";
 import { load, loadEngine } from "./host";
 
 /** What teaching/site/pages.py writes: nbsky's version, and the addresses of the engine and the known answers. */

@@ -2,9 +2,11 @@
 
 import type * as Engine from "../engine";
 import { fromBase64, loadBundle } from "../platform/bundles";
-import { type Host, type Model, NO_PYTHON } from "../platform/host";
+import { type Host, type Model, NO_PYTHON, type Place } from "../platform/host";
 import { Listeners } from "../platform/listeners";
 import { element } from "../platform/dom";
+import type { Exercise } from "../widgets/exercise/exercise";
+import type { Listed } from "./answers";
 
 /** What teaching/site/widgets.py writes. */
 export interface Widgets {
@@ -62,18 +64,33 @@ function tie(input: HTMLInputElement, model: Model, signal: AbortSignal) {
   show();
 }
 
-/** Show the page's widgets. Returns them by their ids. */
-export async function showWidgets(widgets: Widgets, site: string) {
-  const models = linkedModels(widgets);
-  const { signal } = new AbortController();
-  const host: Host = {
+type Keeping = Pick<Host, "place" | "handIn">;
+
+function hostOf(widgets: Widgets, models: Map<string, Model>, keeping: Keeping): Host {
+  return {
     model: async (id) => models.get(id) ?? Promise.reject(new Error("a part of the widget is missing from this page.")),
     bytes: (id) => load(widgets.files[id]),
     expectedWidth: () => document.querySelector("main")!.clientWidth,
     request: NO_PYTHON,
     user: "",
-    site,
+    ...keeping,
   };
+}
+
+/** Open an exercise of any page without showing it. It marks the answer that is stored, and notes the score there. */
+export async function markStored(engine: string, { id, widgets: address }: Listed, place: Place) {
+  const widgets: Widgets = JSON.parse(new TextDecoder().decode(await load(address)));
+  const host = hostOf(widgets, linkedModels(widgets), { place });
+  const { state } = (await (await loadEngine(engine)).openWidget(host, id)) as unknown as Exercise;
+  await new Promise<void>((resolve) => state.follow(["_verdict"], () => state.values._verdict && resolve()));
+  state.setLocally({ _closed: true });
+}
+
+/** Show the page's widgets. Returns them by their ids. */
+export async function showWidgets(widgets: Widgets, keeping: Keeping) {
+  const models = linkedModels(widgets);
+  const { signal } = new AbortController();
+  const host = hostOf(widgets, models, keeping);
   for (const input of document.querySelectorAll<HTMLInputElement>("[data-model]")) {
     tie(input, models.get(input.dataset.model!)!, signal);
   }

@@ -1,12 +1,28 @@
-// Typesets the formulas that teaching/site/text.py has marked. Only pages that have one load this.
+// Typesets the formulas that teaching/site/formulas.py has marked, with JupyterLab's library and its packages. As SVG
+// they need no fonts. Only pages that have a formula load this.
 
-import katex from "katex";
-import styles from "katex/dist/katex.min.css";
-import { element } from "../platform/dom";
+import { AssistiveMmlHandler } from "mathjax-full/js/a11y/assistive-mml";
+import { browserAdaptor } from "mathjax-full/js/adaptors/browserAdaptor";
+import { HTMLHandler } from "mathjax-full/js/handlers/html/HTMLHandler";
+import { TeX } from "mathjax-full/js/input/tex";
+import { AllPackages } from "mathjax-full/js/input/tex/AllPackages";
+import { mathjax } from "mathjax-full/js/mathjax";
+import { SVG } from "mathjax-full/js/output/svg";
+import { SafeHandler } from "mathjax-full/js/ui/safe/SafeHandler";
 
-document.head.append(element("style", {}, styles));
-const macros = {}; // One formula may define them for the next.
-for (const formula of document.querySelectorAll<HTMLElement>(".math")) {
-  const options = { displayMode: formula.tagName === "DIV", throwOnError: false, macros, globalGroup: true };
-  katex.render(formula.textContent, formula, options);
+/** Nobody types these. */
+const [INLINE, BLOCK] = [
+  ["\ue000", "\ue001"],
+  ["\ue002", "\ue003"],
+];
+
+const elements = [...document.querySelectorAll(".math")];
+for (const formula of elements) {
+  const [open, close] = formula.matches(".block") ? BLOCK : INLINE;
+  // Every package is here already, and there is no network to ask.
+  formula.textContent = open + formula.textContent.replace(/\\require\s*\{[^}]*\}/g, "") + close;
 }
+mathjax.handlers.register(SafeHandler(AssistiveMmlHandler(new HTMLHandler(browserAdaptor()))));
+const InputJax = new TeX({ packages: AllPackages, inlineMath: [INLINE], displayMath: [BLOCK] });
+// All at once, since a formula may use another's macros, or refer to a later one.
+mathjax.document(document, { InputJax, OutputJax: new SVG({ fontCache: "local" }), elements }).render();

@@ -1,142 +1,77 @@
-// A student's answers on a site: how far they are, handing them in, and taking them to another computer.
+// How far a student is on a site, and the form that hands all of their work in.
 
-import { button, div, element } from "../platform/dom";
-import { openButton, textOf } from "../work/bar";
-import { type Answer, handInForm, MAX_FILE, readAnswers, rememberStudent, studentAt } from "../work/handin";
-import { browserShelf, type Kept, type Shelf } from "../work/shelves";
-
-/** What teaching/site/widgets.py says of an exercise. */
-export interface Listed extends Record<"id" | "key" | "name" | "code" | "starter", string> {
-  /** Its present code, if it is on this page. */
-  read?: () => string;
-}
-
-/** What the index and a lesson tell each other. */
-interface Note {
-  answers: [string, Kept][];
-  student: string;
-  forget?: boolean;
-}
+import { element } from "../platform/dom";
+import { handInForm } from "../work/handin";
+import { noteDownload, rememberStudent, studentAt, wasDownloaded } from "../work/places";
+import { Answers, type Listed } from "./answers";
+import type { Desks } from "./desks";
+import { markStored } from "./host";
 
 export class Progress {
-  #shelf: Shelf;
-  /** The lessons, loaded out of sight. */
-  #frames: HTMLIFrameElement[] = [];
+  readonly #reminder = element("p", { className: "note" });
+  /** Each exercise's key and code that this page has had marked. */
+  #tried = new Set<string>();
 
+  /** `counted` are the exercises of this page, or for the index all of them. */
   constructor(
-    readonly place: string,
+    readonly desks: Desks,
+    readonly title: string,
     readonly exercises: Listed[],
+    readonly counted: Listed[],
   ) {
-    this.#shelf = browserShelf("answers", place);
+    document.getElementById("hand-in")?.append(this.handIn(), this.#reminder);
   }
 
-  #find<Found extends Answer>({ key, code, name }: Listed, answers: [string, Found][]) {
-    const isReworded = ([, answer]: [string, Found]) => answer.code === code && answer.name === name;
-    return (answers.find(([other]) => other === key) ?? answers.find(isReworded))?.[1];
-  }
-
-  /** The code on screen counts, even where nothing can be kept. */
-  #answers() {
-    const all = this.#shelf.all();
-    return this.exercises.flatMap((each): [string, Kept][] => {
-      const kept = this.#find(each, all);
-      const source = each.read?.() ?? kept?.source ?? each.starter;
-      const known = kept?.source === source ? kept : { time: Date.now() };
-      return source === each.starter ? [] : [[each.key, { ...known, source, name: each.name, code: each.code }]];
-    });
+  get answers() {
+    return new Answers(this.desks.placeOf(), this.exercises);
   }
 
   show() {
-    const answers = new Map(this.#answers());
+    const { all, place } = this.answers;
+    const answers = new Map(all);
     const stateOf = (key: string) => (answers.get(key)?.score === 1 ? "passed" : answers.has(key) ? "started" : "");
     for (const chip of document.querySelectorAll<HTMLElement>("[data-exercise]")) {
       chip.dataset.state = stateOf(chip.dataset.exercise!);
       chip.title = { passed: "Passed", started: "Started" }[chip.dataset.state] ?? "Not started";
     }
-    const passed = this.exercises.filter(({ key }) => stateOf(key) === "passed").length;
-    const { length } = this.exercises;
+    const passed = this.counted.filter(({ key }) => stateOf(key) === "passed").length;
+    const { length } = this.counted;
     document.getElementById("progress")!.textContent = length ? `${passed} of ${length} passed` : "";
+    const isAtRisk = all.length > 0 && !wasDownloaded("answers", place);
+    const advice = isAtRisk ? "You have not downloaded it yet." : "The file also takes it to another computer.";
+    this.#reminder.textContent = `Your work is kept in this browser only, and a browser may clear it. ${advice}`;
+    this.#reminder.classList.toggle("warning", isAtRisk);
+    const name = document.querySelector<HTMLInputElement>("#hand-in input")!;
+    if (name && name !== document.activeElement && studentAt(place)) name.value = studentAt(place);
   }
 
-  handIn(title: string) {
-    const { place } = this;
-    const remember = (student: string) => rememberStudent(place, student);
-    return handInForm({ title, student: studentAt(place), remember, answers: () => this.#answers() });
-  }
-
-  /** For the index: carrying on from a file, and leaving a shared computer. */
-  tools(onChange: () => void) {
-    const said = element("span", { className: "note", role: "status" });
-    const say = (text = "") => void (said.textContent = text);
-    const open = async (file: File) => {
-      const { student, answers } = readAnswers(await textOf(file, MAX_FILE), file.name);
-      const count = this.exercises.filter((each) => this.#take(each, this.#find(each, answers))).length;
-      if (count && student) rememberStudent(this.place, student);
-      say(count ? `Opened ${count} of your answers.` : `${file.name} has no answer that could be kept for this site.`);
-      this.#tell();
-      onChange();
-    };
-    const forget = () => {
-      if (!confirm("Forget all your work on this site? Download your answers first.")) return;
-      this.#hear({ answers: [], student: "", forget: true });
-      this.#tell(true);
-      say("Your work is gone from this browser.");
-      onChange();
-    };
-    const note = "Your work is kept in this browser only. The same file takes it to another computer.";
-    const buttons = [...openButton("Open my answers", open, say), button("Forget my work here", forget)];
-    return [element("p", { className: "note" }, note), div("", ...buttons, said)];
-  }
-
-  /** The code that it replaces is put aside. */
-  #take(exercise: Listed, answer?: Answer) {
-    const { key, name, code, starter } = exercise;
-    const kept = this.#find(exercise, this.#shelf.all());
-    if (!answer || answer.source === kept?.source) return Boolean(answer);
-    const earlier = [kept?.source ?? starter, ...(kept?.earlier ?? [])].filter((source) => source !== starter);
-    return this.#shelf.put(key, { source: answer.source, time: Date.now(), name, code, earlier });
-  }
-
-  /** Firefox gives each file on a disk a storage of its own. So there the index asks the lessons for theirs. */
-  gather(pages: string[]) {
-    addEventListener("message", ({ source, data }) => {
-      if (!this.#frames.some(({ contentWindow }) => contentWindow === source)) return;
-      this.#hear(data);
+  /** Mark the answers that have no mark, such as those from a file, one at a time. */
+  async markAll(engine: string) {
+    const { all, place } = this.answers;
+    const answers = new Map(all);
+    for (const exercise of this.exercises) {
+      const answer = answers.get(exercise.key);
+      const work = `${place.name} ${exercise.key} ${answer?.source}`;
+      if (!answer || answer.score !== undefined || this.#tried.has(work)) continue;
+      this.#tried.add(work);
+      await markStored(engine, exercise, place);
       this.show();
-    });
-    const onload = (event: Event) => this.#tell(false, [event.target as HTMLIFrameElement]);
-    this.#frames = pages.map((page) => element("iframe", { src: `${page}#work`, hidden: true, onload }));
-    document.body.append(...this.#frames);
-  }
-
-  /** The lesson's half of `gather`. */
-  answerIndex() {
-    addEventListener("message", ({ source, data }) => {
-      if (source !== parent) return;
-      this.#hear(data);
-      parent.postMessage(this.#note(), "*"); // A file's origin has no name.
-    });
-  }
-
-  #note(forget = false): Note {
-    return { answers: this.#shelf.all(), student: studentAt(this.place), forget };
-  }
-
-  #tell(forget = false, frames = this.#frames) {
-    for (const frame of frames) frame.contentWindow?.postMessage(this.#note(forget), "*");
-  }
-
-  #hear({ answers, student, forget }: Note) {
-    if (forget) {
-      for (const shelf of [this.#shelf, browserShelf("shaders", this.place)]) {
-        for (const [key] of shelf.all()) shelf.put(key);
-      }
-      rememberStudent(this.place, "");
     }
-    const own = new Map(this.#shelf.all());
-    const isNewer = (kept: Kept, other?: Kept) =>
-      !other || kept.time > other.time || (kept.time === other.time && other.score === undefined);
-    for (const [key, kept] of answers) if (isNewer(kept, own.get(key))) this.#shelf.put(key, kept);
-    if (student && !studentAt(this.place)) rememberStudent(this.place, student);
+  }
+
+  /** Every such form on a site gives the same file. */
+  handIn() {
+    const { answers } = this;
+    const { place } = answers;
+    return handInForm({
+      title: this.title,
+      student: studentAt(place),
+      remember: (student) => rememberStudent(place, student),
+      answers: () => answers.all,
+      onDownload: () => {
+        noteDownload("answers", place);
+        this.show();
+      },
+    });
   }
 }

@@ -1,25 +1,32 @@
 // The script of every page of a site. teaching/site/pages.py writes the elements that it reads.
 
+import { SETTLING } from "../platform/host";
 import type { Exercise } from "../widgets/exercise/exercise";
-import { attempt } from "../work/shelves";
+import { placeOfPage } from "../work/places";
+import { attempt } from "../work/storage";
+import type { Listed } from "./answers";
 import { type Checkup, offerCheckup } from "./checkup";
+import { Desks } from "./desks";
 import { showWidgets, type Widgets } from "./host";
-import { type Listed, Progress } from "./progress";
+import { Progress } from "./progress";
+import { gather, isRelay, relay } from "./relay";
+import { Sharing } from "./sharing";
 
 interface Page extends Widgets {
-  name: string;
-  title: string;
+  /** The site's id, its folder's name and its title. */
+  site: Record<"id" | "name" | "title", string>;
+  /** All the site's exercises, and its other pages that keep answers. */
   exercises: Listed[];
-  /** Only the index has these: the lessons that have exercises, and what checks a computer. */
-  pages?: string[];
+  pages: string[];
+  /** Only the index has it. */
   checkup?: Checkup;
 }
 
 const page: Page = JSON.parse(document.getElementById("nbsky-site")!.textContent);
 const isOnDisk = location.protocol === "file:";
-/** A USB stick's letter changes from day to day, so on a disk a site goes by its name. */
-const place = `site:${isOnDisk ? encodeURIComponent(page.name) : location.pathname.replace(/[^/]*$/, "")}`;
-const progress = new Progress(place, page.exercises);
+const folder = location.pathname.replace(/[^/]*$/, "");
+const released = `site:${isOnDisk ? encodeURIComponent(page.site.name) : folder}`;
+const desks = new Desks(placeOfPage(page.site.id, folder, released));
 const { dataset } = document.documentElement;
 
 function offerThemes() {
@@ -33,31 +40,48 @@ function offerThemes() {
   };
 }
 
-function offerHandIn() {
+function followWork() {
+  const { checkup, exercises, pages } = page;
+  const counted = exercises.filter(({ id }) => checkup || id in page.models);
+  const progress = new Progress(desks, page.site.title, exercises, counted);
   const section = document.getElementById("hand-in");
-  if (!section) return;
+  let desk = desks.register.current;
   const refresh = () => {
-    section.querySelector("form")!.replaceWith(progress.handIn(page.title));
+    if (desk !== desks.register.current) {
+      // Editors hold the last student's code, in their undo history too.
+      desk = desks.register.current;
+      if (Object.keys(page.models).length) return location.reload();
+      section?.querySelector("form")!.replaceWith(progress.handIn());
+    }
     progress.show();
+    sharing?.show();
+    if (checkup) void progress.markAll(page.engine);
   };
-  section.append(progress.handIn(page.title), ...(page.pages ? progress.tools(refresh) : []));
+  const onNews = () => {
+    refresh();
+    dispatchEvent(new Event(SETTLING));
+  };
+  const tell = isOnDisk ? gather(desks, pages, onNews) : () => {};
+  const onChange = () => {
+    tell();
+    onNews();
+  };
+  const sharing = checkup && section ? new Sharing(progress, onChange) : undefined;
+  section?.append(...(sharing?.elements ?? []));
+  // The Back button may bring a page back as it was left, and another tab may be at work.
+  for (const type of ["pageshow", "storage", "focus"]) addEventListener(type, refresh);
+  refresh();
+  return progress;
 }
 
 async function start() {
   document.getElementById("no-scripts")!.remove();
   offerThemes();
-  offerHandIn();
   if (page.checkup) offerCheckup(document.getElementById("checkup")!, page.checkup);
-  progress.show();
-  // The Back button may bring a page back as it was left, and another tab may be at work.
-  for (const type of ["pageshow", "storage"]) addEventListener(type, () => progress.show());
-  if (page.pages && isOnDisk) progress.gather(page.pages);
-  if (!page.engine) return;
-  const widgets = await showWidgets(page, place);
-  for (const [at, listed] of page.exercises.entries()) {
-    const exercise = widgets.get(listed.id) as unknown as Exercise | undefined;
-    if (!exercise) continue;
-    listed.read = () => exercise.state.values.source;
+  const progress = followWork();
+  const widgets = await showWidgets(page, { place: desks.placeOf(), handIn: () => progress.handIn() });
+  for (const [at, { id }] of page.exercises.filter(({ id }) => widgets.has(id)).entries()) {
+    const exercise = widgets.get(id) as unknown as Exercise;
     exercise.state.follow(["_verdict"], () => progress.show());
     const [{ root }] = exercise.views;
     root.id = `exercise-${at + 1}`;
@@ -67,5 +91,5 @@ async function start() {
 
 // Before the first paint, so that a dark page does not flash.
 dataset.theme = attempt(() => localStorage.getItem("nbsky-theme")) ?? "";
-if (isOnDisk && parent !== window && location.hash === "#work") progress.answerIndex();
+if (isRelay) relay(desks);
 else addEventListener("DOMContentLoaded", start);

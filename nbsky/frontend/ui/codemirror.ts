@@ -62,6 +62,7 @@ export function createEditor(parent: HTMLElement, options: Options) {
       [glsl, theme, indentUnit.of("    "), indentOnInput(), bracketMatching(), help, tooltips({ parent: outside })],
       [lintGutter(), lineNumbers({ formatNumber: (line) => String(line + firstLine - 1) })],
       [marks(onSelect), history(), keymap.of(keys), readOnly ? EditorState.readOnly.of(true) : handles],
+      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": label }),
       EditorView.updateListener.of(({ transactions }) => {
         const edit = transactions.find((each) => each.docChanged && !each.annotation(fromOutside));

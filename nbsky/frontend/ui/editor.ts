@@ -2,7 +2,7 @@
 
 import type { ShaderError } from "../glsl/errors";
 import { type Bundle, loadBundle } from "../platform/bundles";
-import type { Host } from "../platform/host";
+import { type Host, SETTLING } from "../platform/host";
 import { Listeners } from "../platform/listeners";
 import type { Marks } from "./codemirror/marks";
 import { div, element } from "../platform/dom";
@@ -12,22 +12,22 @@ import type * as CodeMirror from "./codemirror";
 const PAUSE = 300;
 /** The same while a number or a colour is dragged. */
 const DRAG_PAUSE = 40;
-/** The window's event for a notebook that is about to be saved. */
-export const SAVING = "nbsky-saving";
 
 /** Without `onChange` it is for reading only. */
 export interface EditorOptions {
   label: string;
-  onChange?: (text: string) => void;
+  /** `before` is the text that was typed over. */
+  onChange?: (text: string, before: string) => void;
   /** The number of the first line, in the gutter, in errors and for `goTo`. */
   firstLine?: number;
 }
 
 export class Editor {
   /** Stands in until CodeMirror arrives, which waits for a busy kernel. */
-  #plain = element("textarea", { spellcheck: false, wrap: "off" });
+  #plain = element("textarea", { spellcheck: false });
   #rich?: ReturnType<typeof CodeMirror.createEditor>;
   #loading = false;
+  #before = "";
   #errors: ShaderError[] = [];
   #marks?: Marks;
   #timer?: ReturnType<typeof setTimeout>;
@@ -44,7 +44,8 @@ export class Editor {
     this.element.dataset.jpSuppressContextMenu = "true";
     this.element.addEventListener("focusout", () => this.flush());
     // Typing that is held back must not miss a save, or be lost with the page or the output.
-    for (const type of ["pagehide", "visibilitychange", SAVING]) addEventListener(type, () => this.flush(), { signal });
+    for (const type of ["pagehide", "visibilitychange", SETTLING])
+      addEventListener(type, () => this.flush(), { signal });
     signal.addEventListener("abort", () => {
       this.flush();
       this.#rich?.destroy();
@@ -78,7 +79,9 @@ export class Editor {
   /** Does not call `onChange`. It is ignored while newer typing is waiting for that. */
   set text(text: string) {
     const clean = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
-    if (this.#timer !== undefined || clean === this.text) return;
+    if (this.#timer !== undefined) return;
+    this.#before = text;
+    if (clean === this.text) return;
     if (this.#rich) this.#rich.write(clean);
     else this.#plain.value = clean;
   }
@@ -94,7 +97,8 @@ export class Editor {
     if (this.#timer === undefined) return;
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.options.onChange?.(this.text);
+    const before = this.#before;
+    this.options.onChange?.((this.#before = this.text), before);
   }
 
   mark(errors: ShaderError[]) {

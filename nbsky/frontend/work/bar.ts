@@ -1,13 +1,16 @@
 // The row under an editor: where edits are kept, starting again, and files. It is in the editor's bundle.
 
 import { button, div, element, span } from "../platform/dom";
-import { attempt } from "./shelves";
-import { same, type Work } from "./work";
+import { same } from "../platform/json";
+import { noteDownload, wasDownloaded } from "./places";
+import { attempt } from "./storage";
+import type { Work } from "./work";
 
 const WHERE = {
   cell: "Edits go into the cell.",
   notebook: "Edits are saved with this notebook.",
   browser: "Edits are kept in this browser only.",
+  kernel: "Edits last only while the kernel runs. Save them to a file before you leave.",
   nowhere: "This browser will not keep your edits. Save them to a file before you leave.",
 };
 /** As nbsky/glsl takes. */
@@ -50,20 +53,23 @@ export function workBar<Code>(work: Work<Code>, files: Files, signal: AbortSigna
     });
   const where = span("nbsky-where");
   const restart = flushed("Start again", () => work.replace(starter!));
-  const back = flushed("Bring my code back", () => work.spare.all.length && work.bringBack());
+  const back = flushed("Bring my code back", () => work.bringBack());
   const forget = flushed("Forget it", () => confirm("Forget the code that was put aside?") && work.discard());
   const open = openButton("Open", files.open, (text) => messages.set("file", text && [{ text, warning: true }]));
   let offer: HTMLElement | undefined;
   const save = flushed("Save to a file", () => {
-    offer?.remove();
+    if (work.place) noteDownload(work.kind, work.place);
+    refresh();
     offer = bar.appendChild(files.save());
   });
   const bar = div("nbsky-work", where, back, forget, restart, ...open, save, ...more);
   const refresh = () => {
     offer?.remove(); // It holds the code as it was.
     const { all, waiting } = work.spare;
-    where.textContent = WHERE[work.where];
+    const isAtRisk = work.where === "browser" && work.entry && !wasDownloaded(work.kind, work.place!);
+    where.textContent = WHERE[work.where] + (isAtRisk ? " You have not downloaded them yet." : "");
     where.dataset.where = work.where;
+    back.title = `${all.length} put aside. Press again for the next.`;
     restart.hidden = starter === undefined;
     restart.disabled = same(read(), starter);
     back.hidden = forget.hidden = all.length === waiting.length;

@@ -2,14 +2,16 @@
 
 import { copyBox } from "../ui/copy-box";
 import { download, element, isSandboxed, span } from "../platform/dom";
-import { attempt, type Kept } from "./shelves";
+import { SETTLING } from "../platform/host";
+import type { Entry } from "./entries";
+import { attempt } from "./storage";
 
 const VERSION = 1;
 const MARK = "\n// nbsky-answer ";
 /** A notebook may be large, with its pictures. */
 export const MAX_FILE = 100_000_000;
 
-export type Answer = Pick<Kept, "source" | "name" | "code"> & { time?: number };
+export type Answer = Pick<Entry, "source" | "name" | "code"> & { time?: number };
 
 const stemOf = (words: string) => (words.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-").slice(0, 80);
 
@@ -43,8 +45,11 @@ export function readAnswers(text: string, file: string): { student?: string; ans
     const whole = attempt(() => JSON.parse(text));
     const part = (whole?.metadata ?? whole)?.nbsky;
     checkVersion(part, file);
-    const answers = Object.entries<Answer>(part.answers ?? {}).filter(([, each]) => typeof each?.source === "string");
-    return { student: typeof part.student === "string" ? part.student : undefined, answers };
+    const given = Object.entries<Answer>(part.answers ?? {}).filter(([, each]) => typeof each?.source === "string");
+    const answers = given.map(([key, { source, name, code, time }]): [string, Answer] => {
+      return [key, { source, name, code, time: Number(time) || undefined }];
+    });
+    return { student: typeof part.student === "string" ? part.student.trim() : undefined, answers };
   }
   const at = text.lastIndexOf(MARK);
   if (at < 0) return { answers: [["", { source: text }]] };
@@ -61,7 +66,9 @@ export interface HandIn {
   title: string;
   student: string;
   remember(student: string): void;
-  answers(): [string, Answer][];
+  /** Undefined while some have yet to arrive. */
+  answers(): [string, Answer][] | undefined;
+  onDownload(): void;
 }
 
 /** Asks for the student's name, and downloads their answers as one file. */
@@ -79,17 +86,15 @@ export function handInForm(what: HandIn, label = "Download my answers") {
     form.querySelector("details")?.remove();
     const student = name.value.trim();
     what.remember(student);
-    const answers = what.answers().map(([key, { source, name, code, time }]) => [key, { source, name, code, time }]);
-    said.textContent = "There are no answers yet.";
-    if (!answers.length) return;
+    dispatchEvent(new Event(SETTLING));
+    const answers = what.answers()?.map(([key, { source, name, code, time }]) => [key, { source, name, code, time }]);
+    said.textContent = answers ? "There are no answers yet." : "The kernel is busy. Try again when its cells have run.";
+    if (!answers?.length) return;
+    what.onDownload();
+    dispatchEvent(new Event(SETTLING)); // The reminders go.
     const file = { nbsky: { version: VERSION, student, answers: Object.fromEntries(answers) } };
     form.append(saveText(`${JSON.stringify(file, null, 1)}\n`, `${student} ${what.title}`, ".nbsky.json"));
     said.textContent = `${answers.length} ${answers.length > 1 ? "answers" : "answer"}. Give the file to your teacher.`;
   };
   return form;
 }
-
-/** The student's name, as this browser remembers it for a place. */
-export const studentAt = (place: string) => attempt(() => localStorage.getItem(`nbsky-student ${place}`)) ?? "";
-export const rememberStudent = (place: string, student: string) =>
-  attempt(() => localStorage.setItem(`nbsky-student ${place}`, student));

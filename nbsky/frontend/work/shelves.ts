@@ -1,81 +1,69 @@
-// The places where typed code is kept: the browser's storage, and the notebook's file. docs/teaching.md has the formats.
+// Where entries are kept: the browser's storage, the notebook's file and the kernel.
 
-import type { NotebookFile } from "../platform/host";
-
-const VERSION = 1;
-
-/** One exercise's or shader's edits. Released drafts have only `source`, `time` and `hangs`. */
-export interface Kept<Code = string> {
-  source: Code;
-  /** Of the latest edit and of the first, in milliseconds since 1970. Copies with one beginning are one person's. */
-  time: number;
-  began?: number;
-  /** What it was typed into. See Origin. */
-  name?: string;
-  code?: string;
-  slot?: string;
-  /** Code that was put aside, latest first. */
-  earlier?: Code[];
-  /** Whether it is a file's, unedited. */
-  loaded?: boolean;
-  /** Whether a %%shader cell was given it. */
-  inCell?: boolean;
-  /** Whether it reset the GPU. */
-  hangs?: boolean;
-  /** For a site's index. Marking never trusts it. */
-  score?: number;
-}
+import type { NotebookFile, Place } from "../platform/host";
+import type { Entry } from "./entries";
+import { keysUnder, store, stored } from "./storage";
 
 export type Kind = "answers" | "shaders";
 
 export interface Shelf<Code = string> {
-  all(): [key: string, kept: Kept<Code>][];
-  /** With nothing to keep, forget it. Returns false if it could not be stored. */
-  put(key: string, kept?: Kept<Code>): boolean;
+  keys(): string[];
+  copies(key: string): Entry<Code>[];
+  /** Replace the copies under a key, or with no entry remove them. Returns false if that could not be stored. */
+  put(key: string, entry?: Entry<Code>): boolean;
 }
 
-/** Storage may be full or forbidden, as in some private windows and frames, and a person may have edited it. */
-export function attempt<Result>(action: () => Result) {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
+/** A person may have edited a file. */
+function checked<Code>(kind: Kind, entries: (Entry<Code> | undefined | null)[]): Entry<Code>[] {
+  const isCode = (code: unknown) =>
+    typeof (kind === "answers" ? code : (code as { image?: unknown })?.image) === "string";
+  return entries.flatMap((entry) => {
+    if (!entry || !isCode(entry.source)) return [];
+    const { time, earlier, seen } = entry;
+    return {
+      ...entry,
+      time: Number(time) || 0,
+      earlier: Array.isArray(earlier) ? earlier.filter(isCode) : undefined,
+      seen: Array.isArray(seen) && seen.length && seen.every(Array.isArray) ? seen : undefined,
+    };
+  });
 }
 
-const isKept = (kind: Kind, kept?: Kept<unknown>) =>
-  typeof (kind === "answers" ? kept?.source : (kept?.source as { image?: unknown })?.image) === "string";
-
-/** What storage has refused. It lasts as long as the page, so that code can still be put aside and handed in. */
-const refused = new Map<string, string>();
-
-/** `place` tells users, notebooks and pages apart. */
-export function browserShelf<Code = string>(kind: Kind, place: string): Shelf<Code> {
-  const prefix = `nbsky-${kind === "answers" ? "draft" : "shader"} ${place} `;
+/** What is under a place's former names counts as its own, and moves when it is next put. */
+export function browserShelf<Code = string>(kind: Kind, { name, formers = [], isForgotten }: Place): Shelf<Code> {
+  const prefixes = [name, ...formers].map((each) => `nbsky-${kind === "answers" ? "draft" : "shader"} ${each} `);
   return {
-    all: () =>
-      [...new Set([...(attempt(() => Object.keys(localStorage)) ?? []), ...refused.keys()])].flatMap((key) => {
-        const stored = key.startsWith(prefix) && attempt(() => JSON.parse(refused.get(key) ?? localStorage[key]));
-        const { version, ...kept } = stored || {};
-        return version === VERSION && isKept(kind, kept) ? [[key.slice(prefix.length), kept]] : [];
-      }),
-    put(name, kept) {
-      const [key, text] = [prefix + name, JSON.stringify({ version: VERSION, ...kept })];
-      const stored = attempt(() => (kept ? localStorage.setItem(key, text) : localStorage.removeItem(key)) ?? true);
-      if (stored) refused.delete(key);
-      else refused.set(key, text);
-      return Boolean(stored);
+    keys: () => [...new Set(prefixes.flatMap(keysUnder))],
+    copies: (key) =>
+      checked(
+        kind,
+        prefixes.flatMap((prefix) => stored<Entry<Code>>(prefix + key)),
+      ),
+    put(key, entry) {
+      if (entry && isForgotten?.()) return false;
+      const isStored = store(prefixes[0] + key, entry);
+      if (isStored) for (const prefix of prefixes.slice(1)) store(prefix + key);
+      return isStored;
     },
   };
+}
+
+/** Entries in one table, which `write` changes. */
+export function tableShelf<Code>(kind: Kind, read: () => unknown, write: (key: string, entry?: Entry<Code>) => void) {
+  const table = () => ({ ...(read() as Record<string, Entry<Code>>) });
+  return {
+    keys: () => Object.keys(table()),
+    copies: (key) => checked(kind, [table()[key]]),
+    put(key, entry) {
+      // Results stay in the browser, or marking would change the notebook.
+      if (entry || table()[key])
+        write(key, entry && JSON.parse(JSON.stringify({ ...entry, score: undefined, hangs: undefined })));
+      return true;
+    },
+  } satisfies Shelf<Code>;
 }
 
 export function notebookShelf<Code = string>(kind: Kind, notebook: NotebookFile): Shelf<Code> {
-  const read = () => ({ ...(notebook.read()[kind] as Record<string, Kept<Code>>) });
-  return {
-    all: () => Object.entries(read()).filter(([, kept]) => isKept(kind, kept)),
-    put(key, kept) {
-      if (kept || key in read()) notebook.write({ [kind]: { ...read(), [key]: kept } });
-      return true;
-    },
-  };
+  const read = () => notebook.read()[kind] as object | undefined;
+  return tableShelf<Code>(kind, read, (key, entry) => notebook.write({ [kind]: { ...read(), [key]: entry } }));
 }

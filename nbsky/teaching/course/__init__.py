@@ -34,6 +34,10 @@ def numbers() -> list[str]:
     return list(_tables())
 
 
+def has(starter: str, solution: str) -> bool:
+    return any((table["starter"], table["solution"]) == (starter, solution) for table in _tables().values())
+
+
 def exercise(number: str) -> dict[str, Any]:
     """The arguments for one exercise."""
     if str(number) not in _tables():

@@ -8,15 +8,28 @@ from typing import Any
 
 from ipywidgets import Widget
 
-from nbsky.teaching import Exercise, notebooks
+from nbsky.output.errors import RenderError, ShaderError
+from nbsky.teaching import Exercise, course, notebooks
+from nbsky.teaching.marking import marks
 from nbsky.teaching.notebooks import Cell, Output, Result, joined
 from nbsky.teaching.site.assets import Assets
+from nbsky.teaching.site.hidden import hidden_parts
+from nbsky.teaching.site.markup import note
+from nbsky.teaching.site.solutions import Code, Solution, exercise_cells
 from nbsky.teaching.site.text import Writer, heading_and_summary
 from nbsky.teaching.site.widgets import Widgets
 from nbsky.widgets.shader.shader import Shader
 
 _VIEW = "application/vnd.jupyter.widget-view+json"
 _ONLY_IMPORTS = re.compile(r"(\s*(import nbsky|from nbsky[\w.]* import [\w, ]+|%load_ext nbsky))*\s*")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A notebook, and the folder that was named for it. Its page may show the pictures in that folder."""
+
+    path: Path
+    folder: Path
 
 
 @dataclass
@@ -28,7 +41,11 @@ class Lesson:
     data: dict[str, Any]
     exercises: list[dict[str, Any]]
     assets: Assets
+    #: What it takes from the disk, and what it leaves out on purpose.
+    remarks: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    #: Why it must not be published.
+    fault: str = ""
 
 
 def _is_magic(cell: Cell) -> bool:
@@ -39,44 +56,102 @@ def _is_still(output: Output) -> bool:
     return "nbsky-still" in joined(output.get("data", {}).get("text/html", ""))
 
 
+def _words_of(output: Output) -> str:
+    texts = [text for kind, text in output.get("data", {}).items() if kind.startswith("text/")]
+    return "\n".join(map(joined, [output.get("text", ""), *texts]))
+
+
 class _Page:
-    def __init__(self, path: Path, pages: Mapping[Path, str]) -> None:
-        self.writer = Writer(path, pages, Assets())
+    def __init__(self, source: Source, pages: Mapping[Path, str]) -> None:
+        self.path, self.cells = source.path, notebooks.read(source.path)
+        self.writer = Writer(source.path, source.folder, pages, Assets())
         self.widgets = Widgets(self.writer)
+        self._code = {at: Code(cell.source) for at, cell in enumerate(self.cells) if cell.kind == "code"}
+        self.exercise_cells = exercise_cells(self._code, self.path.parent)
+        self.fault = ""
+        self._hidden = [hidden_parts(cell) for cell in self.cells]
         self._results: dict[int, Result] = {}
         #: What has been displayed, by model id.
         self._displayed: dict[str, Widget] = {}
+        self._solutions: list[Solution] = []
+        #: The cells whose code would give a solution away.
+        self._telling: set[int] = set()
 
-    def run(self, path: Path, cells: list[Cell]) -> None:
-        with notebooks.running(path) as run_cell:
-            for at, cell in enumerate(cells):
-                if cell.kind == "code":
-                    self._results[at] = result = run_cell(cell)
-                    self._take(cell, result)
-                    if result.error:
-                        self.writer.warnings.append(f"cell {at + 1} shows its saved output only ({result.error})")
+    def run(self) -> None:
+        with notebooks.running(self.path) as run_cell:
+            for at in self._code:
+                self._results[at] = result = run_cell(self.cells[at])
+                self._take(at, result)
+                if result.error and (at in self.exercise_cells or self._made(at)):
+                    self.fault = f"cell {at + 1} makes an exercise, and failed ({result.error})"
+                    return
+                if result.error:
+                    self.writer.warnings.append(f"cell {at + 1} shows its saved output only ({result.error})")
+        for at in self._code:
+            for exercise in self._made(at):
+                self._hide_solution(at, exercise)
+                self._check(exercise)
+        for at in self._code:
+            for widget in self._results[at].widgets:
+                if isinstance(widget, Shader) and widget.comm and _is_magic(self.cells[at]):  # Its editor is the cell.
+                    widget.editor = at not in self._telling and (widget.editor or "input" not in self._hidden[at])
+                    widget._origin = widget._origin | {"first_line": 1}
         self.widgets.finish()
 
-    def _take(self, cell: Cell, result: Result) -> None:
+    def _made(self, at: int) -> list[Exercise]:
+        return [each for each in self._results[at].widgets if isinstance(each, Exercise) and each._is_built]
+
+    def _hide_solution(self, at: int, exercise: Exercise) -> None:
+        self._telling.add(at)
+        if course.has(exercise.starter, exercise.solution):
+            return  # Later lessons build on these.
+        solution = Solution(exercise.starter, exercise.solution)
+        self._solutions.append(solution)
+        python = (other for other in self._code if not _is_magic(self.cells[other]))
+        telling = solution.cells_behind(self._code, at) | {
+            each for each in python if solution.is_in(self.cells[each].source)
+        }
+        self.writer.remarks += [
+            f"without cell {each + 1}'s code, which holds a solution" for each in sorted(telling - {at})
+        ]
+        self._telling |= telling
+
+    def _check(self, exercise: Exercise) -> None:
+        if exercise.comm and not self.fault and not course.has(exercise.starter, exercise.solution):
+            try:
+                next(marks(exercise._markable(), [exercise.solution]))
+            except (ValueError, ShaderError) as error:
+                self.fault = " ".join([str(error), *getattr(error, "__notes__", ())]).rstrip(".")
+            except RenderError:
+                self.writer.warnings.append("its exercises were not tried, as no browser could draw. See nbsky doctor")
+
+    def _take(self, at: int, result: Result) -> None:
         self.widgets.made += result.widgets
-        for output in [] if {"remove-cell", "remove-output"} & set(cell.tags) else result.outputs:
+        for output in [] if {"cell", "output"} & self._hidden[at] else result.outputs:
             model_id = output.get("data", {}).get(_VIEW, {}).get("model_id")
             if model_id and (widget := self.widgets.find(model_id)):
-                if _is_magic(cell) and isinstance(widget, Shader):
-                    # Its editor is the cell.
-                    widget.editor, widget._origin = True, widget._origin | {"first_line": 1}
                 self._displayed[model_id] = widget
                 self.widgets.take(widget)
 
-    def _output(self, output: Output) -> str:
+    def _output(self, at: int, output: Output) -> str:
         model_id = output.get("data", {}).get(_VIEW, {}).get("model_id")
         if model_id in self._displayed:
             return self.widgets.html(self._displayed[model_id], model_id)
-        is_bare = model_id and "image/png" not in output["data"]
-        return "" if is_bare else self.writer.output(output)
+        if output.get("name") == "stderr" or ("stdout" in self._hidden[at] and "text" in output):
+            return ""
+        if any(solution.is_in(_words_of(output)) for solution in self._solutions):
+            self.writer.remarks.append(f"without an output of cell {at + 1}, which holds a solution")
+            return ""
+        if model_id and "image/png" not in output["data"]:
+            return note("A widget here needs Python. Open the notebook to use it.")
+        return self.writer.output(output)
 
-    def html(self, at: int, cell: Cell) -> str:
-        if "remove-cell" in cell.tags or cell.kind == "raw" or not cell.source.strip():
+    def html(self, at: int) -> str:
+        cell, hidden = self.cells[at], self._hidden[at]
+        if hidden and cell.source.strip():
+            part = "" if "cell" in hidden else f"'s {' and '.join(sorted(hidden))}"
+            self.writer.remarks.append(f"without cell {at + 1}{part}, which is hidden")
+        if "cell" in hidden or cell.kind == "raw" or not cell.source.strip():
             return ""
         if cell.kind != "code":
             return f'<section class="text">{self.writer.markdown(cell.source, cell.attachments)}</section>'
@@ -85,37 +160,38 @@ class _Page:
         live = [each for each in fresh if _VIEW in each.get("data", {})]
         saved = [each for each in cell.saved if not (live and (_is_still(each) or _VIEW in each.get("data", {})))]
         outputs = saved + live if saved or result.error else fresh
-        # The cell that makes an exercise may hold its solution.
-        sets_exercise = any(isinstance(each, Exercise) for each in result.widgets)
         is_needless = (live and _is_magic(cell)) or _ONLY_IMPORTS.fullmatch(cell.source)
-        is_hidden = sets_exercise or is_needless or "remove-input" in cell.tags
-        parts = [] if is_hidden else [self.writer.code(cell.source)]
-        parts += [] if "remove-output" in cell.tags else map(self._output, outputs)
+        parts = [] if at in self._telling or is_needless or "input" in hidden else [self.writer.code(cell.source)]
+        parts += [] if "output" in hidden else [self._output(at, each) for each in outputs]
         return f'<section class="cell">{"".join(parts)}</section>' if any(parts) else ""
 
-
-def _convert(path: Path, pages: Mapping[Path, str], run: bool) -> Lesson:
-    cells, page = notebooks.read(path), _Page(path, pages)
-    if run:
-        page.run(path, cells)
-    body = "\n".join(filter(None, (page.html(at, cell) for at, cell in enumerate(cells))))
-    shown = (cell.source for cell in cells if cell.kind == "markdown" and "remove-cell" not in cell.tags)
-    title, summary = heading_and_summary("\n\n".join(shown))
-    data, (writer, widgets) = page.widgets.data(), (page.writer, page.widgets)
-    used = body + repr(data["files"])
-    assets = Assets({address: content for address, content in writer.assets.items() if address in used})
-    return Lesson(title or path.stem, summary, body, data, widgets.exercises, assets, writer.warnings)
+    def lesson(self) -> Lesson:
+        writer, widgets = self.writer, self.widgets
+        body = "" if self.fault else "\n".join(filter(None, map(self.html, range(len(self.cells)))))
+        shown = (cell for cell, hidden in zip(self.cells, self._hidden, strict=True) if "cell" not in hidden)
+        title, summary = heading_and_summary("\n\n".join(cell.source for cell in shown if cell.kind == "markdown"))
+        data = widgets.data()
+        used = body + repr(data["files"])
+        assets = Assets({address: content for address, content in writer.assets.items() if address in used})
+        said = list(dict.fromkeys(writer.remarks)), list(dict.fromkeys(writer.warnings))
+        return Lesson(title or self.path.stem, summary, body, data, widgets.exercises, assets, *said, self.fault)
 
 
-def convert(path: Path, pages: Mapping[Path, str]) -> Lesson:
+def _run(source: Source, pages: Mapping[Path, str]) -> Lesson:
+    page = _Page(source, pages)
+    page.run()
+    return page.lesson()
+
+
+def convert(source: Source, pages: Mapping[Path, str]) -> Lesson:
     """A notebook that does not use nbsky has no widget to make, and is not run."""
-    code = [cell.source for cell in notebooks.read(path) if cell.kind == "code"]
-    beside = [file.stem for file in path.parent.glob("*.py") if b"nbsky" in file.read_bytes()]
-    if not any(word in source for source in code for word in ("nbsky", "%%shader", *beside)):
-        return _convert(path, pages, run=False)
-    try:
-        return notebooks.in_own_process(_convert, path, pages, True)
-    except ChildProcessError as error:
-        lesson = _convert(path, pages, run=False)
-        lesson.warnings.append(f"it shows its saved outputs only, as {error}")
-        return lesson
+    page = _Page(source, pages)
+    code = [cell.source for cell in page.cells if cell.kind == "code"]
+    beside = [file.stem for file in source.path.parent.glob("*.py") if b"nbsky" in file.read_bytes()]
+    if any(word in text for text in code for word in ("nbsky", "%%shader", *beside)):
+        try:
+            return notebooks.in_own_process(_run, source, pages)
+        except ChildProcessError as error:
+            page.writer.warnings.append(f"it shows its saved outputs only, as {error}")
+            page.fault = f"it makes an exercise, and {error}" if page.exercise_cells else ""
+    return page.lesson()

@@ -1,5 +1,7 @@
 """The frame around each lesson, and the index."""
 
+import json
+import re
 import textwrap
 from collections.abc import Mapping
 from html import escape
@@ -15,6 +17,7 @@ from nbsky.widgets.transport.shared import static_file
 
 INDEX = "index.html"
 GENERATOR = "nbsky site 1"
+_HAND_IN = '<section id="hand-in"><h2>Hand in all your work</h2></section>'
 _BODY = """<header>
 <a href="index.html">{site}</a>
 <span id="progress"></span>
@@ -41,34 +44,38 @@ def _card(address: str, lesson: Lesson) -> str:
 
 
 class Site:
-    """`lessons` are by address, and one called index.html opens the index. `name` tells it from others on a disk."""
+    """`lessons` are by address, and one called index.html opens the index. `name` is that of its folder."""
 
-    def __init__(self, title: str, name: str, lessons: Mapping[str, Lesson]) -> None:
-        self.title, self.name, self.lessons = title, name, lessons
+    def __init__(self, id: str, title: str, name: str, lessons: Mapping[str, Lesson]) -> None:
+        self.id, self.title, self.name, self.lessons = id, title, name, lessons
         self.assets = Assets({address: data for each in lessons.values() for address, data in each.assets.items()})
+        #: Every page has them all, so that each hands in the same file. The index marks with a lesson's widgets.
+        self._exercises = [
+            exercise | {"widgets": self.assets.add_bytes(json.dumps(lesson.data).encode())}
+            for lesson in lessons.values()
+            for exercise in lesson.exercises
+        ]
 
     def pages(self) -> dict[str, bytes]:
         listed = [address for address in self.lessons if address != INDEX]
         pages = {INDEX: self._index(listed)}
         for before, address, after in zip([None, *listed], listed, [*listed[1:], None], strict=False):
             lesson = self.lessons[address]
-            hand_in = '<section id="hand-in"><h2>Hand in this lesson</h2></section>' * bool(lesson.exercises)
             ways = "".join(
                 f'<a rel="{way}" href="{quote(other)}">{escape(self.lessons[other].title)}</a>'
                 for way, other in (("prev", before), ("next", after))
                 if other
             )
-            body = f"{lesson.body}\n{hand_in}\n<nav>{ways}</nav>"
-            pages[address] = self._page(lesson.title, body, lesson.data | {"exercises": lesson.exercises})
+            body = f"{lesson.body}\n{_HAND_IN * bool(lesson.exercises)}\n<nav>{ways}</nav>"
+            pages[address] = self._page(address, lesson.title, body, lesson.data)
         return pages
 
     def _index(self, listed: list[str]) -> bytes:
         opening = self.lessons.get(INDEX)
-        exercises = [each for lesson in self.lessons.values() for each in lesson.exercises]
         body = [
             opening.body if opening else f"<h1>{escape(self.title)}</h1>",
             f'<ol class="lessons">{"".join(_card(address, self.lessons[address]) for address in listed)}</ol>',
-            '<section id="hand-in"><h2>Hand in all your work</h2></section>' * bool(exercises),
+            _HAND_IN * bool(self._exercises),
             '<section id="checkup" aria-label="Check this computer"></section>',
         ]
         checkup = {
@@ -76,16 +83,23 @@ class Site:
             "engine": self.assets.add_bytes(static_file("engine.js.gz")),
             "answers": self.assets.add_bytes(known_answers()),
         }
-        data = {"exercises": exercises, "pages": [quote(each) for each in listed if self.lessons[each].exercises]}
-        return self._page(self.title, "\n".join(body), (opening.data if opening else {}) | data | {"checkup": checkup})
+        data = opening.data if opening else {"models": {}, "files": {}, "links": []}
+        return self._page(INDEX, self.title, "\n".join(body), data | {"checkup": checkup})
 
-    def _page(self, title: str, body: str, data: dict[str, Any]) -> bytes:
-        engine = self.assets.add_bytes(static_file("engine.js.gz")) if data.get("models") else None
-        scripts = [("site.js", ""), *[("site-math.js", " defer")] * ('class="math' in body)]
+    def _page(self, address: str, title: str, body: str, data: dict[str, Any]) -> bytes:
+        # Any page with a shader keeps edits, which the index may have to forget.
+        keeping = [INDEX, *(name for name, lesson in self.lessons.items() if lesson.data["models"] and name != INDEX)]
+        shared = {
+            "site": {"id": self.id, "name": self.name, "title": self.title},
+            "engine": self.assets.add_bytes(static_file("engine.js.gz")),
+            "exercises": self._exercises,
+            "pages": [quote(name) for name in keeping if name != address],
+        }
+        scripts = [("site.js", ""), *[("site-math.js", " defer")] * bool(re.search('class="math[ "]', body))]
         addresses = [(self.assets.add(static_file(name), ".js"), when) for name, when in scripts]
         head = [
             f'<link rel="stylesheet" href="{self.assets.add(static_file("site.css"), ".css")}">',
-            html.data_script("nbsky-site", data | {"engine": engine, "name": self.name, "title": title}),
+            html.data_script("nbsky-site", shared | data),
             *(f'<script src="{address}"{when}></script>' for address, when in addresses),
         ]
         framed = _BODY.format(site=escape(self.title), no_scripts=html.NO_SCRIPTS, body=body)

@@ -1,7 +1,7 @@
-"""A notebook's Markdown, code and saved outputs as HTML. As in Jupyter, none of it can bring a script."""
+"""A notebook's Markdown, code and saved outputs as HTML."""
 
 import base64
-import mimetypes
+import json
 import re
 from collections.abc import Mapping
 from html import escape
@@ -9,27 +9,24 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
-import nh3
 import pygments
 from markdown_it import MarkdownIt
-from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.anchors import anchors_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.tasklists import tasklists_plugin
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from nbsky.teaching.notebooks import Output, joined
+from nbsky.teaching.site import formulas, markup, media
 from nbsky.teaching.site.assets import Assets
 
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
-_ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {
-    "*": {"class", "id", "style", "title", "align"},
-    "video": {"src", "controls", "loop", "muted", "width", "height"},
-    "audio": {"src", "controls"},
-    "source": {"src", "type"},
-}
 _TERMINAL = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[^\n]*\r(?!\n)")
+_HOME = re.compile(r"(?<![\w/.])(?:/home/|/Users/|[A-Za-z]:\\+Users\\+)[^/\\\s'\"]+")
+#: Stands for the address of a picture or a film that is left out, until a note takes its element's place.
+_OMITTED = "#omitted"
+_OMITTED_ELEMENT = re.compile(rf'<(?P<name>img|video|audio|source)\b[^<>]*src="{_OMITTED}"[^<>]*>')
 
 
 def highlighted(code: str, language: str, attributes: str = "") -> str:
@@ -40,12 +37,13 @@ def highlighted(code: str, language: str, attributes: str = "") -> str:
 
 
 _MARKDOWN = (
-    MarkdownIt("commonmark", {"highlight": highlighted})
-    .enable(["table", "strikethrough"])
-    .use(dollarmath_plugin, double_inline=True, allow_digits=False, allow_labels=False)
-    .use(amsmath_plugin)
+    MarkdownIt("gfm-like", {"highlight": highlighted})
+    .use(tasklists_plugin)
     .use(anchors_plugin, max_level=6, slug_func=lambda title: title.replace(" ", "-"))  # As Jupyter names headings.
 )
+# GitHub and JupyterLab make a link of an address, but not of a file's name, such as setup.py.
+_MARKDOWN.linkify.set({"fuzzy_link": False})  # type: ignore[union-attr]
+_MARKDOWN.validateLink = lambda url: True  # type: ignore[method-assign]  # `markup.clean` decides that.
 
 
 def heading_and_summary(markdown: str) -> tuple[str, str]:
@@ -61,26 +59,31 @@ def heading_and_summary(markdown: str) -> tuple[str, str]:
 
 
 class Writer:
-    """For one notebook. `pages` has the address of each notebook of the site."""
+    """For one notebook, which may show the files in `root`. `pages` has the address of each notebook of the site."""
 
-    def __init__(self, notebook: Path, pages: Mapping[Path, str], assets: Assets) -> None:
-        self.folder, self.pages, self.assets = notebook.parent, pages, assets
+    def __init__(self, notebook: Path, root: Path, pages: Mapping[Path, str], assets: Assets) -> None:
+        self.folder, self.root, self.pages, self.assets = notebook.parent, root, pages, assets
         self.warnings: list[str] = []
+        self.remarks: list[str] = []
 
     def markdown(self, source: str, attachments: Mapping[str, Any] | None = None) -> str:
-        return self.safe(_MARKDOWN.render(source), attachments)
+        found = formulas.Formulas()
+        html = found.restore(_MARKDOWN.render(found.hide(source.replace("\r\n", "\n"))))
+        diagram = markup.note("JupyterLab draws this as a diagram.")
+        return self.safe(html.replace('<pre><code class="language-mermaid"', f"{diagram}<pre><code"), attachments)
 
     def safe(self, html: str, attachments: Mapping[str, Any] | None = None) -> str:
-        def rewrite(tag: str, name: str, value: str) -> str | None:
-            return self._link(value) if name == "href" else self._media(value, attachments) if name == "src" else value
-
-        return nh3.clean(
-            html,
-            tags=nh3.ALLOWED_TAGS | {"video", "audio", "source", "tfoot"},
-            attributes=_ATTRIBUTES,
-            attribute_filter=rewrite,
-            url_schemes={"http", "https", "mailto", "data", "attachment"},
+        html, needs_script = markup.with_links_for_frames(html)
+        cleaned = markup.clean(html, self._link, lambda address: self._media(address, attachments or {}))
+        omitted = markup.note("A picture or a film is left out here.")
+        cleaned = _OMITTED_ELEMENT.sub(
+            lambda tag: omitted + ("" if tag["name"] == "img" else f"<{tag['name']} hidden>"), cleaned
         )
+        return cleaned + (self._needs_script() if needs_script else "")
+
+    def _needs_script(self) -> str:
+        self.warnings.append("something in it needs a script, so a note stands in its place")
+        return markup.note(markup.NEEDS_SCRIPT)
 
     def _link(self, address: str) -> str | None:
         parts = urlsplit(address)
@@ -91,17 +94,31 @@ class Writer:
             self.warnings.append(f"its link to {parts.path} leads to no page of the site")
         return quote(page) + f"#{parts.fragment}" * bool(parts.fragment) if page else address
 
-    def _media(self, address: str, attachments: Mapping[str, Any] | None) -> str | None:
+    def _media(self, address: str, attachments: Mapping[str, Any]) -> str:
         parts = urlsplit(address)
-        if parts.scheme == "attachment":
-            return self._picture((attachments or {}).get(unquote(parts.path), {}))
-        if parts.scheme == "data":
+        if parts.netloc:
+            self.warnings.append(f"{address} needs a network")
             return address
-        file = self.folder / unquote(parts.path)
-        kind = mimetypes.guess_type(file.name)[0] or ""
-        if not parts.netloc and kind.startswith(("image/", "video/", "audio/")) and file.is_file():
-            return self.assets.add(file.read_bytes(), file.suffix.lower())
-        self.warnings.append(f"{address} {'needs a network' if parts.netloc else 'is not there'}")
+        name = "an embedded file" if parts.scheme == "data" else unquote(parts.path)
+        try:
+            if parts.scheme == "attachment":
+                if (picture := self._picture(attachments.get(name) or attachments.get(parts.path, {}))) is None:
+                    raise ValueError("is not attached")
+                return picture
+            if parts.scheme == "data":
+                return self.assets.add(*media.bare(*media.from_data_address(address)))
+            return self._file((self.folder / name).resolve())
+        except ValueError as error:
+            self.warnings.append(f"{name} {error}, and is left out")
+            return _OMITTED
+
+    def _file(self, file: Path) -> str:
+        if not file.is_relative_to(self.root):
+            raise ValueError(f"lies outside {self.root.name}/")
+        if not file.is_file():
+            raise ValueError("is not there")
+        address = self.assets.add(*media.bare(file.read_bytes(), file.suffix.lower()))
+        self.remarks.append(f"with {file.relative_to(self.root).as_posix()}")
         return address
 
     def _picture(self, data: Mapping[str, Any]) -> str | None:
@@ -110,8 +127,9 @@ class Writer:
             return None
         content = data[kind]
         if not isinstance(content, bytes):
-            content = joined(content).encode() if "svg" in kind else base64.b64decode(joined(content))
-        return self.assets.add(content, "." + re.split("[/+]", kind)[1])
+            is_text = joined(content).lstrip().startswith("<")  # An attached SVG file is in base64.
+            content = joined(content).encode() if is_text else base64.b64decode(joined(content))
+        return self.assets.add(*media.bare(content, media.suffix_of(kind)))
 
     def code(self, source: str) -> str:
         language = "glsl" if source.lstrip().startswith("%%shader") else "python"
@@ -120,15 +138,26 @@ class Writer:
     def output(self, output: Output) -> str:
         data = output.get("data", {})
         html = joined(data.get("text/html", ""))
-        picture = self._picture(data)
+        try:
+            picture = self._picture(data)
+        except ValueError as error:
+            self.warnings.append(f"a saved picture {error}, and is left out")
+            return markup.note("A picture is left out here.")
         # HTML with a script or a style sheet of its own, as a chart or a still has, is little without it.
-        if html and not (picture and re.search("<script|<style", html)) and (safe := self.safe(html)).strip():
-            return f'<div class="output">{safe}</div>'
+        if html and not (picture and re.search("<script|<style", html)):
+            safe = self.safe(formulas.in_html(_HOME.sub("~", html)))
+            return f'<div class="output">{safe}</div>' if safe.strip() else ""
         if picture:
             return f'<div class="output"><img src="{picture}" alt="The cell\'s saved picture" loading="lazy"></div>'
-        if marked_up := data.get("text/markdown") or data.get("text/latex"):
+        if marked_up := data.get("text/markdown"):
             return f'<div class="output">{self.markdown(joined(marked_up))}</div>'
-        text = joined(output.get("text") or data.get("text/plain") or "\n".join(output.get("traceback", [])))
-        return (
-            f'<pre class="output" tabindex="0">{escape(_TERMINAL.sub("", text).rstrip())}</pre>' if text.strip() else ""
-        )
+        if latex := data.get("text/latex"):
+            return f'<div class="output">{formulas.in_html(escape(joined(latex), quote=False))}</div>'
+        if "application/json" in data:
+            data = {"text/plain": json.dumps(data["application/json"], indent=2, ensure_ascii=False)}
+        if any(not kind.startswith("text/") for kind in data):
+            return f'<div class="output">{self._needs_script()}</div>'
+        # A traceback has the author's folders and code, which may be a hidden cell's.
+        error = f"{output['ename']}: {output.get('evalue', '')}" if "ename" in output else ""
+        text = _HOME.sub("~", _TERMINAL.sub("", joined(output.get("text") or data.get("text/plain") or error)))
+        return f'<pre class="output" tabindex="0">{escape(text.rstrip())}</pre>' if text.strip() else ""

@@ -8,12 +8,12 @@ from typing import Any, Self
 from ipywidgets import Layout, Widget
 from numpy.typing import NDArray
 from PIL import Image
-from traitlets import Bool, Dict, TraitError, Unicode, validate
+from traitlets import Bool, TraitError, Unicode, validate
 
 from nbsky.digests import key_of
 from nbsky.glsl.builtins import buffer_sampler
-from nbsky.widgets.base.origin import origin
 from nbsky.widgets.base.traits import Data, drawn, finite, frame_count
+from nbsky.widgets.base.work import EditedWidget, origin
 from nbsky.widgets.shader import files, still
 from nbsky.widgets.shader.channels import Buffer, buffer_letter
 from nbsky.widgets.shader.code import ShaderCode
@@ -24,7 +24,7 @@ from nbsky.widgets.transport.shared import bundle
 _PAIR = " pair"
 
 
-class Shader(ShaderCode, InspectedWidget):
+class Shader(ShaderCode, InspectedWidget, EditedWidget):
     """A shader from Shadertoy, The Book of Shaders, GLSL Sandbox or three.js. docs/shaders.md has the details.
 
     Parameters
@@ -62,7 +62,6 @@ class Shader(ShaderCode, InspectedWidget):
 
     _kind = Unicode("Shader").tag(sync=True)
     _lacking = Unicode(help="What the file needs and nbsky cannot supply.").tag(sync=True)
-    _origin = Dict(help="By which a page finds its edits.").tag(sync=True)
     _editor = Data(help="The editor's bundle, once it is needed.")
     _latest_time = 1e7
 
@@ -205,7 +204,7 @@ class Shader(ShaderCode, InspectedWidget):
 
     def _build(self) -> None:
         super()._build()
-        self._origin = origin("shader", key_of(self._texts))
+        self._find_work(origin("shader", key_of(self._texts)))
         self._send_tools()
         self.observe(self._send_tools, ["editor", "inspector"])
 

@@ -1,5 +1,6 @@
 """All that nbsky knows of the insides of ipykernel and ipywidgets. When either changes, this is the file to mend."""
 
+import os
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -12,6 +13,12 @@ from traitlets import Unicode
 def has_kernel() -> bool:
     """False in a script, in a terminal and in marimo."""
     return hasattr(get_ipython(), "kernel")
+
+
+def notebook_path() -> str:
+    """As Jupyter Server or VS Code has told the kernel, or ""."""
+    names = getattr(get_ipython(), "user_ns", {})
+    return str(os.environ.get("JPY_SESSION_NAME") or names.get("__vsc_ipynb_file__") or "")
 
 
 def present_request() -> dict[str, Any]:

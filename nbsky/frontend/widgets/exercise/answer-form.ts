@@ -38,8 +38,9 @@ export class AnswerForm {
     view: View,
   ) {
     const signal = (this.signal = view.signal);
-    view.element.append(this.#caption);
-    this.#editor = new Editor({ label: "Your code", onChange: (text) => exercise.edits.work.edit(text) }, signal);
+    const onChange = (text: string, before: string) => exercise.edits.work.edit(text, before);
+    view.element.after(this.#caption);
+    this.#editor = new Editor({ label: "Your code", onChange }, signal);
     exercise.errorPicked.add(
       ({ source, line }) => source === exercise.inspects.text && this.#editor.goTo(line),
       signal,

@@ -49,7 +49,10 @@ export class Comparison {
   }
 
   async count() {
-    return countMarks(await this.gpu.read(this.#marks!), MOST_EDGES[this.target.readsPicture ? "withPicture" : "drawn"]);
+    return countMarks(
+      await this.gpu.read(this.#marks!),
+      MOST_EDGES[this.target.readsPicture ? "withPicture" : "drawn"],
+    );
   }
 
   /** Draw the answer, the target and their difference. If `textured`, smoothed edges are lit too. */

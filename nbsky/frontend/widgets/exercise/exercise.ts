@@ -12,7 +12,7 @@ import { div } from "../../platform/dom";
 import { type Bundle, loadBundle } from "../../platform/bundles";
 import type * as Workbench from "../workbench";
 import { addStyles } from "../../ui/styles";
-import type { Origin } from "../../work/work";
+import type { Origin, WorkTraits } from "../../work/work";
 import type { PictureTraits } from "../base/picture-widget";
 import { Inspection } from "../inspection";
 import { type MeshTraits, meshView, orbit } from "../orbit";
@@ -26,7 +26,8 @@ import { failed, type Verdict } from "./score";
 type Words = "name" | "prompt" | "starter" | "solution" | "source" | "_uniforms";
 
 /** See teaching/exercise.py. */
-export interface ExerciseTraits extends PictureTraits, InspectedTraits, MeshTraits, Record<Words, string> {
+export interface ExerciseTraits
+  extends PictureTraits, InspectedTraits, MeshTraits, WorkTraits<string>, Record<Words, string> {
   hints: string[];
   _origin: Origin;
   _edited: number | null;
@@ -144,7 +145,7 @@ export class Exercise extends Panes<ExerciseTraits> {
       ? HANGS
       : await grade(this.host, this.taskOf(source), signal).catch(cannot);
     if (signal.aborted) return;
-    this.edits.note(source, { score: verdict.score ?? undefined, hangs: verdict.hangs });
+    this.edits.work.note(source, { score: verdict.score ?? undefined, hangs: verdict.hangs });
     this.state.set({ _verdict: { ...verdict, source } });
   }
 

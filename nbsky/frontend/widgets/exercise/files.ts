@@ -3,8 +3,8 @@
 import { button, div } from "../../platform/dom";
 import type { Editor } from "../../ui/editor";
 import { textOf, workBar } from "../../work/bar";
-import { type Answer, handInForm, MAX_FILE, readAnswers, rememberStudent } from "../../work/handin";
-import { saveAnswer, studentAt } from "../../work/handin";
+import { type Answer, handInForm, MAX_FILE, readAnswers, saveAnswer } from "../../work/handin";
+import { noteDownload, rememberStudent, studentAt } from "../../work/places";
 import { grewFrom, type Work } from "../../work/work";
 import type { Exercise } from "./exercise";
 
@@ -24,20 +24,31 @@ function answerTo({ origin }: Work, answers: [string, Answer][], file: string) {
   throw new Error(other ? `${file} answers ${other}, not this one.` : `${file} has no answer to this exercise.`);
 }
 
-/** Hands in all the answers of the notebook, the site or the page. */
-function handIn(work: Work) {
-  const { notebook, site } = work.owner.host;
-  const path = notebook?.path ?? (site ? "" : decodeURIComponent(location.pathname));
+/** Hands in all the answers of the notebook or the page. */
+function handIn({ edits: { work }, host, state, model }: Exercise) {
+  const { notebook } = host;
+  const { place, origin } = work;
+  // Without the notebook's file, only the kernel may have the other outputs' answers.
+  const asksKernel = model.live && !notebook;
+  const before = state.values._all_kept;
+  if (asksKernel) model.send({ type: "all_kept" });
   return handInForm({
-    title: path.replace(/^.*\/|\.\w+$/g, ""),
-    student: String(notebook?.read().student ?? studentAt(work.place)),
-    remember: (student) => (notebook ? notebook.write({ student }) : rememberStudent(work.place, student)),
+    title: (notebook?.path ?? (host.isFramed ? "" : decodeURIComponent(location.pathname))).replace(
+      /^.*\/|\.\w+$/g,
+      "",
+    ),
+    student: String(notebook?.read().student ?? (place ? studentAt(place) : "")),
+    remember: (student) => (notebook ? notebook.write({ student }) : place && rememberStudent(place, student)),
+    onDownload: () => place && noteDownload("answers", place),
     answers() {
-      // The code on screen counts, even if Python has set it.
-      const { key, name, code } = work.origin;
-      const source = work.owner.read();
-      const others = (work.notebook ?? work.browser).all().filter(([other]) => other !== key);
-      return source === work.owner.starter ? others : [...others, [key, { source, name, code, time: Date.now() }]];
+      if (asksKernel && state.values._all_kept === before) return undefined;
+      const shelves = notebook ? [work.notebook] : [work.browser, work.kernel];
+      const keys = [...shelves.flatMap((shelf) => shelf?.keys() ?? []), origin.key];
+      const answers = new Map<string, Answer | undefined>(keys.map((key) => [key, work.entryOf(key)]));
+      // The code on screen counts if Python has set it.
+      const { source, starter, _edited: edited } = state.values;
+      if (edited === null && source !== starter) answers.set(origin.key, { ...origin, source, time: Date.now() });
+      return [...answers].filter((pair): pair is [string, Answer] => Boolean(pair[1]));
     },
   });
 }
@@ -49,9 +60,13 @@ export function exerciseBar(exercise: Exercise, editor: Editor, signal: AbortSig
     flush: () => editor.flush(),
     async open(file: File) {
       const { answers } = readAnswers(await textOf(file, MAX_FILE), file.name);
-      const { source } = answerTo(work, answers, file.name);
+      const { source, time } = answerTo(work, answers, file.name);
       if (source.length > 1e6) throw new Error(`${file.name} is over 1 MB, too large to be code.`);
-      work.replace(source, true);
+      const { entry, owner } = work;
+      const isOlder = time && entry && time < entry.time && ![source, owner.starter].includes(owner.read());
+      work.replace(source);
+      const text = `${file.name} is older than the code that was here. Bring my code back returns to that.`;
+      if (isOlder) exercise.messages.set("file", [{ text, warning: true }]);
     },
     save() {
       const { key, name, code } = work.origin;
@@ -69,7 +84,7 @@ export function exerciseBar(exercise: Exercise, editor: Editor, signal: AbortSig
   place.hidden = true;
   const toggle = button("Hand in", () => {
     place.hidden = !place.hidden;
-    place.replaceChildren(handIn(work));
+    place.replaceChildren(exercise.host.handIn?.() ?? handIn(exercise));
     place.querySelector("input")!.focus();
   });
   return [workBar(work, files, signal, toggle), place];

@@ -10,7 +10,7 @@ import type { Host } from "../../platform/host";
 import { Listeners } from "../../platform/listeners";
 import { RETRY, STUCK } from "../../runtime/recovery";
 import { firstOf } from "../../platform/signals";
-import { same } from "../../work/work";
+import { same } from "../../platform/json";
 import { Comparison } from "./comparison";
 import { casesReliedOn } from "./reliance";
 import { distanceOf, failed, type Result, STARTER_PASSES, type Verdict, verdictOf, withNotes } from "./score";

@@ -18,6 +18,7 @@ export class CodePane {
   constructor(
     readonly shader: Shader,
     readonly signal: AbortSignal,
+    readonly onUse: () => void,
   ) {
     shader.errorPicked.add(({ source, line }) => this.#open(source)?.goTo(line), signal);
     // What is inspected comes into view. glslCanvas's buffers are in the image's text.
@@ -52,7 +53,10 @@ export class CodePane {
     this.#tabs.show(names.map(tab), name);
     this.#tabs.element.hidden = names.length === 1;
 
-    const onChange = (text: string) => shader.work.edit({ ...shader.texts, [name]: text });
+    const onChange = (text: string, before: string) => {
+      this.onUse();
+      shader.edits.work.edit({ ...shader.texts, [name]: text }, { ...shader.texts, [name]: before });
+    };
     const options = {
       label: `${shader.labelOf(name)} code`,
       onChange: included === undefined ? onChange : undefined,
@@ -73,11 +77,11 @@ export class CodePane {
   }
 
   async #addBar() {
-    const { host, state, work } = this.shader;
+    const { host, state, edits } = this.shader;
     if (this.#hasBar || !state.values._editor) return;
     this.#hasBar = true;
     const { shaderBar, styles } = await loadBundle<typeof Workbench>(host, state.values._editor);
     addStyles(this.element, styles);
-    this.element.append(shaderBar(work, () => [this.#current, this.#editors.get(this.#current)!], this.signal));
+    this.element.append(shaderBar(edits.work, () => [this.#current, this.#editors.get(this.#current)!], this.signal));
   }
 }

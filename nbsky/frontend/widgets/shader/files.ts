@@ -9,7 +9,7 @@ import type { Work } from "../../work/work";
 export function shaderBar(work: Work<Texts>, inView: () => [name: string, editor: Editor], signal: AbortSignal) {
   const files = {
     flush: () => inView()[1].flush(),
-    open: async (file: File) => work.replace({ ...work.owner.read(), [inView()[0]]: await textOf(file) }, true),
+    open: async (file: File) => work.replace({ ...work.owner.read(), [inView()[0]]: await textOf(file) }),
     save() {
       const [name, editor] = inView();
       return saveText(editor.text, name === "image" ? "shader" : `shader ${name}`, ".glsl");

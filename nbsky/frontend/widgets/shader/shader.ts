@@ -11,21 +11,21 @@ import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
 import { div } from "../../platform/dom";
 import type { Bundle } from "../../platform/bundles";
-import type { Work } from "../../work/work";
+import type { WorkTraits } from "../../work/work";
 import { Inspection } from "../inspection";
 import { type MeshTraits, orbit } from "../orbit";
 import { Bar } from "./bar";
 import { codeOf } from "./code";
 import { CodePane } from "./code-pane";
 import { Devices } from "./devices";
-import { type ShaderOrigin, shaderWork } from "./edits";
+import { Edits, type ShaderOrigin } from "./edits";
 import { labelPair, parseShow } from "./pair";
 import { Player } from "./player";
 import { Probe } from "./probe";
 import { Uniforms } from "./uniforms";
 
 /** See widgets/shader/shader.py. */
-export interface ShaderTraits extends PictureTraits, InspectedTraits, MeshTraits {
+export interface ShaderTraits extends PictureTraits, InspectedTraits, MeshTraits, WorkTraits<Texts> {
   source: string;
   common: string;
   vertex: string;
@@ -58,7 +58,7 @@ export class Shader extends PictureWidget<ShaderTraits> {
   readonly errorPicked = new Listeners<[ShaderError]>();
   uniforms!: Uniforms;
   program!: Program;
-  work!: Work<Texts>;
+  edits!: Edits;
   errors: ShaderError[] = [];
   /** While it has GPU memory. */
   player?: Player;
@@ -80,7 +80,7 @@ export class Shader extends PictureWidget<ShaderTraits> {
       // Errors reach Python even while the picture is out of sight.
       if (this.player) frames.enqueue({ name: "compile", urgent: true });
     });
-    this.work = shaderWork(this);
+    this.edits = new Edits(this);
   }
 
   #read(typed: boolean) {
@@ -153,7 +153,15 @@ export class Shader extends PictureWidget<ShaderTraits> {
     labelPair(this, view);
     orbit(view, this.state);
     this.uniforms.state.changed.add(() => panel.refresh(), view.signal);
-    const row = div("nbsky-row", view.element, new CodePane(this, view.signal).element);
+    // Typing that is held back may arrive when the view has left its cell.
+    let cell: string | undefined;
+    const onUse = () => {
+      cell = this.host.notebook?.cellAround(view.root)?.id ?? cell;
+      this.edits.cell = cell ?? this.edits.cell;
+    };
+    for (const type of ["focusin", "click"])
+      view.root.addEventListener(type, onUse, { capture: true, signal: view.signal });
+    const row = div("nbsky-row", view.element, new CodePane(this, view.signal, onUse).element);
     return [row, new Bar(this, view.signal).element, this.inspection.slot(view), messages, panel.element];
   }
 }

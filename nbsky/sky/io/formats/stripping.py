@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 import struct
 import zlib
+from collections.abc import Iterator
 
 from PIL import Image
 
@@ -73,7 +74,7 @@ def png(data: bytes, profile: bytes) -> bytes:
     kept = [view[:position]]
     while (kind := data[position + 4 : position + 8]) not in (b"IEND", b""):
         end = position + 12 + int.from_bytes(data[position : position + 4])
-        if kind in (b"IHDR", b"PLTE", b"IDAT"):
+        if kind in (b"IHDR", b"PLTE", b"IDAT", b"tRNS", b"acTL", b"fcTL", b"fdAT"):
             kept.append(view[position:end])
         if kind == b"IHDR" and profile:
             kept.append(memoryview(_png_chunk(b"iCCP", b"ICC\0\0" + zlib.compress(profile))))
@@ -87,17 +88,34 @@ def _png_chunk(kind: bytes, body: bytes) -> bytes:
 
 def webp(data: bytes, profile: bytes, size: tuple[int, int]) -> bytes | None:
     """For a still picture with no transparency. None if its pixels are in a frame of an animation."""
-    position = 12
-    while position + 8 <= len(data):
-        kind, length = struct.unpack_from("<4sI", data, position)
+    for kind, pixels in _riff_chunks(data):
         if kind in (b"VP8 ", b"VP8L"):
-            body = _riff_chunk(kind, data[position + 8 : position + 8 + length])
+            body = _riff_chunk(kind, pixels)
             if profile:
                 canvas = b"".join((side - 1).to_bytes(3, "little") for side in size)
                 body = _riff_chunk(b"VP8X", b"\x20\0\0\0" + canvas) + _riff_chunk(b"ICCP", profile) + body
             return _riff_chunk(b"RIFF", b"WEBP" + body)
-        position += 8 + length + length % 2
     return None
+
+
+def whole_webp(data: bytes, profile: bytes) -> bytes:
+    """With any transparency and animation."""
+    kept = []
+    for kind, body in _riff_chunks(data):
+        if kind == b"VP8X":  # Its first byte says which chunks there are: 0x12 for those two, and 0x20 for a profile.
+            kept.append(_riff_chunk(kind, bytes([body[0] & 0x12 | 0x20 * bool(profile)]) + body[1:]))
+            kept += [_riff_chunk(b"ICCP", profile)] * bool(profile)
+        elif kind in (b"VP8 ", b"VP8L", b"ALPH", b"ANIM", b"ANMF"):
+            kept.append(_riff_chunk(kind, body))
+    return _riff_chunk(b"RIFF", b"".join([b"WEBP", *kept]))
+
+
+def _riff_chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
+    position = 12
+    while position + 8 <= len(data):
+        kind, length = struct.unpack_from("<4sI", data, position)
+        yield kind, data[position + 8 : position + 8 + length]
+        position += 8 + length + length % 2
 
 
 def _riff_chunk(kind: bytes, body: bytes) -> bytes:

@@ -1,0 +1,76 @@
+"""Finds the cells that take part in making an exercise, so that none puts its solution on the page as text."""
+
+import ast
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+from nbsky.glsl.text import without_comments
+
+
+def _squashed(text: str) -> str:
+    return re.sub(r"\\[nt]|\s", "", text)
+
+
+class Code:
+    """What a cell's Python reads and sets. One that is no Python only reads its words."""
+
+    def __init__(self, source: str) -> None:
+        self.source, self.words = source, set(re.findall(r"\w+", source))
+        try:
+            nodes = list(ast.walk(ast.parse(TransformerManager().transform_cell(source))))
+        except (SyntaxError, ValueError):
+            nodes = []
+        self.texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+        self.declared = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+        self.declared |= {(node.asname or node.name).partition(".")[0] for node in nodes if isinstance(node, ast.alias)}
+        #: Any name may be changed in place, as by `solutions["a"] = ...` or `lines.append(...)`.
+        self.names = self.declared | {node.id for node in nodes if isinstance(node, ast.Name)} - {"nbsky", "print"}
+
+
+def exercise_cells(cells: Mapping[int, Code], folder: Path) -> set[int]:
+    """Those that name Exercise, or a module beside the notebook or a function that does."""
+    makers = {"Exercise", *(file.stem for file in folder.glob("*.py") if b"Exercise" in file.read_bytes())}
+    found = set()
+    for at, cell in cells.items():
+        if (
+            makers & cell.names
+            or "Exercise" in cell.words
+            and re.search(r"\bExercise\s*[.(]|import.*Exercise", cell.source)
+        ):
+            found.add(at)
+            makers |= cell.declared - {"nbsky"} if re.search(r"\b(def|class|from|as)\b", cell.source) else set()
+    return found
+
+
+class Solution:
+    def __init__(self, starter: str, solution: str) -> None:
+        self._whole, given = _squashed(solution), _squashed(starter)
+        lines = [_squashed(line) for line in without_comments(solution).splitlines()]
+        #: The lines that the student is to find.
+        self._secrets = [line for line in lines if line not in given] or [self._whole]
+
+    def is_in(self, text: str) -> bool:
+        squashed = _squashed(text)
+        return all(secret in squashed for secret in self._secrets)
+
+    def has_part_in(self, texts: Iterable[str]) -> bool:
+        pieces = [piece for piece in map(_squashed, texts) if piece]
+        return any(secret in piece or piece in secret for piece in pieces for secret in self._secrets)
+
+    def cells_behind(self, cells: Mapping[int, Code], maker: int) -> set[int]:
+        """The earlier cells that the one which made the exercise draws on, and that hold a part of the solution."""
+        needed, found = set(cells[maker].names), set()
+        for at in sorted((at for at in cells if at < maker), reverse=True):
+            cell = cells[at]
+            # A %%shader cell sets the name on its first line. Its other lines are there to be read.
+            if is_shader := cell.source.lstrip().startswith("%%shader"):
+                is_used = bool(needed & set(cell.source.split()[1:2]))
+            else:
+                is_used = bool(needed & cell.names)
+            if is_used:
+                needed |= cell.names
+                found |= {at} if (self.is_in(cell.source) if is_shader else self.has_part_in(cell.texts)) else set()
+        return found
