@@ -13,6 +13,8 @@ from .text import without_comments
 
 #: A few lines of macros that each double the last would otherwise run for years.
 _MAX_EXPANSIONS = 20_000
+#: What binds no more tightly than a shift.
+_ENDS_A_COUNT = {"<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&", "^", "|", "&&", "||", "?", ":", ",", ")"}
 _NEEDS_WORDS = ("if", "ifdef", "ifndef", "elif", "define", "undef")
 
 
@@ -42,6 +44,8 @@ class Preprocessor(pcpp.Preprocessor):
         self.texts: dict[str, str] = {}
         self._includes = includes
         self._expansions = 0
+        evaluator = self.evaluator
+        self.evaluator = lambda tokens, **names: evaluator(self._with_bounded_shifts(tokens), **names)
         for name, value in defines.items():
             self.define(f"{name} {value}")
 
@@ -62,6 +66,27 @@ class Preprocessor(pcpp.Preprocessor):
     def _tokens(self, name: str, text: str) -> Iterator[Any]:
         self.texts[name] = text
         return self.parsegen(_outline(text), name)
+
+    def _with_bounded_shifts(self, tokens: list[Any]) -> list[Any]:
+        """Each shift's count within 31, as in the page. pcpp works out all of `1 << 10000000000` before cutting it."""
+        bounded: list[Any] = []
+        #: For each open bracket, whether a count is being read in it.
+        counting = [False]
+        for token in [*tokens, None]:
+            if counting[-1] and (token is None or token.value in _ENDS_A_COUNT):
+                bounded += self.tokenize(")&31)")
+                counting[-1] = False
+            if token is None:
+                break
+            bounded.append(token)
+            if token.value == "(":
+                counting.append(False)
+            elif token.value == ")" and len(counting) > 1:
+                counting.pop()
+            elif token.value == "<<":
+                bounded += self.tokenize("((")
+                counting[-1] = True
+        return bounded
 
     # pcpp's own methods.
 

@@ -22,6 +22,23 @@ from .glb import Document
 
 #: Of several in one folder, the earlier kind is the model.
 SUFFIXES = (".glb", ".gltf", ".obj", ".ply", ".stl")
+#: Other models, which are refused by their names.
+UNREAD = (
+    ".fbx",
+    ".dae",
+    ".3ds",
+    ".3mf",
+    ".blend",
+    ".usd",
+    ".usda",
+    ".usdc",
+    ".usdz",
+    ".abc",
+    ".max",
+    ".skp",
+    ".step",
+    ".stp",
+)
 _READABLE = "nbsky reads glTF, GLB, OBJ, STL and PLY"
 
 
@@ -74,6 +91,7 @@ def open_model(source: Any) -> ModelFile:
         return ModelFile("mesh", *meshes.pack("The mesh", source))
     name, content, folder = _load(source)
     if content.startswith(b"PK"):
+        _check_readable(name)  # Some of those are zips.
         folder = ZipFolder(name, content)
         member = _choose(name, list(folder.members))
         folder.inside = posixpath.dirname(member)
@@ -90,9 +108,9 @@ def is_trimesh(source: Any) -> bool:
     return any(base.__module__ == "trimesh.parent" for base in type(source).__mro__)
 
 
-def is_model_name(name: str) -> bool:
+def is_model_name(name: str, suffixes: tuple[str, ...] = SUFFIXES) -> bool:
     is_clutter = any(part.startswith(".") or part.upper() == "__MACOSX" for part in name.split("/") if part != ".")
-    return name.lower().endswith(SUFFIXES) and not is_clutter
+    return name.lower().endswith(suffixes) and not is_clutter
 
 
 def _choose(where: str, names: list[str]) -> str:
@@ -102,7 +120,15 @@ def _choose(where: str, names: list[str]) -> str:
             raise SkyError(f"{where} holds several models: {', '.join(found[:8])}. Open one of them by itself.")
         if found:
             return found[0]
+    for name in names:
+        _check_readable(name)
     raise SkyError(f"{where} holds no model. {_READABLE}.")
+
+
+def _check_readable(name: str) -> None:
+    if is_model_name(name, UNREAD):
+        kind = Path(name).suffix[1:].upper()
+        raise SkyError(f"{name} is a model in the {kind} format. {_READABLE}. Export it as GLB, as Blender can.")
 
 
 def _load(source: Any) -> tuple[str, bytes, Folder]:
@@ -150,6 +176,7 @@ def _format(name: str, content: bytes) -> str:
     for format, start in {"gltf": rb"glTF|\{", "ply": rb"(?i)ply\s", "stl": rb"(?i)solid\b"}.items():
         if re.match(start, head):
             return format
+    _check_readable(name)
     if suffix == ".glb":
         raise SkyError(f"{name} is damaged, or is no GLB file: it does not start with 'glTF'. Get the file again.")
     if suffix in SUFFIXES:

@@ -37,6 +37,8 @@ def describe(
     """
     present = {key: value for key, value in widget.get_state().items() if not key.startswith("_command")}
     state = present | {name: value for name, value in _UNTIED.items() if name in present} | start
+    if "_reception" in state:  # It names a file of the author's.
+        state["_reception"] = state["_reception"] | {"id": 0, "text": ""}
     others = dict.fromkeys(widget._models())
     models = {each.model_id: each.get_state() for each in others if not isinstance(each, Blob)}
     blobs = {each.id: bytes(each.value) for each in others if isinstance(each, Blob)}

@@ -1,6 +1,7 @@
 // A compiler's message in words that a beginner can act on, and on the line where the slip is. No GPU here.
 
 import { CHANNELS, SHADERTOY } from "./builtins";
+import { forVsCode } from "./foreign";
 import { withoutComments, wordsOf } from "./text";
 
 export const FUNCTIONS = wordsOf(`abs acos acosh all any asin asinh atan atanh ceil clamp cos cosh cross dFdx dFdy
@@ -18,6 +19,13 @@ const WHOLE = /(?<![\w.]|\de[+-])\d+(?:\s*[-+*/]\s*\d+(?![\w.]))*(?![\w.])/g;
 export interface Advice {
   message: string;
   line?: number;
+}
+
+/** As GLSL writes a type that the compiler calls "const highp 3-component vector of float". */
+function typeName(said: string) {
+  const [, size, columns, rows, scalar] = /(?:(\d)-component vector of |(\d)X(\d) matrix of )?(\w+)$/.exec(said) ?? [];
+  if (columns) return columns === rows ? `mat${rows}` : `mat${columns}x${rows}`;
+  return size ? `${scalar === "float" ? "" : scalar[0]}vec${size}` : (scalar ?? said);
 }
 
 const count = (text: string, character: string) => text.split(character).length - 1;
@@ -99,6 +107,8 @@ export function advise(said: string, source: string, line: number, program: stri
   const known = [...wordsOf(all), ...FUNCTIONS, ...Object.keys(SHADERTOY), ...CHANNELS, "float", "vec2", "vec3"];
   const also = (advice?: string | false) => ({ message: advice ? `${said}. ${advice}` : said });
 
+  const foreign = forVsCode(source.split("\n")[line - 1] ?? "");
+  if (foreign) return { message: foreign };
   if (NO_ENTRY.test(said)) return missingEntry(code);
   if (/^syntax error/.test(fault)) return syntaxError(token, lines, line) ?? also();
   if (token === "include") return { message: "#include is not supported. Paste the file's code in its place." };
@@ -113,6 +123,11 @@ export function advise(said: string, source: string, line: number, program: stri
       before.replace(/[\s(]*$/, "").endsWith(operator) || after.replace(/^[\s)]*/, "").startsWith(operator);
     const decimal = decimalFor(text, touches) ?? "Write a whole number as 1.0, or convert with float(...) or int(...).";
     return { message: `'${operator}' : ${MIXED} ${decimal}` };
+  }
+  const [, from, to] = /^cannot convert from '(.*)' to '(.*)'/.exec(fault) ?? [];
+  if (from && typeName(from) !== typeName(to)) {
+    const message = `dimension mismatch: the right side is ${typeName(from)}, and the left is ${typeName(to)}.`;
+    if (/vector|matrix/.test(fault)) return { message: `'=' : ${message}` };
   }
   const decimal = token === "return" && decimalFor(text);
   return also(decimal && `${MIXED} ${decimal}`);

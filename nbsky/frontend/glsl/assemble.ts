@@ -4,7 +4,7 @@
 // of any macro of the user's. Pasted code rarely says which GLSL it is, so a pass has several variants, likeliest first.
 
 import { CHANNELS, MESH, PER_CHANNEL, PREFIX, RETIRED, SHADERTOY } from "./builtins";
-import { entry, flatVertex, wrapMain } from "./entry";
+import { entry, flatVertex, footer, wrapMain } from "./entry";
 import { ALIASES, modernise, needsExtension } from "./legacy";
 import type { ProgramPass } from "./program";
 import { COMMENT } from "./text";
@@ -128,6 +128,7 @@ function stage(unit: Unit, pass: ProgramPass, kinds: SamplerKinds, modernised: b
     ...macros.map(([name, text]) => `#define ${name} ${text}`),
     textOf(0),
     textOf(1),
+    ...(isVertex ? [] : footer(unit, pass)),
   ];
   return lines.join("\n");
 }

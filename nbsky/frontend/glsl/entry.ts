@@ -2,6 +2,7 @@
 
 import { CUBE, CUBE_SIDE, PREFIX } from "./builtins";
 import type { ProgramPass } from "./program";
+import { lineAt } from "./text";
 import type { Unit } from "./unit";
 
 /** Each varying's value, by its name or else its type. glslCanvas has only v_texcoord. */
@@ -29,6 +30,34 @@ export function wrapMain(starters: string[]) {
   return [...names.map((name) => `void ${name}();`), `void main() { ${calls}}`, `#define main ${PREFIX}main`];
 }
 
+const entryName = (pass: string) => (pass === CUBE ? "mainCubemap" : "mainImage");
+const parametersOf = (pass: string) =>
+  ["color", "coord", ...(pass === CUBE ? ["origin", "ray"] : [])].map((name) => PREFIX + name);
+
+/** Whether the entry point is a macro to be called, and not one that renames or wraps the definition of a function. */
+function isMacro({ macros, declared }: Unit, name: string) {
+  const macro = macros.get(name);
+  return Boolean(macro && (!declared.has(name) || (macro.parameters && !macro.body.includes("void"))));
+}
+
+/** What follows the user's code. A macro can only be called after its definition, on whose line any errors are. */
+export function footer(unit: Unit, pass: ProgramPass) {
+  const name = entryName(pass.name);
+  if (unit.hasMain || !isMacro(unit, name)) return [];
+  const definition = new RegExp(`#[ \\t]*define[ \\t]+${name}\\b`);
+  const part = Math.max(
+    0,
+    unit.parts.findLastIndex(({ code }) => definition.test(code)),
+  );
+  const { code } = unit.parts[part];
+  const names = parametersOf(pass.name);
+  const parameters = names.map((each, at) => `${["inout vec4", "in vec2"][at] ?? "in vec3"} ${each}`);
+  return [
+    `#line ${lineAt(code, Math.max(0, code.search(definition)))} ${part + 1}`,
+    `void ${PREFIX}${name}(${parameters}) { ${name}(${names}); }`,
+  ];
+}
+
 /** The output, and the `main()` that calls the user's code. */
 export function entry(unit: Unit, { name, vertex }: ProgramPass, starters: string[]) {
   const { version, hasMain, words, macros, code, declared } = unit;
@@ -42,7 +71,9 @@ export function entry(unit: Unit, { name, vertex }: ProgramPass, starters: strin
   }
   if (hasMain) return [...lines, ...wrapMain(starters)];
 
-  const color = `${/\bmain(Image|Cubemap)\s*\(\s*inout\b/.test(code) ? "inout" : "out"} vec4 color, in vec2 coord`;
+  const prefix = isMacro(unit, entryName(name)) ? PREFIX : "";
+  const keepsColor = prefix || /\bmain(Image|Cubemap)\s*\(\s*inout\b/.test(code);
+  const color = `${keepsColor ? "inout" : "out"} vec4 color, in vec2 coord`;
   // On a mesh, Shadertoy's picture is wrapped around it.
   const isWrapped = vertex?.declared.has("vUv") && !declared.has("vUv");
   const [head, call] =
@@ -53,9 +84,11 @@ export function entry(unit: Unit, { name, vertex }: ProgramPass, starters: strin
     ...lines,
     ...starters.map((starter) => `void ${starter}();`),
     head,
-    name === CUBE ? `void mainCubemap(${color}, in vec3 origin, in vec3 ray);` : `void mainImage(${color});`,
+    name === CUBE
+      ? `void ${prefix}mainCubemap(${color}, in vec3 origin, in vec3 ray);`
+      : `void ${prefix}mainImage(${color});`,
     `void main() { ${starters.map((starter) => `${starter}(); `).join("")}vec4 color = vec4(0.0, 0.0, 0.0, 1.0);`,
-    call,
+    call.replace(entryName(name), `${prefix}$&`),
     `${output} = ${name === "image" ? "vec4(color.rgb, 1.0)" : "color"}; }`,
   ];
 }

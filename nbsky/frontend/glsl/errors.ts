@@ -28,7 +28,9 @@ const whole = new WeakSet<ShaderError>();
 
 /** At least one error. `sources` are by the number that #line gave each. Any other number means the last, as a whole. */
 export function readLog(log: string, sources: (Source | undefined)[]): ShaderError[] {
-  const located = [...log.matchAll(/^ERROR: (\d+):(\d+): (.*)/gm)].map((match) => match.slice(1));
+  const all = [...log.matchAll(/^ERROR: (\d+):(\d+): (.*)/gm)].map((match) => match.slice(1));
+  // After "dimension mismatch" comes an error that names the types.
+  const located = all.filter(([, line, said], at) => !said.endsWith("dimension mismatch") || all[at + 1]?.[1] !== line);
   // The linker names no line, but does name the varying or uniform that the two stages disagree about.
   const isNamed = (line: string) =>
     log.split(/\W/).includes(/^\s*(?:flat|varying|in|uniform)\b[^;]*?(\w+)\s*;/.exec(line)?.[1] ?? "?");

@@ -24,3 +24,30 @@ export function refusal({ parts, words, declared, code }: Unit, log: string) {
     : !words.has("main") && /[^.\w][rot]\b/.test(code);
   return isBare && isShort && /\b(FC|gl_FragCoord)\b/.test(code) ? TWIGL : undefined;
 }
+
+/** What to write for a directive of VS Code's Shader Toy extension, if a line has one. */
+export function forVsCode(line: string) {
+  const [, name, rest] = /^\s*#\s*(i[A-Z]\w*|StrictCompatibility)\b(.*)/.exec(line) ?? [];
+  if (!name) return undefined;
+  const said = `#${name} is for VS Code's Shader Toy extension.`;
+  if (name === "iUniform") {
+    const declaration = /^\s*(\w+)\s+(\w+)\s*(?:=\s*(\w+\s*\([^)]*\)|[^\s;]+))?\s*(?:in\s*\{([^,]*),([^}]*)\})?/;
+    const [, type = "float", called = "name", given = "", low, high] = declaration.exec(rest) ?? [];
+    const value = given.replace(/^\w+\s*\(|\)$/g, "");
+    const size = Number(type.at(-1)) || 1;
+    const parts = value.includes(",") || !value ? value : Array(size).fill(value).join(", ");
+    const comment = [parts, low && `in [${low.trim()}, ${high.trim()}]`].filter(Boolean).join(" ");
+    return `${said} Write uniform ${type.replace("color", "vec")} ${called};${comment && ` // ${comment}`}`;
+  }
+  if (name === "iKeyboard") return `${said} Remove it, pass channels=["keyboard"], and read the keys with texelFetch.`;
+  const [, number] = /^iChannel(\d)$/.exec(name) ?? [];
+  if (!number) return `${said} Remove it.`;
+  if (rest.startsWith("::")) return `${said} Remove it, and pass a nbsky.Channel(source, filter, wrap) in channels=.`;
+  const file = /"(?:file:\/\/)?([^"]*)"/.exec(rest)?.[1] ?? "picture.png";
+  const before = "None, ".repeat(Number(number));
+  if (file === "self") {
+    return `${said} Remove it, and to read the last frame run this code as buffers={"A": nbsky.Buffer(code, channels=[${before}"A"])}.`;
+  }
+  const isCode = /\.(glsl|frag|fs)$/i.test(file);
+  return `${said} Remove it, and pass channels=[${before}"${isCode ? `A"], with that file's code as buffers={"A": code}` : `${file}"]`}.`;
+}

@@ -20,12 +20,12 @@ declare function nbskyRequest(
 /** Frames go to Python together until they are this many bytes, or have taken this many milliseconds. */
 const BATCH = { bytes: 16e6, time: 500 };
 
-/** Paint a widget's labels and caption onto its pixels. */
+/** Paint a widget's labels, legends and caption onto its pixels. */
 function letter(widget: PictureWidget, { data, width, height }: Pixels) {
   const scale = height / widget.state.values.height;
   const size = { width: width / scale, height: height / scale };
   const lettering = widget.lettering?.(size);
-  if (!lettering?.caption && !lettering?.labels.length) return;
+  if (!lettering?.caption && !lettering?.labels.length && !lettering?.legends.length) return;
   const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })!;
   context.putImageData(new ImageData(new Uint8ClampedArray(data.buffer), width, height), 0, 0);
   context.setTransform(scale, 0, 0, -scale, 0, height);

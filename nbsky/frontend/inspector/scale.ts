@@ -105,7 +105,8 @@ export function gradientOf(range: number[]) {
 export function numberText(value: number, scalar: Shape["scalar"], digits?: number) {
   if (scalar === "bool") return String(Boolean(value));
   if (!Number.isFinite(value)) return String(value).replace("Infinity", "\u221e");
-  if (scalar !== "float") return String(value);
+  // Values reach the page as floats, which round a whole number past 2^24.
+  if (scalar !== "float") return Math.abs(value) < 2 ** 24 ? String(value) : `\u2248${value.toExponential(6)}`;
   let used = digits ?? 1;
   while (!digits && used < 9 && Math.fround(Number(value.toPrecision(used))) !== value) used++;
   const short = Number(value.toPrecision(used));

@@ -7,7 +7,7 @@ import { likeliest, readLog, type ShaderError } from "../glsl/errors";
 import { refusal } from "../glsl/foreign";
 import { portable } from "../glsl/portable";
 import { LAST_FRAME, type Program, type ProgramPass } from "../glsl/program";
-import { mayLoop } from "../glsl/text";
+import { lineAt, mayLoop } from "../glsl/text";
 import type { Unit } from "../glsl/unit";
 import type { Gpu } from "../gpu/gpu";
 import type { Cost } from "../gpu/guard";
@@ -38,6 +38,13 @@ function errorsIn({ parts }: Unit, pass: ProgramPass, log: string) {
   const stageOf = (name: string) => (name === pass.text && pass.name !== LAST_FRAME ? pass.name : name);
   const sources = parts.map(({ name, source }) => ({ stage: stageOf(name), source: name, code: source }));
   return readLog(log, [undefined, ...sources, sources[1]]);
+}
+
+/** Such a vertex shader compiles, and draws nothing. */
+function noPosition({ parts: [, { code }] }: Unit) {
+  const usual = "gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);";
+  const line = lineAt(code, Math.max(0, code.search(/\bmain\s*\(/)));
+  return `ERROR: 2:${line}: this vertex shader never sets gl_Position, so nothing is drawn. End it with ${usual}`;
 }
 
 /**
@@ -95,7 +102,10 @@ export class UserPass {
       const broken = [variant.unit, pass.vertex].find((unit) => unit?.log);
       if (broken) return errorsIn(broken, pass, broken.log);
       try {
-        return new UserPass(await compiled(gpu, variant, marked), variant, names, marked, key);
+        const made = new UserPass(await compiled(gpu, variant, marked), variant, names, marked, key);
+        if (!pass.vertex || pass.vertex.tokens.some(({ text }) => text === "gl_Position")) return made;
+        made.pass.dispose();
+        return errorsIn(pass.vertex, pass, noPosition(pass.vertex));
       } catch (error) {
         if (!(error instanceof CompileError)) throw error;
         log += error.message;

@@ -1,6 +1,7 @@
-// Labels and captions painted into a picture that leaves the page. On screen they are elements: see skybox.css.
+// Labels, legends and captions painted into a picture that leaves the page. On screen they are elements: see skybox.css.
 
 import type { Size } from "../gpu/gpu";
+import { type Legend, paintLegends } from "./legends";
 
 type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 
@@ -13,6 +14,7 @@ export interface Lettering {
   /** In CSS pixels from the top left. */
   labels: { text: string; left: number; top: number; width: number }[];
   caption: string;
+  legends: Legend[];
 }
 
 function plate(context: Context, ...box: [number, number, number, number, number]) {
@@ -36,7 +38,7 @@ export function wrapped(text: string, fits: (line: string) => boolean) {
 }
 
 /** The context is scaled to CSS pixels, and the picture has this size in those. */
-export function paintLettering(context: Context, { labels, caption }: Lettering, size: Size) {
+export function paintLettering(context: Context, { labels, caption, legends }: Lettering, size: Size) {
   const widthOf = (text: string) => context.measureText(text).width;
   Object.assign(context, { font: LABEL.font, textAlign: "center", textBaseline: "middle" });
   for (const { text, left, top, width } of labels) {
@@ -46,6 +48,7 @@ export function paintLettering(context: Context, { labels, caption }: Lettering,
     plate(context, left, top, width, LABEL.height, LABEL.height / 2);
     context.fillText(cut(), left + width / 2, top + LABEL.height / 2 + 1);
   }
+  paintLegends(context, legends, size);
   if (!caption.trim()) return;
   context.font = CAPTION.font;
   const lines = wrapped(caption, (line) => widthOf(line) <= CAPTION.widest * size.width - 2 * CAPTION.padding);

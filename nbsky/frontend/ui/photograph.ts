@@ -26,7 +26,10 @@ export function photograph(subject: Subject, view: View, canvas: HTMLCanvasEleme
   context.fillStyle = background ?? "transparent";
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.imageSmoothingQuality = "high";
-  context.scale(canvas.width / size.width, canvas.height / size.height);
+  // A clip keeps its shape when the view changes its own, as in full screen. It then shows the view's middle.
+  const scale = Math.max(canvas.width / size.width, canvas.height / size.height);
+  context.translate((canvas.width - scale * size.width) / 2, (canvas.height - scale * size.height) / 2);
+  context.scale(scale, scale);
   context.drawImage(view.canvas, 0, 0, size.width, size.height);
   if (subject.lettering) paintLettering(context, subject.lettering(size), size);
   return canvas;

@@ -18,6 +18,8 @@ const LONGEST = 300_000;
 const [WIDEST, QUALITY] = [1920, 8];
 /** A picture at rest draws nothing, yet its time belongs in the clip. Milliseconds between repeats of it. */
 const REPEAT = 100;
+/** Milliseconds within which a second press is the other half of a double click. */
+const DOUBLE_CLICK = 500;
 
 /** Record a view in real time until `stop` aborts, and offer the file. */
 function record(subject: Subject, view: View, stop: AbortController) {
@@ -28,7 +30,10 @@ function record(subject: Subject, view: View, stop: AbortController) {
   const mimeType = FORMATS.find((format) => MediaRecorder.isTypeSupported(format))!;
   const videoBitsPerSecond = canvas.width * canvas.height * QUALITY;
   const recorder = new MediaRecorder(copy().captureStream(), { mimeType, videoBitsPerSecond });
-  recorder.ondataavailable = ({ data }) => download(data, `nbsky.${mimeType.split(/[/;]/)[1]}`);
+  recorder.ondataavailable = ({ data }) => {
+    if (data.size) download(data, `nbsky.${mimeType.split(/[/;]/)[1]}`);
+    else subject.messages.set("take away", [{ text: "The clip ended before its first frame.", warning: true }]);
+  };
   recorder.onstop = () => stop.abort();
   recorder.start();
 
@@ -63,7 +68,10 @@ export function takeAwayButtons(subject: Subject, view: View) {
     setIcon(clip, now ? "Stop and save the clip" : "Record a clip", now ? ICONS.stop : ICONS.record);
     clip.classList.toggle("nbsky-recording", Boolean(now));
   };
+  let pressedAt = -Infinity;
   const clip = iconButton("Record a clip", ICONS.record, () => {
+    if (performance.now() < pressedAt + DOUBLE_CLICK) return;
+    pressedAt = performance.now();
     if (recording) return recording.abort();
     if (!mayTakeAway(subject)) return;
     const stop = new AbortController();

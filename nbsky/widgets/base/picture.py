@@ -194,18 +194,21 @@ class PictureWidget(EngineWidget):
             raise ValueError(f"This {type(self).__name__} has no buffer {buffer!r}. Choose from {names}.")
         return buffer
 
-    def render(self, time: float = 0.0, size: tuple[int, int] | None = None, buffer: str | None = None) -> NDArray[Any]:
+    def render(
+        self, time: float = 0.0, size: tuple[int, int] | None = None, buffer: str | None = None, lettering: bool = True
+    ) -> NDArray[Any]:
         """The picture `time` seconds after a fresh start, as an array like a capture's. It needs no open page.
 
-        `size` is by default the widget's, and 2:1 if that has no width. Raises `nbsky.ShaderError` for code that does
-        not compile, and `nbsky.RenderError` if there is no browser or it fails. docs/rendering.md has the details.
+        `size` is by default the widget's, and 2:1 if that has no width. `lettering` is the labels, legends and caption.
+        Raises `nbsky.ShaderError` for code that does not compile, and `nbsky.RenderError` if there is no browser or it
+        fails. docs/rendering.md has the details.
         """
         from nbsky.output import copies
 
         self._check_open("render")
         times = [finite("time", time, 0, self._latest_time)]
         with copies.opened(copies.snapshot(self), size, self._checked_buffer(buffer)) as copy:
-            (frame,) = copy.frames(times)
+            (frame,) = copy.frames(times, bool(lettering) and buffer is None)
         return frame
 
     def record(
@@ -218,7 +221,7 @@ class PictureWidget(EngineWidget):
     ) -> Path:
         """Film the widget from a fresh start, as .mp4, .webm, .gif, .webp or a folder of PNGs. It needs no open page.
 
-        Frame n is `render(time=n / fps)`, with any labels and captions. The path that it returns plays in a notebook.
+        Frame n is `render(time=n / fps)`. The path that it returns plays in a notebook.
         """
         from nbsky.output import film
 

@@ -27,6 +27,7 @@ from nbsky.widgets.base.picture import MAX_SECONDS
 from nbsky.widgets.base.traits import Number, Source, finite
 from nbsky.widgets.layers import colors
 from nbsky.widgets.layers.packing import Packer
+from nbsky.widgets.layers.paint import Paint
 from nbsky.widgets.layers.strokes import Stroke, brush_angle, mask_of, path_through
 
 if TYPE_CHECKING:
@@ -75,9 +76,7 @@ class Layer(HasTraits):
     roll = Number(0)
     fov = Number(_PHOTO_FOV, 0.01, 179, help="A photo's vertical field of view.")
 
-    #: Strokes are numbered. Those before `_wiped` have been cleared.
-    _next_stroke = Int(0)
-    _wiped = Int(0)
+    _repainted = Int(0, help="Rises with each change to the paint.")
     _data: Data | None = None
     _sky: Sky | None = None
     _is_built = False
@@ -116,7 +115,7 @@ class Layer(HasTraits):
             opened = open_data(source, layout, extent(span), bool(placing), labels not in (None, False))
             self._data, self._sky = (opened, None) if isinstance(opened, Data) else (None, Sky(opened))
         self._id = str(next(_ids))
-        self._strokes: dict[int, Stroke] = {}
+        self._paint = Paint()
         self._boxes: weakref.WeakSet[Any] = weakref.WeakSet()
         traits = {
             "name": name or (Path(source).stem if isinstance(source, str | os.PathLike) else ""),
@@ -166,9 +165,10 @@ class Layer(HasTraits):
         return proposal.value
 
     @observe("decay")
-    def _forget_faded(self, change: Any) -> None:
-        if self.decay < 1:
-            self._strokes = {number: stroke for number, stroke in self._strokes.items() if not stroke.by_hand}
+    def _note_fading(self, change: Any) -> None:
+        if change.old == 1:
+            self._paint.start_fading()
+            self._repainted += 1
 
     # As on Sky.
 
@@ -222,31 +222,37 @@ class Layer(HasTraits):
 
         With a `duration` it is drawn over that many seconds, after any other such strokes.
         """
+        self._brush(points, finite("duration", duration, 0, MAX_SECONDS), erases=False)
+
+    def erase(self, points: Any) -> None:
+        """Take paint away along `points`, as `stroke` would put it there."""
+        self._brush(points, 0, erases=True)
+
+    def _brush(self, points: Any, seconds: float, erases: bool) -> None:
         if not self.reveal:
             raise ValueError("Only a layer with reveal=True has a brush.")
-        seconds = finite("duration", duration, 0, MAX_SECONDS)
         lens = next(((box.fov, box.projection) for box in self._boxes), (75, "perspective"))
         if path := path_through(points):
-            self._add(Stroke(path, brush_angle(self.brush_radius, *lens), self.softness, seconds))
+            self._paint.add(Stroke(path, brush_angle(self.brush_radius, *lens), self.softness, seconds, erases))
+            self._repainted += 1
 
     def clear(self) -> None:
         """Wipe the trail."""
-        self._strokes = {}
-        with self.hold_trait_notifications():
-            self._wiped = self._next_stroke = self._next_stroke + 1
+        self._paint.clear()
+        self._repainted += 1
+
+    def undo(self) -> None:
+        """Take back the last stroke, erasure or clearing, or the fade that a lower `decay` began."""
+        step = self._paint.undo()
+        if step and step.is_fade:
+            self.decay = 1
+        self._repainted += 1
 
     def mask(self, width: int = 1024) -> np.ndarray:
-        """Where it has been painted, as a float32 panorama from 0 to 1. It needs no page, and nothing in it fades.
-
-        It has every `stroke`, and what was painted by hand while `decay` was 1.
-        """
+        """The paint as a float32 panorama from 0 to 1, faded as far as a page has shown it to. It needs no page."""
         across = count("width", width)
         check_pixels("The mask", (across, max(1, across // 2)))
-        return mask_of(self._strokes.values(), across)
-
-    def _add(self, stroke: Stroke) -> None:
-        self._strokes[self._next_stroke] = stroke
-        self._next_stroke += 1
+        return mask_of(self._paint.showing(), across)
 
     # For a skybox.
 

@@ -61,7 +61,7 @@ class Packer:
         offset = low if abs(low) > 1000 * (high - low) else 0.0
         with np.errstate(over="ignore"):
             numbers = (self.field.values - np.float64(offset) if offset else self.field.values).astype("<f4")
-        return {"dtype": "f4", "extent": [low, high], "offset": offset}, _deflated(numbers)
+        return {"dtype": "f4", "extent": [low, high], "beyond": [False, False], "offset": offset}, _deflated(numbers)
 
     @cached_property
     def _labels(self) -> tuple[list[int], str, bytes]:

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,10 @@ class Stroke:
     radius: float  # radians
     softness: float
     duration: float = 0
-    by_hand: bool = False
+    erases: bool = False
+    #: The page that it was made in by hand, if it was.
+    page: str = ""
+    id: int = field(default_factory=count(1).__next__)
 
 
 def brush_angle(share: float, fov: float, projection: str) -> float:
@@ -59,11 +62,11 @@ def path_through(points: Any) -> list[list[float]]:
     return np.round(path, 6).tolist()
 
 
-def mask_of(strokes: Iterable[Stroke], width: int) -> np.ndarray:
-    """The paint as a panorama, from 0 to 1."""
+def mask_of(strokes: Iterable[tuple[Stroke, float]], width: int) -> np.ndarray:
+    """Strokes at some strengths as a panorama, from 0 to 1."""
     mask = np.zeros((max(1, width // 2), width), np.float32)
     yaws, pitches = 180 * centres(width), -90 * centres(len(mask))
-    for stroke in strokes:
+    for stroke, strength in strokes:
         points = np.array(stroke.points)
         for start, end in pairwise(points if len(points) > 1 else points[[0, 0]]):
             along = end - start
@@ -78,5 +81,8 @@ def mask_of(strokes: Iterable[Stroke], width: int) -> np.ndarray:
             away = np.arccos(((here * closest).sum(axis=-1) / np.linalg.norm(closest, axis=-1)).clip(-1, 1))
             depth = ((stroke.radius - away) / max(stroke.radius * stroke.softness, _LEAST_EDGE)).clip(0, 1)
             window = np.ix_(rows, columns)
-            mask[window] = np.maximum(mask[window], depth * depth * (3 - 2 * depth))
+            paint, old = depth * depth * (3 - 2 * depth), mask[window]
+            mask[window] = (
+                np.minimum(old, strength * (1 - paint)) if stroke.erases else np.maximum(old, strength * paint)
+            )
     return mask

@@ -1,7 +1,6 @@
-"""Sends what a skybox draws over its sky: layers, their paint, and the seams that the guides show.
+"""Sends what a skybox draws over its sky: layers, and the seams that the guides show.
 
-The other half is `frontend/widgets/skybox/layers/`. A stroke is a record, `_stroke_<layer>_<number>`, so that any page
-can paint it again at any time.
+The other half is `frontend/widgets/skybox/layers/`.
 """
 
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from traitlets import TraitError
 
 from nbsky.sky import Sky
 from nbsky.sky.model.cube import FACES
+from nbsky.widgets.skybox.painting import Painting
 from nbsky.widgets.skybox.part import Part
 from nbsky.widgets.transport import opening
 from nbsky.widgets.transport.shared import Blob
@@ -52,7 +52,7 @@ class Overlays(Part):
         super().__init__(box)
         #: The layers' numbers, by their bytes. Pictures and skies are among the box's assets.
         self.blobs: dict[bytes, Blob] = {}
-        self._stroke_keys: set[str] = set()
+        self.painting = Painting(box)
         self._followed: tuple[Any, ...] = ()
         self._is_tuning = False
 
@@ -80,8 +80,8 @@ class Overlays(Part):
 
     def _layer_changed(self, change: Any) -> None:
         is_tuned = change.name in change.owner._tuning()
-        if change.name in ("_next_stroke", "_wiped", "decay"):
-            self._send_strokes()
+        if change.name == "_repainted":
+            self.painting.send(self._followed)
         if is_tuned and self._is_tuning:
             return
         if is_tuned:
@@ -123,38 +123,12 @@ class Overlays(Part):
             box._layers = described
             if retune:
                 self._send_tuning()
-            self._send_strokes()
+            self.painting.send(self._followed)
         for slot in unused:
             box._assets.hold(slot, None)
         if not box._captures:  # One that is waiting may have pinned an earlier layer.
             for content in set(self.blobs) - set(contents):
                 self.blobs.pop(content).release()
-
-    def _send_strokes(self) -> None:
-        strokes = {
-            f"_stroke_{layer._id}_{number}": stroke
-            for layer in self._followed
-            for number, stroke in layer._strokes.items()
-        }
-        gone = set() if self._box._captures else self._stroke_keys - set(strokes)
-        new = {key: vars(stroke) for key, stroke in strokes.items() if key not in self._stroke_keys}
-        self._stroke_keys = (self._stroke_keys | set(new)) - gone
-        if new or gone:
-            self._box._publish(new | dict.fromkeys(gone))
-        self._box._painted = {layer._id: [layer._wiped, layer._next_stroke] for layer in self._followed}
-
-    def paint(self, stroke: dict[str, Any]) -> None:
-        """Keep a stroke that was made by hand, unless its layer has been cleared since."""
-        from nbsky.widgets.layers.strokes import Stroke
-
-        for layer in self._followed:
-            if layer._id == stroke["layer"] and stroke["wiped"] == layer._wiped:
-                layer._add(Stroke(stroke["points"], stroke["radius"], stroke["softness"], by_hand=True))
-
-    def wipe(self) -> None:
-        for layer in self._followed:
-            if layer.reveal:
-                layer.clear()
 
     def seams(self) -> dict[str, Any]:
         """For each sky that the box may show."""

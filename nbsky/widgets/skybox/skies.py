@@ -1,6 +1,7 @@
 """Which sky a skybox shows: the one that was chosen, or that of a tour's stop."""
 
 from collections.abc import Iterable
+from itertools import count
 from typing import Any
 
 from nbsky.sky import Sky
@@ -9,6 +10,8 @@ from nbsky.widgets.skybox.camera import POSE, view_within
 from nbsky.widgets.skybox.part import Part
 from nbsky.widgets.skybox.tour import Stop
 from nbsky.widgets.transport import opening
+
+_tours = count(1)
 
 
 class Skies(Part):
@@ -19,7 +22,8 @@ class Skies(Part):
         self._placed = set(placed)
         #: The last sky that was chosen by anything but a tour.
         self._chosen: Sky
-        #: The traits that the last tour started from.
+        self._stops: list[Stop] = []
+        #: The traits that the tour started from, until it is stopped or another sky is chosen.
         self.tour_start: dict[str, Any] = {}
         self._is_following_tour = False
 
@@ -36,7 +40,7 @@ class Skies(Part):
         sky = Sky.daylight() if source is None else Sky.open(source)
         sky.preview()  # Whatever is wrong with it shows now, while the old sky is still in place.
         if not self._is_following_tour:
-            self._chosen = sky
+            self._chosen, self.tour_start = sky, {}
             flights = self._box._flights
             if flights.latest and "_sky" in flights.latest[0]:  # A tour, which would bring its own sky back.
                 flights.latest = None
@@ -53,28 +57,41 @@ class Skies(Part):
         box._sky = str(box._assets.hold("sky", box.sky))
         box._objects.aim_sun()
         if not self._is_following_tour:
+            if box._tour:
+                self._send_tour(box._tour["id"], box._tour["loop"])
             opening.send_new_skies(box)
 
-    def play(self, tour: Iterable[Any], loop: bool) -> None:
+    def play(self, tour: Iterable[Any] | None, loop: bool) -> None:
         box = self._box
+        if tour is None:
+            box.stop()
+            self._stops = []
+            return self._send_tour(0, False)
         stops = [
             stop if isinstance(stop, Stop) else Stop(**stop) if isinstance(stop, dict) else Stop(*stop) for stop in tour
         ]
         if not stops:
-            raise ValueError("A tour needs at least one stop, such as [nbsky.Stop(yaw=90)].")
+            raise ValueError("A tour needs at least one stop, such as [nbsky.Stop(yaw=90)]. None removes one.")
         # Under the sky that was chosen last, not the one that an earlier tour has left. A loop comes back to it.
         box.sky = self._chosen
-        skies = [self._chosen, stops[0].sky or self._chosen, *(stop.sky for stop in stops[1:])]
-        old = [slot for slot in box._assets if isinstance(slot, tuple)]
-        first, *ids = (box._assets.hold(("stop", object()), sky) for sky in skies)
-        box._objects.aim_sun()
-        described = [{**vars(stop), "sky": sky} for stop, sky in zip(stops, ids, strict=True)]
-        box._tour = {"sky": first, "loop": bool(loop), "stops": described}
-        self.tour_start = {**box.get_state(POSE), "_sky": first}
+        self._stops = stops
+        self._send_tour(next(_tours), bool(loop))
+        self.tour_start = {**box.get_state(POSE), "_sky": box._tour["sky"]}
         box._flights.start("play", self.tour_start)
+        opening.send_new_skies(box)
+
+    def _send_tour(self, id: int, loop: bool) -> None:
+        """It opens under the sky that was chosen last."""
+        box, stops = self._box, self._stops
+        old = [slot for slot in box._assets if isinstance(slot, tuple)]
+        if stops:
+            skies = [self._chosen, stops[0].sky or self._chosen, *(stop.sky for stop in stops[1:])]
+            first, *ids = (box._assets.hold(("stop", object()), sky) for sky in skies)
+            box._objects.aim_sun()
+            described = [{**vars(stop), "sky": sky} for stop, sky in zip(stops, ids, strict=True)]
+        box._tour = {"id": id, "sky": first, "loop": loop, "stops": described} if stops else None
         for slot in old:
             box._assets.hold(slot, None)
-        opening.send_new_skies(box)
 
     def _follow_tour(self, change: Any) -> None:
         """A tour changes the sky in the browser, and `sky` follows."""

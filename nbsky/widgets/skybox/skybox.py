@@ -21,6 +21,7 @@ from nbsky.widgets.base.controls import Control
 from nbsky.widgets.base.events import SkyClick
 from nbsky.widgets.base.picture import PictureWidget
 from nbsky.widgets.base.traits import Choice, Data, LazyObject, Number, Point, Source, drawn, finite, hex_color
+from nbsky.widgets.receiving import ReceivingWidget
 from nbsky.widgets.skybox.camera import ANGLES, LENS, POSE, Flights, following_camera, wrapped
 from nbsky.widgets.skybox.markers import Marker, as_markers, find_dragged, find_equal, send_markers
 from nbsky.widgets.skybox.objects import Objects
@@ -31,7 +32,7 @@ from nbsky.widgets.transport.commands import Command
 from nbsky.widgets.transport.viewport import Viewport
 
 
-class Skybox(PictureWidget):
+class Skybox(PictureWidget, ReceivingWidget):
     """Shows a sky, to look around in by dragging. docs/skybox.md has the details.
 
     Parameters
@@ -72,6 +73,7 @@ class Skybox(PictureWidget):
     _sky = drawn(Unicode(help="The sky on show. A tour changes it from the browser."))
     _span = Data(help="What a partial sky covers.")
     _tour = Data()
+    _layout_advice = "If it is a sky, nbsky.Upload lets you choose its layout."
 
     yaw = drawn(Number(0, help="Degrees to the right."))
     pitch = drawn(Number(0, -90, 90, help="Degrees up."))
@@ -100,7 +102,8 @@ class Skybox(PictureWidget):
     _markers = Dict({"parts": 0, "revision": 0}, help="Each part is a record.").tag(sync=True)
     _layers = drawn(List(Dict()))
     _tuning = drawn(Dict(help="For each layer, the traits that its controls change."))
-    _painted = drawn(Dict(help="For each layer, the number of its first stroke and of its next."))
+    _painted = drawn(Dict(help="For each layer, which of its strokes show."))
+    _tool = Unicode(help="What a drag paints with: 'brush', 'eraser' or nothing.").tag(sync=True)
     _seams = Dict(help="For each sky.").tag(sync=True)
 
     def __init__(
@@ -181,6 +184,12 @@ class Skybox(PictureWidget):
     def _open_sky(self, proposal: Any) -> Sky:
         return self._skies.open(proposal.value)
 
+    def _take_sky(self, sky: Sky) -> None:
+        self.sky = sky
+
+    def _take_model(self, model: Any) -> None:
+        self.add(model)
+
     # The camera.
 
     def look_at(self, yaw: float, pitch: float, fov: float | None = None, duration: float = 1.0) -> None:
@@ -195,13 +204,17 @@ class Skybox(PictureWidget):
                 for name, value in goal.items():
                     setattr(self, name, value)
 
-    def play(self, tour: Iterable[Stop | dict[str, Any] | tuple[Any, ...]], loop: bool = False) -> None:
-        """Play stops in the browser, each a `Stop` or its arguments. A button on the picture plays them again."""
+    def play(self, tour: Iterable[Stop | dict[str, Any] | tuple[Any, ...]] | None, loop: bool = False) -> None:
+        """Play stops in the browser, each a `Stop` or its arguments. A button on the picture plays them again.
+
+        `play(None)` removes the tour and its button.
+        """
         self._skies.play(tour, loop)
 
     def stop(self) -> None:
         """Stop a `look_at` or a tour where it is."""
         self._flights.stop({})
+        self._skies.tour_start = {}
 
     @validate("yaw", "roll")
     def _wrap(self, proposal: Any) -> float:
@@ -331,10 +344,7 @@ class Skybox(PictureWidget):
             self._callbacks["marker_moved"](index, moved)
 
     def _on_paint(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        self._overlays.paint(content)
-
-    def _on_wipe(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        self._overlays.wipe()
+        self._overlays.painting.hear(content)
 
     @validate("markers")
     def _check_markers(self, proposal: Any) -> tuple[Marker, ...]:
@@ -376,12 +386,15 @@ class Skybox(PictureWidget):
         return {name: value for name, value in super()._pinned().items() if name not in lagging}
 
     def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
-        start, commands = (self._skies.tour_start, [Command("play")]) if self._tour else super()._fresh_copy()
+        waiting = [command for command in super()._fresh_copy()[1] if command.name != "play"]
+        start, commands = (self._skies.tour_start, [Command("play")]) if self._skies.tour_start else ({}, waiting)
+        start = start | {"_painted": self._overlays.painting.afresh(), "_tool": ""}
         # The switch for the guides must work on a page with no kernel to ask.
         return start | ({"_seams": self._overlays.seams()} if self.controls else {}), commands
 
     def _replayed(self) -> tuple[dict[str, Any], list[Command]]:
-        return self._flights.latest or ({}, [])
+        start, commands = self._flights.latest or ({}, [])
+        return start | {"_painted": self._overlays.painting.afresh()}, commands
 
     def _models(self) -> Iterable[Widget]:
         return [*super()._models(), *self._overlays.blobs.values()]

@@ -39,6 +39,7 @@ export class Legend {
     const text = (end: number) =>
       end && (Math.abs(end) < 1e-3 || Math.abs(end) >= 1e6) ? end.toExponential() : String(end);
     this.#ends.forEach((input, at) => (done || !input.matches(":focus")) && update(input, "value", text(range[at])));
+    for (const input of this.#ends) update(input.style, "minWidth", `calc(${input.value.length}ch + 16px)`);
     update(this.#lock, "ariaPressed", String(Boolean(watch.range)));
     Object.keys(KEYS).forEach((kind, at) => update(this.#keys[at], "hidden", !survey![kind as "nan"]));
 

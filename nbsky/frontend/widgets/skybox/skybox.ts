@@ -6,6 +6,7 @@ import type { Size } from "../../gpu/gpu";
 import type { OverlayTraits } from "./layers/description";
 import { dragMarkers, hitOf } from "./picking";
 import { directionAt, lensOf } from "./layers/place";
+import { legendsOf } from "./layers/legend";
 import { Overlays } from "./layers/overlays";
 import type { PainterContext } from "../../runtime/painter";
 import { type PictureTraits, PictureWidget } from "../base/picture-widget";
@@ -13,6 +14,7 @@ import type { View } from "../../runtime/view";
 import { Given } from "../../scene/given";
 import type { Panel } from "../../ui/controls";
 import { openOnce } from "../base/opened";
+import { type ReceivingTraits, Sending } from "../sending";
 import { Framing } from "./framing";
 import { Input } from "./input";
 import { anglesOf, Lens, MAX_FOV, type Projection, wrap } from "../../scene/lens";
@@ -24,7 +26,7 @@ import { type Stop, Tour } from "./tour";
 import { Windows } from "./windows";
 
 /** See widgets/skybox/. */
-export interface SkyboxTraits extends PictureTraits, Pose, OverlayTraits {
+export interface SkyboxTraits extends PictureTraits, Pose, OverlayTraits, ReceivingTraits {
   projection: Projection;
   navigation: "look" | "orbit" | "walk";
   autorotate: number;
@@ -42,7 +44,7 @@ export interface SkyboxTraits extends PictureTraits, Pose, OverlayTraits {
   _peers: string[];
   _markers: { parts: number };
   /** With the sky that it opens under. */
-  _tour: { sky: string; loop: boolean; stops: Stop[] } | null;
+  _tour: { id: number; sky: string; loop: boolean; stops: Stop[] } | null;
 }
 
 /** The view that shows each projection off, for when it is picked from the menu. */
@@ -65,12 +67,17 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
   /** Those of a tour's skies that need no more waiting for. The painter keeps it up to date. */
   readySkies = new Set<string>();
   readonly overlays: Overlays = new Overlays(this);
+  #sending = new Sending<SkyboxTraits>(this);
 
   async start() {
     const { state } = this;
     state.follow(["_markers"], () => (this.markers = readMarkers(this.model, state.values._markers.parts)));
     state.follow(["_peers"], () => void this.#findPeers(state.values._peers));
     state.follow(["autorotate"], () => state.set({}, { automatic: true })); // Where it stopped is reported at once.
+    this.#sending.changed.add(() => {
+      const { text, failed, done } = this.#sending.status;
+      this.messages.set("upload", this.#sending.isOwn && (failed || !done) && [{ text, warning: !failed }]);
+    });
     await this.scene.update();
   }
 
@@ -89,7 +96,11 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
 
   lettering(size: Size) {
     const dots = inView(this.markers, new Lens(this.state.values, size.width / size.height));
-    return { labels: placeLabels(spotsOf(dots, size), size), caption: this.tour.caption };
+    return {
+      labels: placeLabels(spotsOf(dots, size), size),
+      caption: this.tour.caption,
+      legends: legendsOf(this.state.values),
+    };
   }
 
   createPainter(context: PainterContext) {
@@ -113,6 +124,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
     view.element.classList.add("nbsky-sky");
     this.tour.attach(view);
     dragMarkers(this, view);
+    this.#sending.acceptDrops(view.element, view.signal);
     return [view.element, messages, panel.element, this.overlays.attach(view)];
   }
 

@@ -29,7 +29,12 @@ export class Tour {
   #changed = new Listeners();
 
   constructor(readonly skybox: Skybox) {
-    skybox.state.follow(["_tour"], () => this.stop());
+    let id: number | undefined;
+    skybox.state.follow(["_tour"], () => {
+      const before = id;
+      id = skybox.state.values._tour?.id;
+      if (id !== before) this.stop();
+    });
     skybox.autoplay.changed.add(() => this.#heldBack && !skybox.autoplay.held && this.play(false));
   }
 

@@ -2,6 +2,7 @@
 // Every window plays flights and autorotation by itself, so it must not also follow the others' reports of them.
 
 import { PAGE, type Sender } from "../../runtime/state";
+import { MAX_FOV } from "../../scene/lens";
 import { ANGLES, between, facing, type Pose, POSE } from "./poses";
 import type { Skybox, SkyboxTraits } from "./skybox";
 
@@ -21,6 +22,8 @@ function take(changes: Changes, names: readonly (keyof Changes)[]) {
 export class Windows {
   /** The skyboxes that `link_cameras` has tied to this one. */
   peers: Skybox[] = [];
+  /** A fov that was too wide for this projection must not go back to the leader. */
+  #isCopying = false;
   #ledAt = -Infinity;
   #flewAt = -Infinity;
   /** The way to another window's latest report. */
@@ -33,7 +36,7 @@ export class Windows {
     skybox.state.filter = (changes, sender) => this.#hear(changes, sender);
     skybox.state.changed.add((changes, sender) => {
       // Python sets linked skyboxes itself.
-      if (sender === "python" || !ANGLES.some((name) => name in changes)) return;
+      if (sender === "python" || this.#isCopying || !ANGLES.some((name) => name in changes)) return;
       for (const peer of this.peers) peer.windows.#follow(skybox);
     });
   }
@@ -72,10 +75,15 @@ export class Windows {
   #follow(leader: Skybox) {
     const { state, motion, framing } = this.skybox;
     const [from, { yaw, pitch, roll, fov }] = [state.values, leader.state.values];
-    if (ANGLES.every((name) => from[name] === leader.state.values[name])) return;
+    const angles = { yaw, pitch, roll, fov: Math.min(fov, MAX_FOV[from.projection]) };
+    if (this.#isCopying || ANGLES.every((name) => from[name] === angles[name])) return;
     this.#giveWay();
     // Python copies the leader's own report of the angles, but only this page knows where the objects are.
-    state.setLocally({ yaw, pitch, roll, fov });
+    this.#isCopying = true;
+    state.setLocally(angles);
+    for (const peer of this.peers)
+      if (peer !== leader && !leader.windows.peers.includes(peer)) peer.windows.#follow(this.skybox);
+    this.#isCopying = false;
     const { position } = facing(from, yaw, pitch, (motion.orbited ?? leader.motion.orbited) && framing.extent?.centre);
     if (position) state.set({ position }, { automatic: true });
   }

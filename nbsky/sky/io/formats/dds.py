@@ -27,6 +27,16 @@ def float_format(data: bytes) -> tuple[str, int] | None:
     return _D3D.get(int.from_bytes(data[84:88], "little")) if has_code else None
 
 
+def with_true_levels(name: str, data: bytes) -> bytes:
+    """OpenImageIO goes through as many mipmaps as a header claims."""
+    flags, height, width, _, _, levels = struct.unpack_from("<6I", data.ljust(32, b"\0"), 8)
+    if levels <= 32:
+        return data
+    if flags & 0x20000:  # DDSD_MIPMAPCOUNT. Without it, the count may be anything.
+        raise damaged(name, f"it claims {levels:,} mipmaps, and has room for {max(width, height).bit_length()}")
+    return data[:28] + bytes(4) + data[32:]
+
+
 def read_floats(name: str, data: bytes, kind: str, channels: int) -> tuple[np.ndarray, bool]:
     """The largest mipmap as float32, with a cube's faces in a column, and whether it is a cube."""
     if (size := stated_size("dds", data)) is None:
@@ -35,7 +45,7 @@ def read_floats(name: str, data: bytes, kind: str, channels: int) -> tuple[np.nd
     if data[114] & 0x20 and depth > 1:  # DDSCAPS2_VOLUME
         raise SkyError(f"{name} holds volume data, not a picture. Export it as a flat picture or a cube.")
     # Each face is followed by its own mipmaps.
-    texels = sum(max(1, width >> level) * max(1, height >> level) for level in range(min(max(levels, 1), 32)))
+    texels = sum(max(1, width >> level) * max(1, height >> level) for level in range(max(levels, 1)))
     stride = texels * channels * np.dtype(kind).itemsize
     start, count = _DX10_HEADER if data[84:88] == b"DX10" else _HEADER, size[1] // height
     if len(data) < start + count * stride:

@@ -124,6 +124,7 @@ def _deep_raster(name: str, data: bytes, format: str, parts: int, hdr: bool | No
         check_pixels(name, size, parts)
     from . import dds, oiio
 
+    data = dds.with_true_levels(name, data) if format == "dds" else data
     if format == "dds" and (floats := dds.float_format(data)):
         array, is_cube = dds.read_floats(name, data, *floats)
         declared, profile = "dds" if is_cube else "", None

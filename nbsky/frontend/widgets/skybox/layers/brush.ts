@@ -1,23 +1,22 @@
-// The pointer as the reveal brush. It paints as it hovers, so that a drag still looks around.
-// With the brush button pressed only a drag paints, which suits a finger and a careful mask.
+// The pointer as the reveal brush. Where paint fades, it leaves a trail as it hovers, so that a drag still looks around.
+// Paint that lasts takes a tool: with the brush or the eraser chosen, a drag paints. That suits a finger too.
 
 import { Vector3 } from "three";
 import type { View } from "../../../runtime/view";
 import { iconButton, update } from "../../../platform/dom";
 import { RADIAN } from "../../../scene/lens";
 import type { Skybox } from "../skybox";
-import type { Stroke } from "./description";
+import { Deeds } from "./deeds";
 import { directionAt, lensOf } from "./place";
 
-const BRUSH_ICON = "M20 4 10.5 13.5M10.5 13.5c-3-1.5-5 1-5 3S4 19.5 3 20c4 1 9 0 7.5-6.5z";
-const WIPE_ICON = "M4.5 4v5.5H10M5 9.5A7.7 7.7 0 1 1 5.3 15.5";
+const ICONS = {
+  brush: "M20 4 10.5 13.5M10.5 13.5c-3-1.5-5 1-5 3S4 19.5 3 20c4 1 9 0 7.5-6.5z",
+  eraser: "M9 19.5 4 14.5 14 4.5l6.5 6.5-8.5 8.5zM8.5 10l6.5 6.5M9 19.5h11",
+  undo: "M9 5 4.5 9.5 9 14M4.5 9.5H14a5 5 0 0 1 0 10h-4",
+  clear: "M4.5 7h15M9.5 7V4.5h5V7M6.5 7l1 12.5h9l1-12.5",
+};
 /** In radians. Over this, the chord between two points is as good as their arc. */
 const LONGEST = 0.15;
-/** Milliseconds for which paint that will last is gathered before Python is told. */
-const GATHER = 150;
-
-/** `wiped` tells Python which clearing of the layer it came after. */
-type Painted = Stroke & { layer: string; wiped: number };
 
 /** The points after `from` on the way to `to`. */
 function towards(from: Vector3, to: Vector3) {
@@ -25,48 +24,67 @@ function towards(from: Vector3, to: Vector3) {
   return Array.from({ length: steps }, (_, at) => new Vector3().lerpVectors(from, to, (at + 1) / steps).normalize());
 }
 
-/** Add a stroke to a list, as more of one that it continues if there is one. */
-function extend(strokes: Painted[], stroke: Painted) {
-  const last = strokes.findLast(({ layer }) => layer === stroke.layer);
-  const isSame = last?.radius === stroke.radius && last.softness === stroke.softness && last.wiped === stroke.wiped;
-  if (isSame && last.points.at(-1)!.join() === stroke.points[0].join()) last.points.push(...stroke.points.slice(1));
-  else strokes.push({ ...stroke, points: [...stroke.points] });
-}
-
 export class Brush {
-  #undrawn: Painted[] = [];
-  #unsent: Painted[] = [];
-  #wiped = false;
+  readonly deeds: Deeds;
+  #gesture = 0;
 
-  constructor(readonly skybox: Skybox) {}
-
-  get #layers() {
-    const { _layers: layers, _tuning: tunings } = this.skybox.state.values;
-    return layers.filter(({ id, reveal }) => reveal && tunings[id].visible);
+  constructor(readonly skybox: Skybox) {
+    this.deeds = new Deeds(skybox);
   }
 
-  /** What has happened since the last frame. */
-  take() {
-    const taken = { wiped: this.#wiped, strokes: this.#undrawn.splice(0) };
-    this.#wiped = false;
-    return taken;
+  /** The ids of the layers that can be painted. */
+  get #layers() {
+    const { _layers: layers, _tuning: tunings } = this.skybox.state.values;
+    return layers.flatMap(({ id, reveal }) => (reveal && tunings[id].visible ? id : []));
+  }
+
+  get #tool() {
+    return this.#layers.length ? this.skybox.state.values._tool : "";
+  }
+
+  #addButtons(view: View) {
+    const { state } = this.skybox;
+    const tool = (name: "brush" | "eraser", label: string) =>
+      iconButton(label, ICONS[name], () => state.set({ _tool: state.values._tool === name ? "" : name }));
+    const [brush, eraser] = [tool("brush", "Paint by dragging"), tool("eraser", "Erase by dragging")];
+    const act = (action: () => void) => () => {
+      action();
+      show();
+    };
+    const undo = iconButton(
+      "Undo",
+      ICONS.undo,
+      act(() => this.deeds.undo(this.#layers)),
+    );
+    const clear = iconButton(
+      "Clear the trail",
+      ICONS.clear,
+      act(() => this.deeds.add({ layers: this.#layers, gesture: ++this.#gesture })),
+    );
+    const show = () => {
+      const { _painted: painted } = state.values;
+      for (const button of [brush, eraser, undo, clear]) update(button, "hidden", !this.#layers.length);
+      update(brush, "ariaPressed", String(this.#tool === "brush"));
+      update(eraser, "ariaPressed", String(this.#tool === "eraser"));
+      const isPython = this.skybox.model.live && this.#layers.some((id) => painted[id]?.undoable);
+      update(undo, "disabled", !isPython && !this.deeds.undoable);
+      view.element.classList.toggle("nbsky-painting", Boolean(this.#tool));
+    };
+    view.tools.prepend(brush, eraser, undo, clear);
+    state.follow(["_layers", "_tuning", "_tool", "_painted"], show, view.signal);
+    view.on("pointerup", show);
+    view.on("keydown", (event) => {
+      if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || undo.hidden) return;
+      event.preventDefault();
+      undo.click();
+    });
   }
 
   attach(view: View) {
     const { state } = this.skybox;
-    let [isArmed, isDown] = [false, false];
+    let isDown = false;
     let pointer: { place: number[]; last?: Vector3 } | undefined;
-    const arm = iconButton("Paint by dragging", BRUSH_ICON, () => {
-      arm.ariaPressed = String((isArmed = !isArmed));
-      view.element.classList.toggle("nbsky-painting", isArmed);
-    });
-    const wipe = iconButton("Clear the trail", WIPE_ICON, () => this.#wipe());
-    view.tools.prepend(arm, wipe);
-    const show = () => {
-      if (!this.#layers.length && isArmed) arm.click();
-      for (const button of [arm, wipe]) update(button, "hidden", !this.#layers.length);
-    };
-    state.follow(["_layers", "_tuning"], show, view.signal);
+    this.#addButtons(view);
 
     const paint = () => {
       const lens = lensOf(state.values, view);
@@ -79,12 +97,13 @@ export class Brush {
     };
     const follow = (event: PointerEvent) => {
       if (event.target !== view.canvas) return;
-      if (isArmed && event.type === "pointerdown" && !event.button) {
+      if (this.#tool && event.type === "pointerdown" && !event.button) {
         isDown = view.dragged = true;
+        this.#gesture++;
         view.canvas.setPointerCapture(event.pointerId);
         event.stopPropagation(); // It does not turn the camera.
       }
-      if (!this.#layers.length || (isArmed ? !isDown : event.buttons)) return void (pointer = undefined);
+      if (!this.#layers.length || (this.#tool ? !isDown : event.buttons)) return void (pointer = undefined);
       const moves = event.getCoalescedEvents?.() ?? [];
       for (const move of moves.length ? moves : [event]) {
         pointer = { ...pointer, place: view.locate(move) };
@@ -96,33 +115,17 @@ export class Brush {
     for (const type of ["pointerdown", "pointermove"] as const) view.element.addEventListener(type, follow, options);
     for (const type of ["pointerup", "pointercancel", "pointerleave"] as const) view.on(type, lift);
     // The sky may move under a pointer that does not. That leaves a trail, but must not spoil a mask.
-    const drift = () => {
-      if (this.#layers.every(({ id }) => state.values._tuning[id].decay < 1)) paint();
-      else if (pointer) pointer.last = undefined;
-    };
+    const drift = () => (this.#tool ? pointer && (pointer.last = undefined) : paint());
     state.follow(["yaw", "pitch", "roll", "fov", "projection"], drift, view.signal);
   }
 
   #add(directions: Vector3[], angleOf: (share: number) => number) {
-    const { state, frames, model } = this.skybox;
+    const { _tuning: tunings } = this.skybox.state.values;
     const points = directions.map((each) => each.toArray().map((part) => Math.round(part * 1e6) / 1e6));
-    const wasEmpty = !this.#unsent.length;
-    for (const { id } of this.#layers) {
-      const { brush_radius: share, softness, decay } = state.values._tuning[id];
-      const stroke = { layer: id, wiped: state.values._painted[id][0], points, radius: angleOf(share), softness };
-      extend(this.#undrawn, stroke);
-      if (decay === 1) extend(this.#unsent, stroke);
+    for (const id of this.#layers.filter((each) => this.#tool || tunings[each].decay < 1)) {
+      const { brush_radius: share, softness } = tunings[id];
+      const stroke = { points, radius: angleOf(share), softness, erases: this.#tool === "eraser" };
+      this.deeds.add({ layers: [id], gesture: this.#gesture, stroke }, Boolean(this.#tool));
     }
-    const send = () => this.#unsent.splice(0).forEach((stroke) => model.send({ type: "paint", ...stroke }));
-    if (wasEmpty && this.#unsent.length) setTimeout(send, GATHER);
-    frames.redraw();
-  }
-
-  #wipe() {
-    this.#undrawn = [];
-    this.#unsent = [];
-    this.#wiped = true;
-    this.skybox.model.send({ type: "wipe" });
-    this.skybox.frames.redraw();
   }
 }

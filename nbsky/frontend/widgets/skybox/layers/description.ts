@@ -20,6 +20,8 @@ export interface Description {
   dtype: "u1" | "f4";
   colors: string;
   extent: number[];
+  /** Whether there are values far below `extent`, and far above it. */
+  beyond: boolean[];
   offset: number;
   labels: [value: string, name: string][];
 }
@@ -41,14 +43,31 @@ export interface Stroke {
   radius: number;
   softness: number;
   duration?: number;
+  erases?: boolean;
+}
+
+/** Strokes that come before some number, and after the last such pair's, have faded to some strength. */
+export type Faded = [end: number, strength: number][];
+
+/** See widgets/layers/paint.py. */
+export interface Painted {
+  first: number;
+  end: number;
+  revision: number;
+  faded: Faded;
+  undoable: boolean;
+  /** For each page, the count of the last of its messages that this has. */
+  heard: Record<string, number>;
+  /** Whether a program's strokes start at full strength. */
+  replays?: boolean;
 }
 
 export interface OverlayTraits {
   guides: boolean;
   _layers: Description[];
   _tuning: Record<string, Tuning>;
-  /** The number of each layer's first stroke, and of its next. */
-  _painted: Record<string, number[]>;
+  _painted: Record<string, Painted>;
+  _tool: "" | "brush" | "eraser";
   /** For each sky: the turn from the world to its cube, the pairs of faces that do not meet, and why. */
   _seams: Record<string, { turn: number[]; bad: number[][]; causes: string[] } | undefined>;
 }

@@ -2,7 +2,8 @@
 
 import type { View } from "../../../runtime/view";
 import { div, span, update } from "../../../platform/dom";
-import { type Description, nameOf, rangeOf, type Tuning } from "./description";
+import type { Legend } from "../../../ui/legends";
+import { type Description, nameOf, type OverlayTraits, rangeOf, type Tuning } from "./description";
 import { MISSING } from "./numbers";
 import type { Overlays } from "./overlays";
 import { directionAt, lensOf, texelAt } from "./place";
@@ -26,18 +27,34 @@ function swatch(color: string) {
   return made;
 }
 
-function keyOf(layer: Description, tuning: Tuning) {
+function legendOf(layer: Description, tuning: Tuning): Legend {
+  const title = layer.name;
   if (layer.kind === "values") {
-    const [bar, range] = [div("nbsky-scale"), rangeOf(layer, tuning)];
-    const stops = Array.from({ length: 256 }, (_, at) => colorAt(layer, at));
-    bar.style.background = `linear-gradient(to right, ${stops.join()})`;
-    return [bar, div("nbsky-ends", ...range.map((end) => span("", written(end, range, 3))))];
+    const range = rangeOf(layer, tuning);
+    const ends = range.map(
+      (end, at) => (layer.beyond[at] && range[0] < range[1] ? ["\u2264 ", "\u2265 "][at] : "") + written(end, range, 3),
+    );
+    return { title, scale: { colors: Array.from({ length: 256 }, (_, at) => colorAt(layer, at)), ends } };
   }
   const all = layer.labels.map(([value, name], at) => ({ text: name || value, color: colorAt(layer, at) }));
   const shown = all.filter(({ color }) => !color.endsWith("00"));
-  const entries = shown.slice(0, MAX_LISTED).map(({ text, color }) => span("", swatch(color), text));
-  if (shown.length > MAX_LISTED) entries.push(span("", `and ${shown.length - MAX_LISTED} more`));
-  return [div("nbsky-entries", ...entries)];
+  const more = shown.length > MAX_LISTED ? [{ text: `and ${shown.length - MAX_LISTED} more` }] : [];
+  return { title, entries: [...shown.slice(0, MAX_LISTED), ...more] };
+}
+
+const withNumbers = ({ _layers: layers, _tuning: tunings }: OverlayTraits) =>
+  layers.filter(({ id, dtype }) => dtype && tunings[id].visible);
+
+export const legendsOf = (traits: OverlayTraits) =>
+  withNumbers(traits).map((layer) => legendOf(layer, traits._tuning[layer.id]));
+
+function elementOf({ title, scale, entries = [] }: Legend) {
+  const heading = title ? [div("nbsky-title", title)] : [];
+  const listed = entries.map(({ text, color }) => span("", ...(color ? [swatch(color)] : []), text));
+  if (!scale) return div("", ...heading, div("nbsky-entries", ...listed));
+  const bar = div("nbsky-scale");
+  bar.style.background = `linear-gradient(to right, ${scale.colors})`;
+  return div("", ...heading, bar, div("nbsky-ends", ...scale.ends.map((end) => span("", end))));
 }
 
 export function showLegend(overlays: Overlays, view: View) {
@@ -46,14 +63,7 @@ export function showLegend(overlays: Overlays, view: View) {
   let pointer: number[] | undefined;
   view.element.append(legend, readout);
 
-  const withNumbers = () => state.values._layers.filter(({ id, dtype }) => dtype && state.values._tuning[id].visible);
-  const list = () => {
-    const { _tuning: tunings } = state.values;
-    const title = ({ name }: Description) => (name ? [div("nbsky-title", name)] : []);
-    legend.replaceChildren(
-      ...withNumbers().map((layer) => div("", ...title(layer), ...keyOf(layer, tunings[layer.id]))),
-    );
-  };
+  const list = () => legend.replaceChildren(...legendsOf(state.values).map(elementOf));
   state.follow(["_layers", "_tuning"], list, view.signal);
 
   const valueOf = (layer: Description) => {
@@ -65,7 +75,7 @@ export function showLegend(overlays: Overlays, view: View) {
     return name ? `${name} (${label})` : label;
   };
   const read = () => {
-    const layers = withNumbers();
+    const layers = withNumbers(state.values);
     const lines = layers.flatMap((layer) => {
       const [value, isNamed] = [valueOf(layer), layer.name || layers.length > 1];
       return value === undefined ? [] : isNamed ? `${nameOf(layer, state.values._layers)}: ${value}` : value;

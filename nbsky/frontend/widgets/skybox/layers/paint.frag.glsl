@@ -7,6 +7,7 @@ uniform int face;
 uniform float gain;
 uniform float radius;   // radians
 uniform float softness; // the share of the radius over which paint thins out
+uniform bool erases;    // it then gives the most paint that may stay
 uniform int count;
 uniform vec3 ends[64];  // two for each segment
 
@@ -27,6 +28,7 @@ void main() {
         nearest = min(nearest, distance(here, normalize(start + t * along)));
     }
     float angle = 2.0 * asin(nearest / 2.0);
-    color = vec4(gain * (1.0 - smoothstep(radius - max(radius * softness, 0.003), radius, angle)));
+    float outside = smoothstep(radius - max(radius * softness, 0.003), radius, angle);
+    color = vec4(gain * (erases ? outside : 1.0 - outside));
 #endif
 }

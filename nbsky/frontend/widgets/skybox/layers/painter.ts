@@ -7,14 +7,14 @@ import type { Frame, PainterContext } from "../../../runtime/painter";
 import { CUBE_BYTES, SIDE_PER_ROW } from "../../../assets/levels";
 import { Lens } from "../../../scene/lens";
 import type { SkyboxTraits } from "../skybox";
-import type { Description, Stroke } from "./description";
+import type { Description } from "./description";
 import { guideUniforms } from "./guides";
 import guides from "./guides.frag.glsl";
 import { colorsTexture, colorTable, goesRound, numbersTexture } from "./numbers";
 import type { Overlays } from "./overlays";
+import { Paint } from "./paint";
 import { assemble, type Drawn, LAYERS_A_PASS } from "./program";
 import vertex from "./ray.vert.glsl";
-import { Trail } from "./trail";
 import trails from "./trails.frag.glsl";
 
 type SkyFrame = Frame<SkyboxTraits>;
@@ -22,7 +22,7 @@ type SkyFrame = Frame<SkyboxTraits>;
 export class OverlayPainter {
   #ready: Drawn[] = [];
   #textures = new Map<string, Texture>();
-  #trails = new Map<string, Trail>();
+  #paints = new Map<string, Paint>();
 
   constructor(
     readonly context: PainterContext,
@@ -71,47 +71,36 @@ export class OverlayPainter {
     return { source, colors };
   }
 
-  #followStrokes({ _layers: layers, _painted: painted }: SkyboxTraits) {
-    const { model, state, autoplay } = this.overlays.skybox;
-    for (const [id, trail] of this.#trails) {
-      if ([...layers, ...state.values._layers].some((layer) => layer.id === id && layer.reveal)) continue;
+  #followStrokes({ _layers: layers, _painted: painted, _tuning: tunings }: SkyboxTraits) {
+    const { skybox } = this.overlays;
+    for (const [id, { trail }] of this.#paints) {
+      if ([...layers, ...skybox.state.values._layers].some((layer) => layer.id === id && layer.reveal)) continue;
       trail.clear();
-      this.#trails.delete(id);
+      this.#paints.delete(id);
     }
+    const deeds = this.overlays.brush.deeds.take();
     for (const { id } of layers.filter(({ reveal }) => reveal)) {
-      if (!this.#trails.has(id)) this.#trails.set(id, new Trail(this.context.gpu));
-      const [trail, [first, next]] = [this.#trails.get(id)!, painted[id]];
-      if (first > trail.first) {
-        trail.clear();
-        trail.first = trail.next = first;
-      }
-      for (; trail.next < next; trail.next++) {
-        const stroke = model.get(`_stroke_${id}_${trail.next}`) as Stroke | null;
-        if (stroke) trail.add(autoplay.held ? { ...stroke, duration: 0 } : stroke);
-      }
+      if (!this.#paints.has(id)) this.#paints.set(id, new Paint(this.context.gpu, skybox, id));
+      this.#paints.get(id)!.follow(
+        painted[id],
+        tunings[id].decay,
+        deeds.filter((deed) => deed.layers.includes(id)),
+      );
     }
   }
 
   /** Returns whether any trail is still changing. */
   advance({ traits }: SkyFrame, seconds: number) {
-    const { wiped, strokes } = this.overlays.brush.take();
-    const changing = [...this.#trails].map(([id, trail]) => {
-      const decay = traits._tuning[id]?.decay ?? 1;
-      const own = strokes.filter(({ layer }) => layer === id);
-      if (wiped) trail.clear();
-      // A stroke that would be over before its layer had loaded waits for it.
-      const isChanging = this.#ready.some(({ layer }) => layer.id === id) && trail.advance(seconds, decay);
-      for (const stroke of own) trail.add(stroke);
-      return isChanging || (own.length > 0 && decay < 1);
-    });
-    return changing.includes(true);
+    // A stroke that would be over before its layer had loaded waits for it.
+    const loaded = [...this.#paints].filter(([id]) => this.#ready.some(({ layer }) => layer.id === id));
+    return loaded.map(([id, paint]) => paint.advance(seconds, traits._tuning[id]?.decay ?? 1)).includes(true);
   }
 
   /** What to draw over a sky, in order. */
   passes(traits: SkyboxTraits, lens: Lens, sky: string, { height }: Size) {
     const { gpu } = this.context;
     const shown = this.#ready.flatMap((drawn) => {
-      const { cube, gain = 1 } = this.#trails.get(drawn.layer.id) ?? {};
+      const { cube, gain = 1 } = this.#paints.get(drawn.layer.id)?.trail ?? {};
       if (!drawn.tuning.visible || !drawn.tuning.opacity || (drawn.layer.reveal && !cube)) return [];
       return { ...drawn, trail: cube && { texture: cube.texture, scale: 1 / gain } };
     });
@@ -131,7 +120,7 @@ export class OverlayPainter {
   drawTrails(target: WebGLRenderTarget) {
     const { gpu } = this.context;
     gpu.clear(target, [0, 0, 0, 1]);
-    const painted = [...this.#trails.values()].filter(({ cube }) => cube);
+    const painted = [...this.#paints.values()].map(({ trail }) => trail).filter(({ cube }) => cube);
     for (const [at, { cube, gain }] of painted.entries()) {
       // Not every GPU blends floats, so the first is drawn without.
       const pass = Pass.shared(gpu, { fragment: trails, blend: at > 0 });
@@ -142,6 +131,6 @@ export class OverlayPainter {
 
   dispose() {
     for (const texture of this.#textures.values()) texture.dispose();
-    for (const trail of this.#trails.values()) trail.clear();
+    for (const { trail } of this.#paints.values()) trail.clear();
   }
 }

@@ -15,7 +15,7 @@ const SIDE = 1024;
 /** Half the length of `ends` in paint.frag.glsl. */
 const SEGMENTS_A_PASS = 32;
 /** Less than half a screen level. */
-const GONE = 0.0018;
+export const GONE = 0.0018;
 /** Half floats end at 65,504, so past this the fade is applied after all. */
 const MAX_GAIN = 4096;
 
@@ -54,24 +54,25 @@ export class Trail {
   /** It takes GPU memory only while there is paint. */
   cube?: THREE.WebGLCubeRenderTarget;
   gain = 1;
-  /** The number of the first of Python's strokes, and of the next that this has not had. */
-  first = 0;
-  next = 0;
   /** How strong the newest paint still is. */
   #strength = 0;
   #timed = new TimedStrokes<Stroke>();
 
   constructor(readonly gpu: Gpu) {}
 
-  add(stroke: Stroke) {
+  get drawing() {
+    return this.#timed.drawing;
+  }
+
+  add(stroke: Stroke, strength = 1) {
     const { points, duration } = stroke;
+    if (strength < GONE) return;
     if (duration) return this.#timed.add(points, duration, stroke, 1);
     const ends = points.length > 1 ? points.slice(1) : points;
     const segments = ends.map((point, at) => [...points[at], ...point]);
-    this.#paint(segments, stroke);
+    this.#paint(segments, stroke, strength);
   }
 
-  /** Returns whether it is still changing. */
   advance(seconds: number, decay: number) {
     const keep = decay ** (60 * seconds);
     this.#strength *= keep;
@@ -84,20 +85,23 @@ export class Trail {
       this.gain = 1;
     }
     for (const { brush, segments } of this.#timed.advance(seconds)) this.#paint(segments, brush);
-    return this.#timed.drawing || Boolean(this.cube && decay < 1);
   }
 
   /** Each segment is two unit vectors, end to end. */
-  #paint(segments: number[][], { radius, softness }: Stroke) {
+  #paint(segments: number[][], { radius, softness, erases = false }: Stroke, strength = 1) {
+    if (erases && !this.cube) return;
     const cube = (this.cube ??= createCube(SIDE, { format: "r16f", filter: "linear" }));
     const pass = Pass.shared(this.gpu, { fragment, blend: true });
-    pass.material.setValues({ blendEquation: THREE.MaxEquation, blendDst: THREE.OneFactor });
-    this.#strength = 1;
+    pass.material.setValues({
+      blendEquation: erases ? THREE.MinEquation : THREE.MaxEquation,
+      blendDst: THREE.OneFactor,
+    });
+    this.#strength = Math.max(this.#strength, strength);
     for (let start = 0; start < segments.length; start += SEGMENTS_A_PASS) {
       const some = segments.slice(start, start + SEGMENTS_A_PASS);
       const ends = new Float32Array(6 * SEGMENTS_A_PASS);
       ends.set(some.flat());
-      pass.set({ ends, count: some.length, radius, softness, gain: this.gain });
+      pass.set({ ends, count: some.length, radius, softness, erases, gain: this.gain * strength });
       const points = some.flatMap((segment) => [segment.slice(0, 3), segment.slice(3)]);
       const longest = Math.max(...some.map(([a, b, c, x, y, z]) => Math.hypot(x - a, y - b, z - c)));
       for (let face = 0; face < 6; face++) {
@@ -111,6 +115,7 @@ export class Trail {
     this.cube?.dispose();
     this.cube = undefined;
     this.gain = 1;
+    this.#strength = 0;
   }
 
   clear() {
