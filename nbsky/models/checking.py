@@ -6,7 +6,7 @@ Each check raises ValueError with the cause.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -17,7 +17,7 @@ from .glb import COMPONENTS, WIDTHS, Document
 DRACO = "KHR_draco_mesh_compression"
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 #: Paths that hold an index, where * is each entry, and the list that it is into.
-_REFERENCES = {
+REFERENCES = {
     "scene": "scenes",
     "scenes.*.nodes.*": "nodes",
     "nodes.*.children.*": "nodes",
@@ -32,7 +32,11 @@ _REFERENCES = {
     f"meshes.*.primitives.*.extensions.{DRACO}.bufferView": "bufferViews",
     "materials.*.*.index": "textures",
     "materials.*.pbrMetallicRoughness.*.index": "textures",
+    "materials.*.extensions.*.*.index": "textures",
     "textures.*.source": "images",
+    "textures.*.extensions.*.source": "images",
+    "textures.*.sampler": "samplers",
+    "nodes.*.extensions.*.attributes.*": "accessors",
     "images.*.bufferView": "bufferViews",
     "animations.*.samplers.*.input": "accessors",
     "animations.*.samplers.*.output": "accessors",
@@ -40,27 +44,32 @@ _REFERENCES = {
     "accessors.*.bufferView": "bufferViews",
     "accessors.*.sparse.*.bufferView": "bufferViews",
     "bufferViews.*.buffer": "buffers",
+    "bufferViews.*.extensions.*.buffer": "buffers",
 }
 #: An accessor without bytes is made of zeros, so a tiny file could ask for any amount of memory.
 _MAX_COUNT = 100_000_000
 
 
-def _at(value: Any, path: list[str], where: str = "") -> Iterator[tuple[str, Any]]:
-    if not path:
-        yield where.lstrip("."), value
-    elif path[0] == "*" and isinstance(value, list):
-        for index, entry in enumerate(value):
-            yield from _at(entry, path[1:], f"{where}[{index}]")
-    elif isinstance(value, dict):
-        for key in value if path[0] == "*" else {path[0]} & set(value):
-            yield from _at(value[key], path[1:], f"{where}.{key}")
+def places(value: Any, path: list[str], where: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """For each value that a path leads to: where it is in words, what holds it, and its key there."""
+    if isinstance(value, list):
+        keys: Any = range(len(value)) if path[0] == "*" else ()
+    else:
+        keys = () if not isinstance(value, dict) else value if path[0] == "*" else {path[0]} & set(value)
+    for key in keys:
+        here = f"{where}[{key}]" if isinstance(value, list) else f"{where}.{key}".lstrip(".")
+        yield from places(value[key], path[1:], here) if path[1:] else [(here, value, key)]
+
+
+def _at(document: Document, path: list[str]) -> Iterator[tuple[str, Any]]:
+    return ((where, holder[key]) for where, holder, key in places(document, path))
 
 
 def check_references(document: Document) -> None:
-    for path, kind in _REFERENCES.items():
+    for path, kind in REFERENCES.items():
         count = len(document.get(kind, ()))
         for where, index in _at(document, path.split(".")):
-            if not isinstance(index, int) or not 0 <= index < count:
+            if type(index) is not int or not 0 <= index < count:
                 raise ValueError(f"{where} is {index!r}, but it has {count} {kind}")
     children = {index: node.get("children", ()) for index, node in enumerate(document.get("nodes", ()))}
     try:
@@ -80,7 +89,7 @@ def stored(view: Document) -> Document:
     return next((view["extensions"][name] for name in MESHOPT if name in view.get("extensions", {})), view)
 
 
-def _bytes_of(view: Document, buffers: list[bytes]) -> memoryview:
+def bytes_of(view: Document, buffers: Mapping[int, bytes]) -> memoryview:
     place = stored(view)
     start, buffer = place.get("byteOffset", 0), buffers[place["buffer"]]
     if start < 0 or not 0 <= place["byteLength"] <= len(buffer) - start:
@@ -89,9 +98,9 @@ def _bytes_of(view: Document, buffers: list[bytes]) -> memoryview:
     return memoryview(buffer)[start : start + place["byteLength"]]
 
 
-def check_geometry(document: Document, buffers: list[bytes]) -> None:
+def check_geometry(document: Document, contents: list[memoryview]) -> None:
+    """`contents` are those of its buffer views."""
     views = document.get("bufferViews", [])
-    contents = [_bytes_of(view, buffers) for view in views]
     for index, view in enumerate(views):
         if stored(view) is not view and bytes(contents[index][:1]) < b"\xa0":  # how each meshopt stream starts
             raise ValueError(f"buffer view {index} is not meshopt data")

@@ -8,6 +8,7 @@ import posixpath
 import re
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from nbsky.sky import SkyError, limits
@@ -15,6 +16,16 @@ from nbsky.sky import SkyError, limits
 
 class Folder:
     """That of a model which came alone, as bytes."""
+
+    def __init__(self) -> None:
+        self._files: dict[object, bytes] = {}
+
+    def _once(self, file: object, size: int, read: Callable[[], bytes]) -> bytes:
+        """A file is read once, however often and however it is named, and not at all if that would be too much."""
+        if file not in self._files:
+            check_size("With its files it", size + sum(map(len, self._files.values())))
+            self._files[file] = read()
+        return self._files[file]
 
     def read(self, reference: str) -> bytes:
         """A file as a model names it, in any letter case and with either slash. A SkyError says why there is none."""
@@ -36,6 +47,7 @@ class Folder:
 
 class DiskFolder(Folder):
     def __init__(self, root: Path) -> None:
+        super().__init__()
         self._root = root.resolve()
 
     def _find(self, path: str) -> bytes | None:
@@ -48,9 +60,13 @@ class DiskFolder(Folder):
                 raise SkyError(
                     f"{path} is a link to outside the model's folder, so it is not read. Copy the file there."
                 )
-            return read_file(place) if place.is_file() else None
+            return self._once(place.resolve(), place.stat().st_size, place.read_bytes) if place.is_file() else None
         except (FileNotFoundError, NotADirectoryError):
             return None
+        except ValueError as error:
+            if isinstance(error, SkyError):
+                raise
+            return None  # No file has such a name.
         except OSError as error:
             raise SkyError(f"{path} cannot be read: {error.strerror}.") from error
 
@@ -59,6 +75,7 @@ class ZipFolder(Folder):
     """Nothing is unpacked to disk. `inside` is the model's own folder in the zip."""
 
     def __init__(self, name: str, content: bytes) -> None:
+        super().__init__()
         try:
             self._archive = zipfile.ZipFile(io.BytesIO(content))
         except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
@@ -78,7 +95,8 @@ class ZipFolder(Folder):
         if not names and not any("/" in each for each in self.members):
             names = [each for each in self.members if each.lower() == posixpath.basename(path).lower()]
         try:
-            return self._archive.read(self.members[names[0]]) if names else None
+            member = self.members[names[0]] if names else None
+            return self._once(member, member.file_size, lambda: self._archive.read(member)) if member else None
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise SkyError(f"{path} cannot be unpacked: {error}. Unpack the zip first.") from error
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import struct
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,12 @@ def split(content: bytes) -> tuple[bytes, bytes | None]:
     if _JSON not in chunks:
         raise ValueError("it has no JSON chunk")
     return chunks[_JSON].rstrip(b"\0"), chunks.get(_BIN)
+
+
+def _extensions_in(value: Any) -> set[str]:
+    inner = value.values() if isinstance(value, dict) else value
+    own = set(value.get("extensions", ())) if isinstance(value, dict) else set()
+    return own.union(*(_extensions_in(each) for each in inner if isinstance(each, dict | list)))
 
 
 class Writer:
@@ -70,7 +77,10 @@ class Writer:
         entry = {"bufferView": self.view(rows.tobytes()), "componentType": component, "count": len(rows), "type": kind}
         return self.add("accessors", entry | bounds)
 
-    def finish(self) -> bytes:
+    def finish(self, extensions: Iterable[str] = ()) -> bytes:
+        """`extensions` are those that it uses without naming them anywhere."""
+        if used := _extensions_in(self.document).union(extensions):
+            self.document["extensionsUsed"] = sorted(used)
         document = self.document | {"buffers": [{"byteLength": len(self._binary)}]}
         text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
         text += b" " * (-len(text) % 4)

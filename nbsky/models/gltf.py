@@ -3,27 +3,20 @@
 from __future__ import annotations
 
 import base64
-import io
 import json
+from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
-from PIL import Image
-
 from nbsky.sky import SkyError
 
-from . import glb
-from .checking import DRACO, MESHOPT, check_geometry, check_references, stored
+from . import glb, pruning, textures
+from .checking import bytes_of, check_geometry, check_references, stored
 from .folders import Folder, check_size
 from .glb import Document
 
 _GLOSSY = "KHR_materials_pbrSpecularGlossiness"
-#: What three.js's loader reads, as far as a file may insist on it. Any other KHR_materials_ only changes the look.
-_READ = {
-    *(DRACO, *MESHOPT, "KHR_mesh_quantization", "KHR_texture_transform", "KHR_lights_punctual"),
-    *("EXT_texture_webp", "EXT_texture_avif", "EXT_mesh_gpu_instancing"),
-}
-_FOR_BROWSERS = ("PNG", "JPEG", "WEBP", "AVIF")
+_BASIS = "KHR_texture_basisu"
 
 
 def pack(name: str, content: bytes, folder: Folder) -> tuple[bytes, Document]:
@@ -33,7 +26,7 @@ def pack(name: str, content: bytes, folder: Folder) -> tuple[bytes, Document]:
         raise SkyError(f"{name}: {error}") from None
     except KeyError as error:
         raise SkyError(f"{name} is damaged: {error} is missing or unknown in its JSON. Export it again.") from error
-    except (TypeError, AttributeError, IndexError, RecursionError) as error:
+    except (TypeError, AttributeError, IndexError, OverflowError, RecursionError) as error:
         raise SkyError(f"{name} is damaged: its JSON is not laid out as glTF's ({error}). Export it again.") from error
     except ValueError as error:
         raise SkyError(f"{name} is damaged: {error}. Get or export it again.") from error
@@ -46,31 +39,44 @@ def _pack(name: str, content: bytes, folder: Folder) -> tuple[bytes, Document]:
     except ValueError as error:
         raise ValueError(f"its JSON cannot be read ({error})") from None
     _check_version(document)
+    labels = [image.get("name") or f"image {index}" for index, image in enumerate(document.get("images", ()))]
+    is_basis = [_BASIS in texture.get("extensions", {}) for texture in document.get("textures", ())]
+    is_quantized = "KHR_mesh_quantization" in document.get("extensionsUsed", ())
+    document = pruning.known(document)
     check_references(document)
+    for image, label in zip(document.get("images", ()), labels, strict=True):
+        image["label"] = label
+    for texture, was_basis in zip(document.get("textures", ()), is_basis, strict=True):
+        if was_basis and "source" not in texture and not texture.get("extensions"):
+            raise SkyError(f"a texture of it {textures.KTX2}")
     _choose_scene(document)
+    pruning.keep_used(document, set(family(document, document["scenes"][0]["nodes"])))
 
-    def load(index: int, buffer: Document) -> bytes:
-        # Without either, it is the stand-in for what meshopt has compressed.
-        data = _named(buffer["uri"], folder) if "uri" in buffer else binary if index == 0 else None
-        if data is not None and len(data) < buffer["byteLength"] - 3:
-            label = "its buffer" if buffer.get("uri", "data:").startswith("data:") else buffer["uri"]
-            raise ValueError(f"{label} is cut short, with {len(data):,} of its {buffer['byteLength']:,} bytes")
-        return data or b""
+    views = document.get("bufferViews", [])
+    check_size("With its buffers it", sum(stored(view)["byteLength"] for view in views))
+    buffers = {
+        at: _buffer(document["buffers"][at], binary if at == 0 else None, folder)
+        for at in {stored(view)["buffer"] for view in views}
+    }
+    contents = [bytes_of(view, buffers) for view in views]
+    check_geometry(document, contents)
 
-    buffers = [load(index, buffer) for index, buffer in enumerate(document.get("buffers", ()))]
-    check_size("With its buffers it", sum(map(len, buffers)))
-    check_geometry(document, buffers)
-
-    writer = glb.Writer(document)
-    starts = [writer.append(buffer) for buffer in buffers]
-    for view in document.get("bufferViews", ()):
-        place = stored(view)
-        place["byteOffset"] = starts[place["buffer"]] + place.get("byteOffset", 0)
-        view["buffer"] = place["buffer"] = 0
-    _embed_images(writer, folder)
+    writer = glb.Writer(document | {"asset": {"version": "2.0"}})
+    _embed_images(writer.document, contents, folder)
+    for view, content in zip(writer.document["bufferViews"], contents, strict=True):
+        stored(view).update(buffer=0, byteOffset=writer.append(bytes(content)), byteLength=len(content))
+        view["buffer"] = 0
     for material in document.get("materials", ()):
-        _modernise(material)
-    return writer.finish(), document
+        _modernise(material, writer)
+    return writer.finish(["KHR_mesh_quantization"] * is_quantized), writer.document
+
+
+def _buffer(buffer: Document, binary: bytes | None, folder: Folder) -> bytes:
+    data = _named(buffer["uri"], folder) if "uri" in buffer else binary or b""
+    if len(data) < buffer["byteLength"] - 3:
+        label = "its buffer" if buffer.get("uri", "data:").startswith("data:") else buffer["uri"]
+        raise ValueError(f"{label} is cut short, with {len(data):,} of its {buffer['byteLength']:,} bytes")
+    return data
 
 
 def _check_version(document: Document) -> None:
@@ -78,9 +84,9 @@ def _check_version(document: Document) -> None:
     if not version.startswith("2"):
         raise SkyError(f"it is glTF {version}, and only glTF 2 is read. Convert it, or export it again.")
     for extension in document.get("extensionsRequired", ()):
-        if extension == "KHR_texture_basisu":
-            raise SkyError(f"its textures are KTX2 ({extension}), which nbsky cannot read. Export PNG, JPEG or WebP.")
-        if extension not in _READ and not extension.startswith("KHR_materials_"):
+        if extension not in (*pruning.READ, _BASIS, "KHR_lights_punctual") and not extension.startswith(
+            "KHR_materials_"
+        ):
             raise SkyError(f"it requires the extension {extension}, which nbsky cannot read. Export it without.")
 
 
@@ -119,46 +125,54 @@ def _named(uri: str, folder: Folder) -> bytes:
         raise ValueError("a data: address in it is not base64") from None
 
 
-def _embed_images(writer: glb.Writer, folder: Folder) -> None:
-    document = writer.document
-    optional = {_basis_source(texture) for texture in document.get("textures", ())}
-    for index, image in enumerate(document.get("images", ())):
-        uri = image.pop("uri", None)
-        if index in optional:  # Each has a plain picture beside it.
-            continue
-        data = writer.viewed(image["bufferView"]) if uri is None else _named(uri, folder)
-        label = uri if uri and not uri.startswith("data:") else image.get("name") or f"image {index}"
-        shown, image["mimeType"] = for_browsers(label, data)
-        if uri or shown is not data:
-            image["bufferView"] = writer.view(shown)
+def _embed_images(document: Document, contents: list[Any], folder: Folder) -> None:
+    """Each becomes the content of a buffer view, with nothing but its pixels. A file that is named twice goes once."""
+
+    @cache
+    def view_of(data: bytes) -> int:
+        contents.append(textures.for_browsers(label, data))
+        document["bufferViews"].append({})
+        check_size("With its textures it", sum(map(len, contents)))
+        return len(contents) - 1
+
+    for image in document.get("images", ()):
+        uri, label = image.pop("uri", None), image.pop("label")
+        label = uri if uri and not uri.startswith("data:") else label
+        if uri is None:
+            contents[image["bufferView"]] = textures.for_browsers(label, bytes(contents[image["bufferView"]]))
+        else:
+            image["bufferView"] = view_of(_named(uri, folder))
+        image["mimeType"] = textures.media_type(contents[image["bufferView"]])
 
 
-def _basis_source(texture: Document) -> Any:
-    return texture.get("extensions", {}).pop("KHR_texture_basisu", {}).get("source")
-
-
-def for_browsers(label: str, data: bytes) -> tuple[bytes, str]:
-    """A texture's file and its type. The loader would leave out a damaged one without a word."""
-    try:
-        image = Image.open(io.BytesIO(data), formats=[*_FOR_BROWSERS, "BMP", "GIF", "TIFF", "DDS", "TGA"])
-        if image.format in _FOR_BROWSERS or image.format == "MPO":
-            image.draft(None, (64, 64))
-            image.load()
-            return data, "image/" + str(image.format).lower().replace("mpo", "jpeg")
-        image.convert("RGBA").save(file := io.BytesIO(), "png", compress_level=1)
-    except (OSError, SyntaxError, ValueError, EOFError, Image.DecompressionBombError) as error:
-        cause = "it is not a picture" if isinstance(error, Image.UnidentifiedImageError) else error
-        raise SkyError(f"the texture {label} is damaged: {cause}. Replace it.") from error
-    return file.getvalue(), "image/png"
-
-
-def _modernise(material: Document) -> None:
-    """three.js no longer reads specular and glossiness, and would show such a model white."""
+def _modernise(material: Document, writer: glb.Writer) -> None:
+    """three.js no longer reads specular and glossiness. At so high an index of refraction, a specular colour is the
+    reflectance itself, as it was in that model."""
     glossy = material.get("extensions", {}).pop(_GLOSSY, None)
-    if glossy is not None and "baseColorTexture" not in material.get("pbrMetallicRoughness", {}):
-        is_mapped = "specularGlossinessTexture" in glossy
-        material["pbrMetallicRoughness"] = {
-            "baseColorFactor": glossy.get("diffuseFactor", [1, 1, 1, 1]),
-            "metallicFactor": 0,
-            "roughnessFactor": 0.6 if is_mapped else 1 - glossy.get("glossinessFactor", 1),
-        } | ({"baseColorTexture": glossy["diffuseTexture"]} if "diffuseTexture" in glossy else {})
+    if glossy is None:
+        return
+    gloss, specular = (
+        glossy.get("glossinessFactor", 1),
+        {"specularColorFactor": glossy.get("specularFactor", [1, 1, 1])},
+    )
+    pbr = {
+        "baseColorFactor": glossy.get("diffuseFactor", [1, 1, 1, 1]),
+        "metallicFactor": 0,
+        "roughnessFactor": 1 - gloss,
+    }
+    if "diffuseTexture" in glossy:
+        pbr["baseColorTexture"] = glossy["diffuseTexture"]
+    if both := glossy.get("specularGlossinessTexture"):
+        texture = writer.document["textures"][both["index"]]
+        source = next(each["source"] for each in (*texture.get("extensions", {}).values(), texture) if "source" in each)
+        *colors, alpha = textures.pixels_of(writer.viewed(writer.document["images"][source]["bufferView"])).transpose(
+            2, 0, 1
+        )
+        for holder, slot, channels in (
+            (specular, "specularColorTexture", colors),
+            (pbr, "metallicRoughnessTexture", (1, 1 - gloss * alpha, 0)),
+        ):
+            holder[slot] = both | textures.add_texture(writer, textures.as_file(*channels), texture.get("sampler"))
+        pbr["roughnessFactor"] = 1
+    material["pbrMetallicRoughness"] = pbr
+    material["extensions"] |= {"KHR_materials_specular": specular, "KHR_materials_ior": {"ior": 1000}}

@@ -1,4 +1,4 @@
-"""OBJ, STL and PLY files and trimesh's objects, as GLB. trimesh reads the files."""
+"""OBJ, STL and PLY files and trimesh's objects, as GLB. trimesh reads OBJ and STL."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import math
 import re
 import struct
 import warnings
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -16,9 +17,9 @@ import trimesh
 from nbsky.sky import SkyError
 from nbsky.sky.model.tone import to_linear
 
+from . import mtl, scans, textures
 from .folders import Folder
 from .glb import Document, Writer
-from .gltf import for_browsers
 from .polygons import without_concave
 
 _PLAIN = {"baseColorFactor": [0.6, 0.6, 0.6, 1], "metallicFactor": 0, "roughnessFactor": 0.55}
@@ -26,28 +27,19 @@ _PLAIN = {"baseColorFactor": [0.6, 0.6, 0.6, 1], "metallicFactor": 0, "roughness
 _CREASE = math.radians(30)
 
 
-class _Resolver(trimesh.resolvers.Resolver):
-    """Gives trimesh an OBJ's materials and textures. trimesh passes over one that it cannot have, so this warns."""
+class _Names(trimesh.resolvers.Resolver):
+    """Gives trimesh a library with only the materials' names, by which it groups an OBJ's faces."""
 
-    def __init__(self, name: str, folder: Folder) -> None:
-        self._name, self._folder = name, folder
+    def __init__(self, names: Iterable[str]) -> None:
+        self._library = "".join(f"newmtl {name}\n" for name in names).encode()
 
     def get(self, key: str) -> bytes:
-        # A texture's line may have options, as in `map_Kd -s 2 2 1 wood.png`.
-        key = re.sub(r"^(-\w+(\s+([-+\d.]+|on|off)(?=\s))+\s+)+", "", key.strip()).strip('"')
-        try:
-            content = self._folder.read(key)
-            if key.lower().endswith(".mtl") or re.search(rb"(?im)^\s*newmtl\s", content[:65536]):
-                return _as_utf8(content)
-            return for_browsers(key, content)[0]
-        except SkyError as error:
-            warnings.warn(f"{self._name} is shown without a material or texture: {error}", stacklevel=2)
-            raise
+        return self._library
 
     def write(self, name: str, data: Any) -> None:
         raise NotImplementedError
 
-    def namespaced(self, namespace: str) -> _Resolver:
+    def namespaced(self, namespace: str) -> _Names:
         return self
 
     def keys(self) -> list[str]:
@@ -62,20 +54,35 @@ def _as_utf8(content: bytes) -> bytes:
     return re.sub(r"(?m)^ +| +$|(?<= ) +", "", re.sub(r"\r\n?", "\n", text).replace("\t", " ")).encode() + b"\n"
 
 
-def read(name: str, content: bytes, format: str, folder: Folder) -> Any:
-    """A trimesh Scene."""
+def _libraries(name: str, obj: bytes, folder: Folder) -> dict[str, mtl.Material]:
+    found = {}
+    for line in dict.fromkeys(re.findall(r"(?m)^mtllib (.*)", obj.decode())):
+        # One line may name several files, and a file's name may have spaces.
+        for file in re.split(r"(?i)(?<=\.mtl)\"? ", line):
+            try:
+                found |= mtl.materials_in(_as_utf8(folder.read(file.strip('"'))).decode())
+            except SkyError as error:
+                warnings.warn(f"{name} is shown without a material or texture: {error}", stacklevel=2)
+    return {key: mtl.Material(name, statements, folder) for key, statements in found.items()}
+
+
+def read(name: str, content: bytes, format: str, folder: Folder) -> tuple[bytes, Document]:
     try:
-        content = {"obj": _as_utf8, "stl": _whole_stl, "ply": _whole_ply}[format](content)
-        content = without_concave(content) if format == "obj" else content
-        scene = trimesh.load_scene(io.BytesIO(content), format, _Resolver(name, folder), process=False)
-    except MemoryError:
-        raise
+        with np.errstate(all="ignore"):
+            if format == "ply":
+                return pack(name, scans.from_ply(name, content, folder))
+            content = without_concave(_as_utf8(content)) if format == "obj" else _whole_stl(content)
+            materials = _libraries(name, content, folder) if format == "obj" else {}
+            return pack(
+                name, trimesh.load_scene(io.BytesIO(content), format, _Names(materials), process=False), materials
+            )
     except Exception as error:  # trimesh raises whatever its parsing runs into.
+        if isinstance(error, MemoryError) or (isinstance(error, SkyError) and name in str(error)):
+            raise
         cause = "a face names a vertex that it does not have" if "out of bounds for axis" in str(error) else error
         raise SkyError(
             f"{name} is damaged, or is no {format.upper()} file: {cause}. Get or export it again."
         ) from error
-    return scene
 
 
 def _whole_stl(content: bytes) -> bytes:
@@ -89,21 +96,12 @@ def _whole_stl(content: bytes) -> bytes:
     return content[:length]
 
 
-def _whole_ply(content: bytes) -> bytes:
-    """trimesh takes a text PLY that is cut short for a smaller one."""
-    header, _, body = content.partition(b"end_header")
-    stated = sum(map(int, re.findall(rb"(?m)^element\s+\S+\s+(\d+)", header)))
-    if re.search(rb"format\s+ascii", header) and (found := len(body.strip().splitlines())) < stated:
-        raise ValueError(f"it is cut short, with {found:,} of its {stated:,} lines")
-    return content
-
-
-def pack(name: str, source: Any) -> tuple[bytes, Document]:
-    """A trimesh Scene, Trimesh or PointCloud."""
+def pack(name: str, source: Any, materials: Mapping[str, mtl.Material] | None = None) -> tuple[bytes, Document]:
+    """A trimesh Scene, Trimesh or PointCloud. `materials` stand for those of the same names."""
     scene = source if isinstance(source, trimesh.Scene) else trimesh.Scene(source)
     writer, nodes = Writer(), []
     meshes = {
-        key: _mesh(writer, name, geometry)
+        key: _mesh(writer, name, geometry, materials or {})
         for key, geometry in scene.geometry.items()
         if isinstance(geometry, trimesh.Trimesh | trimesh.PointCloud) and len(geometry.vertices)
     }
@@ -119,10 +117,10 @@ def pack(name: str, source: Any) -> tuple[bytes, Document]:
     return writer.finish(), writer.document
 
 
-def _mesh(writer: Writer, name: str, geometry: Any) -> tuple[int, np.ndarray]:
+def _mesh(writer: Writer, name: str, geometry: Any, materials: Mapping[str, mtl.Material]) -> tuple[int, np.ndarray]:
     """Its index, and the point that its vertices are measured from: a survey's coordinates need over 32 bits."""
     vertices, faces = np.asarray(geometry.vertices), np.asarray(getattr(geometry, "faces", ()), int)
-    if not np.isfinite(vertices).all():
+    if not np.abs(vertices).max() < np.finfo(np.float32).max:
         raise SkyError(f"{name} is damaged: it has positions that are not finite numbers. Export it again.")
     if faces.size and not 0 <= faces.min() <= faces.max() < len(vertices):
         raise SkyError(f"{name} is damaged: a face names a vertex that it does not have. Export it again.")
@@ -140,9 +138,9 @@ def _mesh(writer: Writer, name: str, geometry: Any) -> tuple[int, np.ndarray]:
 
     is_colored = "COLOR_0" in each_vertex | each_corner
     primitive: Document = {"mode": 4 if faces.size else 0}
-    primitive["material"] = _material(
-        writer, getattr(visual, "material", None), "TEXCOORD_0" in each_vertex, is_colored
-    )
+    material = getattr(visual, "material", None)
+    material = materials.get(getattr(material, "name", ""), material)
+    primitive["material"] = _material(writer, material, "TEXCOORD_0" in each_vertex, is_colored)
     if each_corner:
         each_vertex = {key: values[faces.ravel()] for key, values in each_vertex.items()} | each_corner
     elif faces.size:
@@ -179,15 +177,13 @@ def _material(writer: Writer, material: Any, has_uv: bool, is_colored: bool) -> 
                 is_photo = image.format == "JPEG" and image.mode in ("RGB", "L")
                 image = image if is_photo else image.convert("RGBA")
                 image.save(file := io.BytesIO(), "jpeg" if is_photo else "png", quality=95, compress_level=1)
-                stored = {
-                    "bufferView": writer.view(file.getvalue()),
-                    "mimeType": f"image/{'jpeg' if is_photo else 'png'}",
-                }
-                holder[slot] = {"index": writer.add("textures", {"source": writer.add("images", stored)})}
+                holder[slot] = textures.add_texture(writer, textures.for_browsers(slot, file.getvalue()))
                 if slot == "baseColorTexture" and not is_photo and image.getextrema()[3][0] < 128:
                     entry["alphaMode"] = "MASK"
 
-    if isinstance(material, trimesh.visual.material.PBRMaterial):
+    if isinstance(material, mtl.Material):
+        entry |= material.entry(writer, has_uv, pbr)
+    elif isinstance(material, trimesh.visual.material.PBRMaterial):
         color = [255] * 4 if material.baseColorFactor is None else material.baseColorFactor
         pbr["baseColorFactor"] = (np.asarray(color) / 255).tolist()
         for holder, key in ((pbr, "metallicFactor"), (pbr, "roughnessFactor"), (entry, "emissiveFactor")):
@@ -205,6 +201,6 @@ def _material(writer: Writer, material: Any, has_uv: bool, is_colored: bool) -> 
             pbr["baseColorFactor"] = [1, 1, 1, opacity]
         elif not is_stand_in:
             pbr["baseColorFactor"] = [*to_linear(np.asarray(material.diffuse[:3])).tolist(), opacity]
-        pbr["roughnessFactor"] = min(max((2 / (max(material.glossiness, 0) + 2)) ** 0.25, 0.25), 0.9)
+        pbr["roughnessFactor"] = float(mtl.roughness_of(material.glossiness))
         entry |= {"alphaMode": "BLEND"} if 0 < opacity < 1 else {}
     return writer.add("materials", entry)

@@ -11,6 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from nbsky.digests import digest
 from nbsky.sky import SkyError, limits
 from nbsky.sky.errors import MissingFileError
@@ -74,7 +76,7 @@ class ModelFile:
         joints = [joint for skin in document.get("skins", ()) for joint in skin["joints"]]
         moved = [each["target"].get("node") for clip in document.get("animations", ()) for each in clip["channels"]]
         names = (document["nodes"][index].get("name") for index in joints + moved if index is not None)
-        return tuple(dict.fromkeys(filter(None, names)))
+        return tuple(dict.fromkeys(map(str, filter(None, names))))
 
     def nodes_from(self, name: str) -> list[int]:
         """Those with this name, and all below them."""
@@ -89,6 +91,10 @@ def open_model(source: Any) -> ModelFile:
         from . import meshes
 
         return ModelFile("mesh", *meshes.pack("The mesh", source))
+    if is_array(source):
+        from . import meshes, scans
+
+        return ModelFile("points", *meshes.pack("The array", scans.from_array(np.asarray(source))))
     name, content, folder = _load(source)
     if content.startswith(b"PK"):
         _check_readable(name)  # Some of those are zips.
@@ -101,11 +107,15 @@ def open_model(source: Any) -> ModelFile:
         return ModelFile(Path(name).stem, *gltf.pack(name, content, folder))
     from . import meshes
 
-    return ModelFile(Path(name).stem, *meshes.pack(name, meshes.read(name, content, format, folder)))
+    return ModelFile(Path(name).stem, *meshes.read(name, content, format, folder))
 
 
 def is_trimesh(source: Any) -> bool:
     return any(base.__module__ == "trimesh.parent" for base in type(source).__mro__)
+
+
+def is_array(source: Any) -> bool:
+    return hasattr(source, "__array__")
 
 
 def is_model_name(name: str, suffixes: tuple[str, ...] = SUFFIXES) -> bool:
@@ -128,7 +138,7 @@ def _choose(where: str, names: list[str]) -> str:
 def _check_readable(name: str) -> None:
     if is_model_name(name, UNREAD):
         kind = Path(name).suffix[1:].upper()
-        raise SkyError(f"{name} is a model in the {kind} format. {_READABLE}. Export it as GLB, as Blender can.")
+        raise SkyError(f"{name} is a model in the {kind} format. {_READABLE}. Convert it to GLB, as Blender can.")
 
 
 def _load(source: Any) -> tuple[str, bytes, Folder]:
@@ -143,7 +153,9 @@ def _load(source: Any) -> tuple[str, bytes, Folder]:
         check_size(name, len(content))
         return name, content, DiskFolder(Path(name).parent) if isinstance(source, io.BufferedReader) else Folder()
     if not isinstance(source, str | os.PathLike):
-        raise TypeError(f"A model is a path, bytes, a binary file or a trimesh object, not a {type(source).__name__}.")
+        raise TypeError(
+            f"A model is a path, bytes, a binary file, an array or a trimesh object, not a {type(source).__name__}."
+        )
     if re.match(r"\s*[a-z][a-z0-9+]+://", str(source), re.IGNORECASE):
         raise SkyError(f"{source} is an address, and models are not fetched. Download it, and pass its path.")
     path = Path(source).expanduser()

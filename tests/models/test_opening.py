@@ -14,7 +14,7 @@ from nbsky import Model, Skybox, SkyError, Upload
 from nbsky.models import glb
 from nbsky.models.figure import figure
 from nbsky.models.opening import open_model
-from tests.models.specimens import OBJ, png, quad, unpacked
+from tests.models.specimens import OBJ, png, quad, quad_writer, unpacked
 
 pytestmark = pytest.mark.usefixtures("models")
 FIGURE = figure().content
@@ -127,7 +127,8 @@ BOX = trimesh.creation.box()
         ("a.glb", spoilt(lambda it: it["accessors"][0].update(count=99)), "runs past the end"),
         ("a.glb", spoilt(lambda it: it["accessors"][0].update(count=3)), "names vertex 3"),
         ("a.glb", spoilt(lambda it: it.update(extensionsRequired=["X_new"])), "X_new"),
-        ("a.glb", spoilt(lambda it: it.update(images=[{"bufferView": 0}])), "texture image 0 is damaged"),
+        ("a.glb", quad_writer(b"no picture").finish(), "texture image 0 is damaged"),
+        ("a.glb", quad_writer(b"\xabKTX 20\xbb").finish(), "texture image 0 is KTX2"),
         ("a.stl", BOX.export(file_type="stl")[:-30], "cut short"),
         ("a.stl", BOX.export(file_type="stl_ascii")[:-300].encode(), "cut short"),
         ("a.ply", BOX.export(file_type="ply", encoding="ascii")[:-30], "cut short"),
@@ -168,11 +169,11 @@ def test_upload_takes_a_model_with_its_files():
     upload = Upload()
 
     def send(files):
-        message = {"id": upload._answered + 1, "names": list(files), "sizes": list(map(len, files.values()))}
+        message = {"id": upload._reception["id"] + 1, "names": list(files), "sizes": list(map(len, files.values()))}
         upload._on_chunk(message | {"offset": 0}, [memoryview(b"".join(files.values()))])
 
     send({"quad.obj": OBJ, "quad.mtl": b"newmtl m\nmap_Kd maps/red.png\n", "red.png": png("red")})
     assert texture_of(upload.model._file) == (255, 0, 0) and upload.sky is None
     send({"figure.glb": FIGURE})
     send({"cut.glb": FIGURE[:99]})
-    assert "cut short" in upload.status and upload._failed and upload.model.clips
+    assert "cut short" in upload.status and upload._reception["failed"] and upload.model.clips

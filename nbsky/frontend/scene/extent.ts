@@ -8,6 +8,7 @@ export interface Extent {
   /** A sphere around the objects, floors aside. */
   centre: Vector3;
   radius: number;
+  boxes: Box3[];
   /** The lowest point of all, and the top of the floor that they stand on, if there is one. */
   bottom: number;
   floor?: number;
@@ -29,22 +30,33 @@ export const boundsOf = (things: Solid[], view?: Matrix4) => union(things.map((t
 export const cornersOf = ({ min, max }: Box3) =>
   [0, 1, 2, 3, 4, 5, 6, 7].map((i) => new Vector3((i & 1 ? max : min).x, (i & 2 ? max : min).y, (i & 4 ? max : min).z));
 
-/** Leave out floors: what everything else stands on shades nothing, and may be many times its size. */
-export function standing<Thing extends Solid>(things: Thing[]) {
-  const boxes = things.map((thing) => boxOf(thing));
+/** Which boxes are floors: what everything else stands on shades nothing, and may be many times its size. */
+function floorsAmong(boxes: Box3[]) {
   const isSlab = ({ min, max }: Box3) => max.y - min.y < 0.1 * Math.min(max.x - min.x, max.z - min.z);
   const { min, max } = union(boxes.filter((box) => !isSlab(box)));
-  return things.filter((_, at) => !(isSlab(boxes[at]) && boxes[at].max.y <= min.y + 0.1 * (max.y - min.y)));
+  return boxes.map((box) => isSlab(box) && box.max.y <= min.y + 0.1 * (max.y - min.y));
 }
 
+/** Leave out floors. */
+export function standing<Thing extends Solid>(things: Thing[]) {
+  const floors = floorsAmong(things.map((thing) => boxOf(thing)));
+  return things.filter((_, at) => !floors[at]);
+}
+
+export const modelOf = ({ userData }: Object3D) => userData.ofModel as (Object3D & { bulk: Box3 }) | undefined;
+
+/** A model counts as one thing, with any base that it has, and without its stray points. */
 export function measure(things: Solid[]): Extent | undefined {
-  const upright = new Set(standing(things));
-  const box = boundsOf([...upright]);
-  const floors = boundsOf(things.filter((thing) => !upright.has(thing)));
+  const wholes = new Set(things.map((thing) => modelOf(thing) ?? thing));
+  const all = [...wholes].map((each) => ("bulk" in each ? each.bulk : boxOf(each))).filter((each) => !each.isEmpty());
+  const isFloor = floorsAmong(all);
+  const boxes = all.filter((_, at) => !isFloor[at]);
+  const [box, floors] = [union(boxes), union(all.filter((_, at) => isFloor[at]))];
   if (box.isEmpty()) return undefined;
   return {
     centre: box.getCenter(new Vector3()),
     radius: box.min.distanceTo(box.max) / 2 || 1,
+    boxes,
     bottom: Math.min(box.min.y, floors.min.y),
     floor: floors.isEmpty() ? undefined : floors.max.y,
   };

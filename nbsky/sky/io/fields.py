@@ -5,7 +5,9 @@ Layouts are found as a sky's are, in an 8-bit likeness of the data. The values t
 
 from __future__ import annotations
 
+import io
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,13 +19,17 @@ from ..layout.panoramas import Extent
 from ..layout.record import read_record
 from ..layout.shapes import is_two_to_one, sheet_shape
 from ..layout.table import LAYOUTS, Layout
+from ..limits import check_bytes
 from ..model.atlas import Atlas, cut
 from ..model.raster import Raster
 from ..resample.field import Field
 from .finding.sources import Found, find_sky, load_picture
+from .formats import numeric
 from .formats.decoding import sky_rasters
 from .formats.values import Values, read_values
 from .opening import atlas_of, laid_out, layout_named
+
+_NUMERIC = (".npy", ".npz", ".pfm", ".pgm", ".ppm", ".pnm")
 
 
 class Data(NamedTuple):
@@ -31,14 +37,27 @@ class Data(NamedTuple):
     layout: str
     stored: Values  # the first picture, less its array
     jpeg: bytes | None = None  # a photo's own file
+    is_placed: bool = False  # whether it says for itself how it is turned or what it covers
 
 
-def open_data(source: Any, layout_name: str, span: Extent, is_photo: bool, is_exact: bool) -> Data | Atlas:
-    """Data, or an ordinary sky's atlas. `is_exact` asks for data even from a picture in colour."""
-    source, layout = _unpacked(source), layout_named(layout_name)
+def open_data(
+    source: Any,
+    layout_name: str,
+    span: Extent,
+    *,
+    is_photo: bool,
+    is_exact: bool,
+    channel: str | int | None = None,
+    any_shape: bool = False,
+) -> Data | Atlas:
+    """Data, or an ordinary sky's atlas. `is_exact` asks for data even from a picture in colour.
+
+    With `any_shape`, one picture in no layout that can be told is a panorama, whose span the caller knows.
+    """
+    (source, channel), layout = _unpacked(source, channel), layout_named(layout_name)
     found = Found([load_picture(source)]) if is_photo else find_sky(source, layout)
-    count, with_color = len(found.pictures), is_photo or is_exact
-    stored = [read_values(picture, count, with_color) for picture in found.pictures]
+    count, with_color = len(found.pictures), is_photo or is_exact or channel is not None
+    stored = [read_values(picture, count, with_color, channel) for picture in found.pictures]
     if any(each.is_color for each in stored):
         if not with_color and any(each.array.shape[2] == 4 for each in stored):  # Only some faces have clear pixels.
             stored = [read_values(picture, count, True) for picture in found.pictures]
@@ -58,7 +77,8 @@ def open_data(source: Any, layout_name: str, span: Extent, is_photo: bool, is_ex
     ]
     for raster, each in zip(rasters, stored, strict=True):
         raster.metadata, raster.declared = each.metadata, each.declared
-    atlas = _laid_out(rasters, found, source, layout, span)
+    is_any = any_shape and count == 1 and not sheet_shape(rasters[0].size)
+    atlas = _laid_out(rasters, found, source, layout or (LAYOUTS["equirect"] if is_any else None), span)
 
     def values_of(raster: Raster) -> np.ndarray:
         return raster.moved[1](values_of(raster.moved[0])) if raster.moved else arrays[rasters.index(raster)]
@@ -66,21 +86,37 @@ def open_data(source: Any, layout_name: str, span: Extent, is_photo: bool, is_ex
     pictures = list(map(values_of, atlas.rasters))
     parts = [cut(pictures[tile.picture], tile, pictures[tile.picture].shape[1::-1]) for tile in atlas.tiles]
     field = Field.of_faces(parts) if atlas.is_cube else Field(_own(parts[0]), "panorama", atlas.span, atlas.turn)
-    return Data(field, atlas.layout, first)
+    return Data(field, atlas.layout, first, is_placed=atlas.is_turned or span is not None)
 
 
-def _unpacked(source: Any) -> Any:
-    """What only data comes as: a .npy file or a masked array."""
+def _unpacked(source: Any, channel: str | int | None) -> tuple[Any, str | int | None]:
+    """What only data comes as: a masked array, or a file of plain numbers. And `channel`, unless that has used it."""
     if isinstance(source, np.ma.MaskedArray):
-        return source.filled(np.nan if source.dtype.kind == "f" else 0)
-    if not isinstance(source, str | os.PathLike) or Path(source).suffix.lower() != ".npy":
-        return source
-    try:
-        return np.load(Path(source).expanduser(), allow_pickle=False)
-    except FileNotFoundError:
-        raise MissingFileError(f"{source} was not found: no such file. Check the path.") from None
-    except (OSError, ValueError, EOFError) as error:
-        raise SkyError(f"{source} cannot be read as an array of numbers: {error}") from error
+        return source.filled(np.nan if source.dtype.kind == "f" else 0), channel
+    if isinstance(source, list | tuple | Mapping) and len(source) == 6:
+        faces = [_unpacked(face, channel) for face in (source.values() if isinstance(source, Mapping) else source)]
+        arrays = [face for face, _ in faces]
+        return dict(zip(source, arrays, strict=True)) if isinstance(source, Mapping) else arrays, faces[0][1]
+    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in _NUMERIC and "://" not in str(source):
+        path = Path(source).expanduser()
+        try:
+            check_bytes(str(path), path.stat().st_size)
+            return numeric.read(str(path), path.read_bytes(), channel) or (source, channel)
+        except FileNotFoundError:
+            raise MissingFileError(f"{source} was not found: no such file. Check the path.") from None
+        except OSError as error:
+            raise SkyError(f"{source} cannot be read: {error.strerror}.") from error
+    if isinstance(source, bytes | bytearray | memoryview) or hasattr(source, "read"):
+        name, content = load_picture(source)
+        assert isinstance(content, bytes)
+        return numeric.read(name, content, channel) or (_Named(content, name), channel)
+    return source, channel
+
+
+class _Named(io.BytesIO):
+    def __init__(self, content: bytes, name: str) -> None:
+        super().__init__(content)
+        self.name = name
 
 
 def _own(array: np.ndarray) -> np.ndarray:
@@ -101,7 +137,8 @@ def _likeness(arrays: list[np.ndarray]) -> list[np.ndarray]:
     """8-bit RGB in which equal values are equal, and missing ones black."""
     sample = np.concatenate([array[:: len(array) // 128 + 1, :: len(array) // 128 + 1].ravel() for array in arrays])
     known = sample[np.isfinite(sample)].astype(float)
-    low, high = np.percentile(known, [0.5, 99.5]) if len(known) else (0, 1)
+    # Of the different values, since a marker for "far" may be in most of the pixels.
+    low, high = np.percentile(np.unique(known), [0.5, 99.5], method="nearest") if len(known) else (0, 1)
     pictures = []
     for array in arrays:
         with np.errstate(over="ignore", invalid="ignore"):

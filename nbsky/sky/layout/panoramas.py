@@ -74,7 +74,8 @@ def read_panorama(raster: Raster, layout: str, span: Extent) -> Atlas:
         atlas = Atlas.of([raster], layout)
     else:
         atlas = Atlas.of([raster], layout, _level_span(raster.size, span or 360))
-    return atlas._replace(turn=read_levelling(raster.metadata))
+    atlas = atlas._replace(turn=read_levelling(raster.metadata))
+    return atlas._replace(is_levelled=atlas.is_turned)
 
 
 def _level_span(size: tuple[int, int], span: Span | float) -> Span:

@@ -60,6 +60,7 @@ class Atlas(NamedTuple):
     span: Span = FULL_SPAN
     turn: np.ndarray = UNTURNED  # takes the sky's directions to the tiles', so rotating and mirroring lose nothing
     is_lossy: bool = False  # whether a photograph or a rendering, which JPEG does no harm
+    is_levelled: bool = False  # whether `turn` undoes a tilt that the file states
     is_procedural: bool = False  # whether it is drawn on demand, and with other details at each size
 
     @classmethod

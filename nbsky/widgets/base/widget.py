@@ -1,6 +1,5 @@
 """What every nbsky widget has: a view that runs the engine, checked attributes, and clean-up."""
 
-import difflib
 from collections.abc import Iterable
 from typing import Any, ClassVar, TypeVar
 
@@ -8,6 +7,7 @@ import anywidget
 from ipywidgets import Layout, Widget
 from traitlets import Bool, Dict, Unicode
 
+from nbsky.widgets.base.names import check_settable
 from nbsky.widgets.transport.shared import bundle, static_file
 from nbsky.widgets.transport.synced import SyncedBox
 
@@ -66,13 +66,8 @@ class EngineWidget(SyncedBox):
         return [name for name, trait in self.traits().items() if not name.startswith("_") and not trait.read_only]
 
     def __setattr__(self, name: str, value: Any) -> None:
-        # A misspelt name would otherwise change nothing and say nothing. A user's subclass may have names of its own.
-        is_ours = self._is_built and type(self).__module__.startswith("nbsky.")
-        if is_ours and not name.startswith("_") and not hasattr(type(self), name) and name not in vars(self):
-            known = {path.rpartition(".")[2]: path for path in self._settable()}
-            near = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.5)
-            advice = f"Did you mean {known[near[0]]}?" if near else f"It has {', '.join(sorted(known.values()))}."
-            raise AttributeError(f"{type(self).__name__} has no {name!r} to set. {advice}")
+        if self._is_built:
+            check_settable(self, name, value, self._settable)
         super().__setattr__(name, value)
 
     def _display_(self) -> View:

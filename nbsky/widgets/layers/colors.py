@@ -1,5 +1,7 @@
 """Colour maps and label colours, as rows of RGBA bytes."""
 
+import colorsys
+import hashlib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -13,6 +15,7 @@ STEPS = 256
 DEFAULT = "viridis"
 #: A map with at most this many distinct colours is a set of categories, not a scale.
 _MOST_CATEGORIES = 20
+_GOLDEN = 0.618034
 
 
 def scale(cmap: Any) -> np.ndarray:
@@ -36,28 +39,45 @@ def scale(cmap: Any) -> np.ndarray:
     return (colors.clip(0, 1) * 255 + 0.5).astype(np.uint8)
 
 
-def of_labels(cmap: Any, labels: Sequence[int], palette: np.ndarray | None) -> np.ndarray:
-    """A colour for each label. By default a label's colour depends on its number alone, so two masks agree."""
+def of_labels(cmap: Any, labels: Sequence[float], named: Sequence[int], palette: np.ndarray | None) -> np.ndarray:
+    """A colour for each label. It never depends on which others are there, so a prediction and its truth agree.
+
+    Colours that are given go to the `named` labels in order, if there are enough, and else to 1, 2, 3 and so on.
+    """
     if isinstance(cmap, Mapping):
-        colors = of_labels(DEFAULT, labels, palette)
+        colors = of_labels(DEFAULT, labels, named, palette)
         for index, label in enumerate(labels):
             if label in cmap:
                 colors[index] = [*bytes.fromhex(str(hex_color(cmap[label]))[1:]), 255]
         return colors
     if isinstance(cmap, str) and cmap == DEFAULT:
         if palette is not None:
-            return palette[list(labels)]
+            return palette[list(map(int, labels))]
         usual = _categories()
-        is_within = min(labels, default=0) >= 0 and max(labels, default=0) < len(usual)
-        return usual[np.array(labels, int) - 1 if is_within else np.arange(len(labels)) % len(usual)]
+        return np.array(
+            [
+                usual[int(each) - 1] if isinstance(each, int) and 0 <= each < len(usual) else _scattered(each)
+                for each in labels
+            ],
+            np.uint8,
+        ).reshape(-1, 4)
     if isinstance(cmap, list | tuple):
         listed = np.array([scale([color, color])[0] for color in cmap])
-        return listed[np.arange(len(labels)) % len(listed)]
-    colors = scale(cmap)
-    distinct = colors[np.r_[True, (colors[1:] != colors[:-1]).any(axis=1)]]
-    if len(distinct) <= _MOST_CATEGORIES:
-        return distinct[np.arange(len(labels)) % len(distinct)]
-    return colors[np.linspace(0, STEPS - 1, len(labels)).round().astype(int)]
+    else:
+        colors = scale(cmap)
+        listed = colors[np.r_[True, (colors[1:] != colors[:-1]).any(axis=1)]]
+        if len(listed) > _MOST_CATEGORIES:  # A scale: each next label lies as far as it can from those before.
+            shares = np.linspace(0, 1, len(named)) if len(named) > 1 else np.arange(STEPS) * _GOLDEN % 1
+            listed = colors[(shares * (STEPS - 1)).round().astype(int)]
+    places = {label: place for place, label in enumerate(sorted(named))} if len(named) <= len(listed) else {}
+    first = 0 if 0 in named else 1
+    return listed[[places.get(each, int(each) - first) % len(listed) for each in labels]]  # type: ignore[call-overload]
+
+
+def _scattered(label: float) -> list[int]:
+    """A bright colour for a number past the usual ones. Neighbours get very different ones."""
+    hue, saturation, value = (byte / 255 for byte in hashlib.sha256(repr(label).encode()).digest()[:3])
+    return [*(round(255 * part) for part in colorsys.hsv_to_rgb(hue, 0.45 + 0.5 * saturation, 0.6 + 0.4 * value)), 255]
 
 
 def check(cmap: Any, is_labels: bool) -> None:

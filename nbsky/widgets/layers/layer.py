@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 import weakref
 from collections.abc import Mapping, Sequence
@@ -10,7 +9,7 @@ from functools import cached_property
 from itertools import count as counter
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from traitlets import Bool, HasTraits, Int, TraitError, Unicode, observe, validate
@@ -23,11 +22,13 @@ from nbsky.sky.io.fields import Data, open_data
 from nbsky.sky.limits import check_pixels
 from nbsky.sky.model.directions import rotation
 from nbsky.sky.resample.field import Field
+from nbsky.widgets.base.names import check_settable
 from nbsky.widgets.base.picture import MAX_SECONDS
-from nbsky.widgets.base.traits import Number, Source, finite
+from nbsky.widgets.base.traits import Number, Source, finite, hex_color
 from nbsky.widgets.layers import colors
 from nbsky.widgets.layers.packing import Packer
 from nbsky.widgets.layers.paint import Paint
+from nbsky.widgets.layers.readings import are_measured
 from nbsky.widgets.layers.strokes import Stroke, brush_angle, mask_of, path_through
 
 if TYPE_CHECKING:
@@ -40,18 +41,38 @@ _PHOTO_FOV = 60
 _ids = counter(1)
 
 
+def _label(key: Any) -> int | None:
+    """A label's number. That of a colour, such as "#804080" or (128, 64, 128), is 0xRRGGBB."""
+    if isinstance(key, Integral):
+        return int(key)
+    if (
+        isinstance(key, tuple)
+        and len(key) == 3
+        and all(isinstance(part, Integral) and 0 <= int(part) < 256 for part in key)
+    ):
+        return int.from_bytes(bytes(map(int, key)))
+    color = hex_color(key) if isinstance(key, str) and key.startswith("#") else None
+    return int(color[1:], 16) if color else None
+
+
 class Layer(HasTraits):
     """Data, a picture or another sky on the sphere, for a skybox's `layers`. docs/layers.md has the details.
 
     Parameters
     ----------
     source
-        A `Sky`, a .npy file, or anything that `Sky.open` takes. `layout` and `span` are as for that.
+        A `Sky`, a .npy, .npz, .pfm or .pgm file, or anything that `Sky.open` takes. `layout` and `span` are as for that.
+    channel
+        The name or number of one channel of a file or an array, such as "Z", or of one array of a .npz file.
+    made_from
+        "file" for data that was computed from the pixels of the sky's own file, which is then turned and placed as
+        that file is. "sky" for data that was computed from the `Sky`, as by `equirect()`.
     cmap, vmin, vmax
         A colour map's name, a list of colours or a matplotlib colour map, and the values at its ends. For labels it may
         also be a dict of colours.
     labels
-        Whether the values are labels, which are never mixed. One channel of integers is. A dict names them.
+        Whether the values are labels, which are never mixed. One channel of integers is, unless it changes
+        smoothly as depth does, or `vmin` or `vmax` is set. A dict names them, by their numbers or their colours.
     opacity
         From 0 to 1. By default 0.6, or 1 with `reveal`.
     reveal
@@ -62,8 +83,9 @@ class Layer(HasTraits):
 
     name = Unicode(help="What the legend and the controls call it.")
     cmap = Source(colors.DEFAULT)
-    vmin = Number(None, help="The value at the colour map's low end. None is the data's least.")
+    vmin = Number(None, help="The value at the colour map's low end. None is the data's least, but for markers.")
     vmax = Number(None, help="The value at its high end. None is the data's greatest.")
+    made_from = Source(None, help="'file' or 'sky'.")
     labels = Source(None, help="A dict of the labels' names, or whether the values are labels.")
     opacity = Number(0.6, 0, 1)
     visible = Bool(True)
@@ -79,7 +101,7 @@ class Layer(HasTraits):
     _repainted = Int(0, help="Rises with each change to the paint.")
     _data: Data | None = None
     _sky: Sky | None = None
-    _is_built = False
+    _is_built = _guesses_labels = False
 
     def __init__(
         self,
@@ -87,10 +109,12 @@ class Layer(HasTraits):
         cmap: Any = colors.DEFAULT,
         vmin: float | None = None,
         vmax: float | None = None,
-        labels: bool | Mapping[int, str] | Sequence[str] | None = None,
+        labels: bool | Mapping[Any, str] | Sequence[str] | None = None,
         opacity: float | None = None,
         reveal: bool = False,
         *,
+        channel: str | int | None = None,
+        made_from: Literal["file", "sky"] | None = None,
         name: str = "",
         visible: bool = True,
         decay: float = 0.98,
@@ -109,18 +133,31 @@ class Layer(HasTraits):
         }
         if placing and (isinstance(source, Sky) or layout != "auto" or span is not None):
             raise TypeError("yaw, pitch, roll and fov place a camera's picture. To turn a sky, use sky.rotated().")
+        if isinstance(source, Sky) and (channel is not None or made_from == "file"):
+            raise TypeError("channel and made_from='file' are for an array or a file, not a Sky.")
         if isinstance(source, Sky):
             self._sky = Sky.open(source, layout, span=span)
         else:
-            opened = open_data(source, layout, extent(span), bool(placing), labels not in (None, False))
+            follows = made_from == "file"
+            is_exact = follows or labels not in (None, False)
+            opened = open_data(
+                source,
+                layout,
+                extent(span),
+                is_photo=bool(placing),
+                is_exact=is_exact,
+                channel=channel,
+                any_shape=follows,
+            )
             self._data, self._sky = (opened, None) if isinstance(opened, Data) else (None, Sky(opened))
+        self._is_given_sky = isinstance(source, Sky)
         self._id = str(next(_ids))
         self._paint = Paint()
         self._boxes: weakref.WeakSet[Any] = weakref.WeakSet()
         traits = {
             "name": name or (Path(source).stem if isinstance(source, str | os.PathLike) else ""),
-            "labels": labels,
-            **{"cmap": cmap, "vmin": vmin, "vmax": vmax, "visible": visible, "reveal": reveal},
+            **{"vmin": vmin, "vmax": vmax, "labels": labels, "made_from": made_from},
+            **{"cmap": cmap, "visible": visible, "reveal": reveal},
             "opacity": opacity if opacity is not None else 1 if reveal else 0.6,
             **{"decay": decay, "brush_radius": brush_radius, "softness": softness},
         }
@@ -129,27 +166,53 @@ class Layer(HasTraits):
         self._is_built = True
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if self._is_built and not name.startswith("_") and not hasattr(type(self), name):
-            near = difflib.get_close_matches(name, self.trait_names(), n=1, cutoff=0.5)
-            raise AttributeError(f"Layer has no {name!r} to set." + "".join(f" Did you mean {each}?" for each in near))
+        if self._is_built:
+            check_settable(self, name, value, lambda: (each for each in self.trait_names() if not each.startswith("_")))
         super().__setattr__(name, value)
 
     @validate("labels")
     def _check_labels(self, proposal: Any) -> bool | dict[int, str]:
         labels = proposal.value
+        self._guesses_labels = labels is None
         if labels is None:
-            values = self._data and self._data.field.values
-            is_whole = values is not None and values.shape[2] == 1 and values.dtype.kind in "biu"
-            return bool(is_whole and self._data and not self._data.stored.is_lossy)
+            return self._seems_labels()
         if isinstance(labels, list | tuple):
             labels = dict(enumerate(labels))
-        if isinstance(labels, Mapping) and all(isinstance(key, Integral) for key in labels):
-            labels = {int(key): str(value) for key, value in labels.items()} or True
+        if isinstance(labels, Mapping) and None not in (keys := list(map(_label, labels))):
+            labels = dict(zip(keys, map(str, labels.values()), strict=True)) or True
         elif not isinstance(labels, bool | np.bool_):
             raise TraitError(f"labels must be True, False or names such as {{1: 'road', 7: 'car'}}, not {labels!r}.")
         if labels and not self._data:
             raise TraitError("A Sky holds colours, not labels. Pass the array or the file itself.")
         return labels if isinstance(labels, dict) else bool(labels)
+
+    def _seems_labels(self) -> bool:
+        data = self._data
+        if (
+            not data
+            or data.field.values.shape[2] > 1
+            or data.field.values.dtype.kind not in "biu"
+            or data.stored.is_lossy
+        ):
+            return False
+        has_range = self.vmin is not None or self.vmax is not None
+        return data.stored.palette is not None or not (has_range or are_measured(data.field.values[..., 0]))
+
+    @observe("vmin", "vmax")
+    def _guess_again(self, change: Any) -> None:
+        if self._guesses_labels and self.labels:
+            self.labels = self._seems_labels()
+            self._guesses_labels = True
+
+    @validate("made_from")
+    def _check_made_from(self, proposal: Any) -> str | None:
+        if proposal.value not in (None, "file", "sky"):
+            raise TraitError(f"made_from must be 'file' or 'sky', not {proposal.value!r}.")
+        if proposal.value == "file" and (not self._data or self._field.shape == "photo"):
+            raise TraitError(
+                "made_from='file' is for data on the sphere. Pass it to Layer() with the array or the file."
+            )
+        return proposal.value
 
     @validate("cmap")
     def _check_cmap(self, proposal: Any) -> Any:
@@ -203,14 +266,20 @@ class Layer(HasTraits):
 
     @property
     def _converter(self) -> Any:
-        return self._sky or SphereData(self._placed(self._field), smooth=not self.labels)
+        return self._sky or SphereData(
+            self._placed(self._field, next((box.sky for box in self._boxes), None)), smooth=not self.labels
+        )
 
     @property
     def _field(self) -> Field:
         assert self._data
         return self._data.field
 
-    def _placed(self, field: Field) -> Field:
+    def _placed(self, field: Field, sky: Sky | None) -> Field:
+        """`sky` is the one that it lies over."""
+        if self.made_from == "file" and sky and self._data and not self._data.is_placed:
+            is_part = field.shape == "panorama" and not sky._atlas.is_cube
+            return field._replace(turn=sky._atlas.turn, span=sky._atlas.span if is_part else field.span)
         if field.shape != "photo":
             return field
         return field._replace(turn=rotation(self.yaw, self.pitch, self.roll).T, fov=self.fov)
@@ -260,18 +329,26 @@ class Layer(HasTraits):
         """The traits that its controls change."""
         return {name: getattr(self, name) for name in TUNED}
 
-    def _shown(self) -> tuple[dict[str, Any], Sky | FlatPicture | bytes]:
+    def _may_lie_off(self, sky: Sky) -> bool:
+        """Whether it matters what it was made from, and that has not been said."""
+        if self._sky:
+            is_plain = not self._sky._atlas.is_turned and not self._is_given_sky and not self._sky._atlas.is_cube
+        else:
+            is_plain = self._data is not None and not self._data.is_placed and self._field.shape == "panorama"
+        return self.made_from is None and is_plain and sky._atlas.is_levelled
+
+    def _shown(self, sky: Sky | None = None) -> tuple[dict[str, Any], Sky | FlatPicture | bytes]:
         """The `Description` in `frontend/widgets/skybox/layers/description.ts`, and what is needed to draw it."""
         common = {"id": self._id, "name": self.name, "reveal": self.reveal}
         if self._sky:
             return common | {"kind": "sky", "span": list(self._sky.span)}, self._sky
-        if self._field.values.shape[2] > 1:
+        if self.labels and self._packer.has_labels:
+            description, content = self._packer.labels(self.cmap, self.labels)
+        elif self._field.values.shape[2] > 1:
             description, content = self._packer.picture(self.vmin, self.vmax)
         else:
-            description, content = (
-                self._packer.labels(self.cmap, self.labels) if self.labels else self._packer.values(self.cmap)
-            )
-        field = self._placed(self._packer.field)
+            description, content = self._packer.values(self.cmap)
+        field = self._placed(self._packer.field, sky)
         shape = {"shape": field.shape, "size": field.values.shape[1::-1], "span": field.span, "fov": field.fov}
         return common | description | shape | {"turn": field.turn.T.ravel().tolist()}, content  # By columns, as in GL.
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import io
+import math
 import os
 from collections.abc import Iterable
 from itertools import count
@@ -12,7 +13,8 @@ from typing import Any, Self
 
 import pythreejs
 
-from nbsky.models.opening import ModelFile, is_trimesh, open_model
+from nbsky.models.opening import ModelFile, is_array, is_trimesh, open_model
+from nbsky.widgets.base.names import check_settable
 from nbsky.widgets.base.traits import finite
 from nbsky.widgets.scene import methods
 from nbsky.widgets.scene.reader import Reader, Recipe, entries, make
@@ -20,10 +22,16 @@ from nbsky.widgets.transport.shared import Blob, bundle
 
 _COPIED = ("name", "position", "scale", "up", "visible", "castShadow", "receiveShadow")
 _numbers = count()
+_HALF = math.sqrt(0.5)
+#: For the axis that is up in a file, the quaternion that turns it to +Y.
+_UPRIGHT = {
+    **{"y": (0, 0, 0, 1), "z": (-_HALF, 0, 0, _HALF), "x": (0, 0, _HALF, _HALF)},
+    **{"-y": (1, 0, 0, 0), "-z": (_HALF, 0, 0, _HALF), "-x": (0, 0, -_HALF, _HALF)},
+}
 
 
 def is_source(value: Any) -> bool:
-    return isinstance(value, str | os.PathLike | bytes | bytearray | io.IOBase) or is_trimesh(value)
+    return isinstance(value, str | os.PathLike | bytes | bytearray | io.IOBase) or is_trimesh(value) or is_array(value)
 
 
 def _unknown(kind: str, name: Any, known: tuple[str, ...]) -> ValueError:
@@ -36,9 +44,13 @@ def _unknown(kind: str, name: Any, known: tuple[str, ...]) -> ValueError:
 class Model(pythreejs.Object3D):
     """A glTF, GLB, OBJ, STL or PLY file, or a trimesh object, to place in a scene as any pythreejs object.
 
-    `source` is a path, a folder or a zip with one model, bytes or a binary file. A damaged one raises `SkyError`.
-    Keywords are those of `pythreejs.Object3D`, and `scale` may be one number. docs/scenes.md has the details.
+    `source` is a path, a folder or a zip with one model, bytes, a binary file, or an array of points. A damaged one
+    raises `SkyError`. Keywords are those of `pythreejs.Object3D`. `scale` may be one number, and `up` the axis that is
+    up in the file, such as "z". docs/scenes.md has the details.
     """
+
+    _axis = "y"
+    _is_built = False
 
     def __init__(self, source: Any, **traits: Any) -> None:
         if unknown := set(traits) - set(self.class_trait_names()):
@@ -46,10 +58,18 @@ class Model(pythreejs.Object3D):
         self._file: ModelFile = source._file if isinstance(source, Model) else open_model(source)
         self._plays: list[dict[str, Any]] = []
         super().__init__(name=self._file.name, castShadow=True, receiveShadow=True)
+        self._axis, self._is_built = source._axis if isinstance(source, Model) else "y", True
         for name, value in traits.items():
             setattr(self, name, value)
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if self._is_built:
+            check_settable(self, name, value, lambda: (each for each in self.keys if not each.startswith("_")))
+        if name == "up" and isinstance(value, str):
+            if (axis := value.strip().lower().removeprefix("+")) not in _UPRIGHT:
+                raise ValueError(f"up must be one of {', '.join(map(repr, _UPRIGHT))}, not {value!r}.")
+            self._axis = axis
+            return methods.announce(self)
         is_uniform = name == "scale" and not isinstance(value, Iterable)
         super().__setattr__(name, (finite("scale", value),) * 3 if is_uniform else value)
 
@@ -119,7 +139,13 @@ class Model(pythreejs.Object3D):
         reader.blobs += [(code.retain(), "") for code, _ in bundles.values()]
         reader.blobs.append((blob, {name: address for name, (_, address) in bundles.items()}))
         shadows = [self.castShadow, self.receiveShadow]
-        return make("Model", {"bytes": blob.id}, plays=list(map(entries, self._plays)), shadows=shadows)
+        return make(
+            "Model",
+            {"bytes": blob.id},
+            plays=list(map(entries, self._plays)),
+            shadows=shadows,
+            upright=list(_UPRIGHT[self._axis]),
+        )
 
     def __repr__(self) -> str:
         return f"<Model {self.name}" + f", with {', '.join(self.clips)}" * bool(self.clips) + ">"

@@ -70,6 +70,7 @@ class Objects(Part):
             if isinstance(member, pythreejs.Mesh | pythreejs.DirectionalLight):
                 with member.hold_sync():
                     member.castShadow = member.receiveShadow = True
+        self._box._walked &= not models  # A model may be anywhere, and of any size.
         try:
             scene.children = (*before, *new)
         except CannotDraw:

@@ -3,6 +3,7 @@
 The other half is `frontend/widgets/skybox/layers/`.
 """
 
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -60,6 +61,7 @@ class Overlays(Part):
         self._follow_layers()
         self._send_seams()
         self._box.observe(self._follow_layers, "layers")
+        self._box.observe(self._follow_sky, "sky")
         self._box.observe(self._take_tuning, "_tuning")
         self._box.observe(self._send_seams, ["guides", "_sky", "_tour"])
 
@@ -70,7 +72,22 @@ class Overlays(Part):
             layer.observe(self._layer_changed)
             layer._boxes.add(self._box)
         self._send_layers()
+        self._warn_of_tilt()
         opening.send_new_skies(self._box)
+
+    def _follow_sky(self, change: Any) -> None:
+        self._warn_of_tilt()
+        if any(layer.made_from == "file" for layer in self._followed):
+            self._send_layers(retune=False)
+
+    def _warn_of_tilt(self) -> None:
+        if any(layer._may_lie_off(self._box.sky) for layer in self._followed):
+            warnings.warn(
+                "This sky's file was tilted, and nbsky has levelled it. A layer that was computed from the file's own "
+                "pixels needs Layer(..., made_from='file'), or it lies off its features. For one that was computed "
+                "from the levelled sky, as by sky.equirect(), pass made_from='sky', which is how it shows now.",
+                stacklevel=2,
+            )
 
     def _unfollow(self) -> None:
         for layer in self._followed:
@@ -110,7 +127,7 @@ class Overlays(Part):
         unused = set(filter(_is_layers, box._assets))
         described, contents = [], []
         for layer in self._followed:
-            description, content = layer._shown()
+            description, content = layer._shown(box.sky)
             if isinstance(content, bytes):
                 self.blobs[content] = self.blobs.get(content) or Blob.of(content)
                 contents.append(content)

@@ -85,6 +85,7 @@ class Skybox(PictureWidget, ReceivingWidget):
     autorotate = Number(0, -3600, 3600, help="Degrees of yaw a second.").tag(sync=True)
     camera = LazyObject(help="The pythreejs camera, which follows the traits.")
     _placed = drawn(Bool(False, help="Whether anyone has chosen a position."))
+    _walked = drawn(Bool(False, help="Whether the user has moved the camera since objects were last added."))
     _clipping = drawn(List(default_value=[None, None], help="The near and far planes, where they have been chosen."))
     _peers = List(Unicode(), help="The ids of linked skyboxes.").tag(sync=True)
 
@@ -246,6 +247,7 @@ class Skybox(PictureWidget, ReceivingWidget):
         super().set_state(sync_data)
         is_dragged = not sync_data.get("_stamp", {}).get("automatic") and not set(POSE).isdisjoint(sync_data)
         self._flights.latest = None if is_dragged else latest
+        self._walked |= is_dragged and "position" in sync_data
 
     @default("camera")
     def _make_camera(self) -> Any:

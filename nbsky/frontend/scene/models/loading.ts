@@ -7,6 +7,7 @@ import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { loadBundle } from "../../platform/bundles";
 import type { Host } from "../../platform/host";
 import type { Bundle } from "../../platform/bundles";
+import { bulkOf } from "./bulk";
 import type * as Draco from "./draco";
 import { Model } from "./model";
 
@@ -52,7 +53,8 @@ export async function loadModel(host: Host, bytes: Uint8Array<ArrayBuffer>, { dr
     const file = await loader.parseAsync(bytes.slice().buffer, "");
     prepare(file);
     const { scene, animations } = file;
-    return () => new Model(scene, animations);
+    const bulk = bulkOf(scene);
+    return () => new Model(scene, animations, bulk);
   } catch (error) {
     // Draco's worker reports a plain object.
     throw new Error(`its file is damaged. ${(error as Error).message ?? (error as { error: string }).error}`);

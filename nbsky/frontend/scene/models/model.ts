@@ -22,14 +22,18 @@ export class Model extends THREE.Group {
   #mixer: THREE.AnimationMixer;
   #actions = new Map<number, THREE.AnimationAction>();
 
-  constructor(original: THREE.Object3D, clips: THREE.AnimationClip[]) {
+  #bulk: THREE.Box3;
+
+  /** `bulk` is where most of the file's scene is. */
+  constructor(original: THREE.Object3D, clips: THREE.AnimationClip[], bulk: THREE.Box3) {
     super();
+    this.#bulk = bulk;
     [this.#original, this.#clips, this.#root] = [original, clips, clone(original)];
     this.#mixer = new THREE.AnimationMixer(this.#root);
     this.add(this.#root).updateMatrixWorld(true);
     this.#root.traverse((object) => {
       if ("geometry" in object) this.#meshes.push(object as THREE.Mesh);
-      object.userData.ofModel = true;
+      Object.defineProperty(object.userData, "ofModel", { value: this }); // Not for three.js to copy as JSON.
       (object as THREE.SkinnedMesh).computeBoundingBox?.(); // With its bones, or its instances.
       if (!(object instanceof THREE.SkinnedMesh)) return;
       object.frustumCulled = false;
@@ -39,7 +43,19 @@ export class Model extends THREE.Group {
 
   /** For a CloneArray. Such a copy stands still. */
   clone() {
-    return new Model(this.#original, this.#clips).copy(this, false) as this;
+    const copy = new Model(this.#original, this.#clips, this.#bulk).copy(this, false);
+    copy.upright = this.#root.quaternion.toArray();
+    return copy as this;
+  }
+
+  /** The quaternion that stands the file's scene up. */
+  set upright(turn: number[]) {
+    this.#root.quaternion.fromArray(turn);
+  }
+
+  /** Where most of it is, in the world. */
+  get bulk() {
+    return this.#bulk.clone().applyMatrix4(this.#root.matrixWorld);
   }
 
   set shadows([castShadow, receiveShadow]: boolean[]) {

@@ -1,12 +1,14 @@
 // Where a skybox's objects are, and where its camera starts.
 
 import { type Object3D, Vector3 } from "three";
-import { boxOf, cornersOf, type Extent, measure, standing } from "../../scene/extent";
+import { boxOf, cornersOf, type Extent, measure, modelOf, standing } from "../../scene/extent";
 import { Lens, orientation, RADIAN } from "../../scene/lens";
 import type { Skybox } from "./skybox";
 
 /** The share of the picture that objects fill when the camera steps back from them. */
 const FILL = 0.75;
+/** A model that is scaled by more than this no longer fits the picture, or is lost in it. */
+const RESIZED = { down: 0.4, up: 1 / FILL };
 
 export class Framing {
   /** Where the objects were when Python last changed them. */
@@ -15,6 +17,8 @@ export class Framing {
   #bottom = 0;
   #version = 0;
   #members = "";
+  /** Of each model, when it was last framed. */
+  #scales = new Map<number, number>();
 
   constructor(readonly skybox: Skybox) {}
 
@@ -44,9 +48,17 @@ export class Framing {
     this.#version = scene.version;
     this.extent = measure(this.#things);
     const members = this.#things.map(({ id }) => id).join();
-    if (this.extent && members !== this.#members) {
+    const models = new Set(this.#things.flatMap((thing) => modelOf(thing) ?? []));
+    const scales = new Map([...models].map((model) => [model.id, model.matrixWorld.getMaxScaleOnAxis()]));
+    const growths = [...scales].map(([id, scale]) => scale / (this.#scales.get(id) ?? scale));
+    const isResized = growths.some((growth) => growth < RESIZED.down || growth > RESIZED.up);
+    const isScaled = growths.some((growth) => Math.abs(growth - 1) > 1e-6);
+    if (this.extent && isScaled) this.#bottom = this.extent.bottom;
+    if (this.extent && (members !== this.#members || isResized)) {
+      const { _placed: placed, _walked: walked } = state.values;
       this.#bottom = this.extent.bottom;
-      if (!state.values._placed && this.#isLost(this.extent)) this.#stepBack(this.extent);
+      this.#scales = scales;
+      if (!placed && !walked && (isResized || this.#isLost(this.extent))) this.#stepBack(this.extent);
     }
     this.#members = members;
   }
@@ -58,7 +70,7 @@ export class Framing {
     const things = standing(this.#things);
     // A model's size and place are whatever its maker chose.
     const known = new Set(this.#members.split(","));
-    if (things.some(({ id, userData }) => userData.ofModel && !known.has(`${id}`))) return true;
+    if (this.#things.some(({ id, userData }) => userData.ofModel && !known.has(`${id}`))) return true;
     if (things.some((thing) => boxOf(thing).distanceToPoint(eye) < 1e-6 * radius)) return true;
     if (eye.distanceTo(centre) > radius) return false;
     const lens = new Lens(state.values, size.width / size.height);
@@ -66,13 +78,12 @@ export class Framing {
     return state.values.navigation === "orbit" || !inView;
   }
 
-  #stepBack({ centre, radius }: Extent) {
+  #stepBack({ centre, radius, boxes }: Extent) {
     const { state, size } = this.skybox;
     const turn = orientation({ ...state.values, roll: 0 });
     const slope = FILL * Math.tan((Math.min(state.values.fov, 90) * RADIAN) / 2);
     let distance = 1.2 * radius;
-    const boxes = standing(this.#things).map((thing) => boxOf(thing));
-    for (const corner of boxes.filter((box) => !box.isEmpty()).flatMap(cornersOf)) {
+    for (const corner of boxes.flatMap(cornersOf)) {
       const { x, y, z } = corner.sub(centre).applyQuaternion(turn.clone().invert());
       distance = Math.max(distance, z + Math.max((Math.abs(x) * size.height) / size.width, Math.abs(y)) / slope);
     }

@@ -40,6 +40,7 @@ export interface SkyboxTraits extends PictureTraits, Pose, OverlayTraits, Receiv
   _span: number[] | null;
   _sun_for: string | null;
   _placed: boolean;
+  _walked: boolean;
   _clipping: (number | null)[];
   _peers: string[];
   _markers: { parts: number };

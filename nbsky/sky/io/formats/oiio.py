@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import errno
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +15,7 @@ import numpy as np
 from ...errors import SkyError
 from ...limits import check_pixels
 from . import primaries
+from .channels import choose
 from .pillow import upright
 from .profiles import primaries_matrix
 from .signatures import damaged
@@ -37,13 +40,9 @@ def _library(job: str) -> Any:
     return OpenImageIO
 
 
-def read(name: str, data: bytes, format: str, parts: int, alpha: bool) -> Decoded:
-    """Floats come as the scene's light, in sRGB's primaries."""
+@contextmanager
+def _opened(name: str, data: bytes, format: str) -> Iterator[tuple[Any, Path]]:
     oiio = _library(f"Reading {name}")
-    matrix = None
-    if format == "hdr":
-        matrix = primaries.from_radiance(data)
-        data = data.replace(b"=32-bit_rle_xyze\n", b"=32-bit_rle_rgbe\n", 1)  # the same bytes, which it would refuse
     # The Python binding reads only from paths.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"picture.{format}")
@@ -63,12 +62,48 @@ def read(name: str, data: bytes, format: str, parts: int, alpha: bool) -> Decode
                 )
             raise damaged(name, cause)
         try:
-            decoded = _read(name, file, parts, alpha, matrix)
-            if decoded is None:
-                raise damaged(name, _cause(file, path))
-            return decoded
+            yield file, path
         finally:
             file.close()
+
+
+def read(name: str, data: bytes, format: str, parts: int, alpha: bool) -> Decoded:
+    """Floats come as the scene's light, in sRGB's primaries."""
+    matrix = None
+    if format == "hdr":
+        matrix = primaries.from_radiance(data)
+        data = data.replace(b"=32-bit_rle_xyze\n", b"=32-bit_rle_rgbe\n", 1)  # the same bytes, which it would refuse
+    with _opened(name, data, format) as (file, path):
+        decoded = _read(name, file, parts, alpha, matrix)
+        if decoded is None:
+            raise damaged(name, _cause(file, path))
+        return decoded
+
+
+def read_data(name: str, data: bytes, format: str, parts: int, channel: str | int | None) -> tuple[Decoded, list[str]]:
+    """A channel's own numbers, or else the colour's or the first few. Also the names of the channels left out."""
+    with _opened(name, data, format) as (file, path):
+        specs = [file.spec(0, 0)]
+        while format == "exr" and file.seek_subimage(len(specs), 0):
+            specs.append(file.spec(len(specs), 0))
+        # Of a file in several parts, each has a name that its channels may lack.
+        titles = [spec.get_string_attribute("oiio:subimagename") * (len(specs) > 1) for spec in specs]
+        places = [(part, at) for part, spec in enumerate(specs) for at in range(spec.nchannels)]
+        own = [(titles[part], specs[part].channelnames[at]) for part, at in places]
+        names = [each if each.startswith(title) else f"{title}.{each}" for title, each in own]
+        first, count = _color_channels(list(specs[0].channelnames), True)
+        chosen = list(range(first, first + count)) if channel is None else choose(name, names, channel)
+        part = places[chosen[0]][0]
+        spec, wanted = specs[part], [at for where, at in map(places.__getitem__, chosen) if where == part]
+        _check(name, spec, parts)
+        stored = {str(spec.channelformat(at)) for at in wanted}
+        kind = "float" if len(stored) > 1 or stored == {"half"} else stored.pop()
+        array = file.read_image(part, 0, wanted[0], wanted[-1] + 1, kind)
+        if array is None:
+            raise damaged(name, _cause(file, path))
+        array = array if array.shape[2] == len(wanted) else array[..., np.subtract(wanted, wanted[0])]
+        left = [each for at, each in enumerate(names) if at not in chosen and each.rpartition(".")[2].upper() != "A"]
+        return _placed(name, format, array, spec, parts), left
 
 
 def _cause(reporter: Any, path: Path) -> str:
@@ -78,29 +113,36 @@ def _cause(reporter: Any, path: Path) -> str:
         return "its header cannot be read"
 
 
-def _read(name: str, file: Any, parts: int, alpha: bool, matrix: np.ndarray | None) -> Decoded | None:
-    spec = file.spec()
+def _check(name: str, spec: Any, parts: int) -> None:
     check_pixels(name, (spec.width, spec.height), parts)
     if spec.deep or spec.depth > 1:
         raise SkyError(f"{name} holds deep or volume data, not a picture. Export it as a flat picture.")
+
+
+def _placed(name: str, format: str, array: np.ndarray, spec: Any, parts: int) -> Decoded:
+    declared = _ENVMAPS.get(spec.get_string_attribute("textureformat"), "")
+    if format in ("exr", "openexr") and declared != "openexr":
+        array = _in_display_window(name, array, spec, parts)
+    return Decoded(
+        upright(array, spec.get_int_attribute("Orientation", 1)), "dds" if format == "dds" and declared else declared
+    )
+
+
+def _read(name: str, file: Any, parts: int, alpha: bool, matrix: np.ndarray | None) -> Decoded | None:
+    spec = file.spec()
+    _check(name, spec, parts)
     kind = {"uint8": "uint8", "uint16": "uint16", "uint": "uint16"}.get(str(spec.format), "float")
     first, count = _color_channels(list(spec.channelnames), alpha)
     array = file.read_image(0, 0, first, first + count, kind)
     if array is None:
         return None
-    declared = _ENVMAPS.get(spec.get_string_attribute("textureformat"), "")
-    if file.format_name() == "openexr":
-        array = _in_display_window(name, array, spec, parts) if declared != "openexr" else array
-    elif file.format_name() == "dds" and declared:
-        declared = "dds"
     profile = None if (icc := spec.getattribute("ICCProfile")) is None else bytes(icc)
     if kind == "float":
         stated = spec.getattribute("chromaticities") or primaries.NAMED.get(spec.get_string_attribute("colorInteropID"))
         if matrix is None:
             matrix = primaries.from_chromaticities(stated) if stated else primaries_matrix(profile)
         primaries.transform(array, matrix)
-    array = upright(array, spec.get_int_attribute("Orientation", 1))
-    return Decoded(array, declared, profile)
+    return _placed(name, file.format_name(), array, spec, parts)._replace(profile=profile)
 
 
 def _color_channels(names: list[str], alpha: bool) -> tuple[int, int]:
