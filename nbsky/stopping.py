@@ -1,4 +1,4 @@
-"""Lets clean-up run when the process is told to end. Python does that for Ctrl+C, but not for `kill` or a closed terminal."""
+"""Lets clean-up run on `kill` or when the terminal closes, as Python does on Ctrl+C."""
 
 import signal
 import threading

@@ -1,7 +1,7 @@
 """The code that a pass compiles, from pcpp, a C preprocessor. GLSL's directives are a subset of C's."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -36,6 +36,8 @@ def _outline(source: str) -> str:
 
 class Preprocessor(pcpp.Preprocessor):
     """Reads no files and says nothing of errors: the browser reports them."""
+
+    evaluator: Callable[..., object]
 
     def __init__(self, defines: Mapping[str, str], includes: Includes) -> None:
         super().__init__()

@@ -63,8 +63,8 @@ def _pack(name: str, content: bytes, folder: Folder) -> tuple[bytes, Document]:
 
     writer = glb.Writer(document | {"asset": {"version": "2.0"}})
     _embed_images(writer.document, contents, folder)
-    for view, content in zip(writer.document["bufferViews"], contents, strict=True):
-        stored(view).update(buffer=0, byteOffset=writer.append(bytes(content)), byteLength=len(content))
+    for view, part in zip(writer.document["bufferViews"], contents, strict=True):
+        stored(view).update(buffer=0, byteOffset=writer.append(bytes(part)), byteLength=len(part))
         view["buffer"] = 0
     for material in document.get("materials", ()):
         _modernise(material, writer)

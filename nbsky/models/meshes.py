@@ -55,7 +55,7 @@ def _as_utf8(content: bytes) -> bytes:
 
 
 def _libraries(name: str, obj: bytes, folder: Folder) -> dict[str, mtl.Material]:
-    found = {}
+    found: dict[str, mtl.Statements] = {}
     for line in dict.fromkeys(re.findall(r"(?m)^mtllib (.*)", obj.decode())):
         # One line may name several files, and a file's name may have spaces.
         for file in re.split(r"(?i)(?<=\.mtl)\"? ", line):

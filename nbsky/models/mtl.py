@@ -65,6 +65,21 @@ class _Map(NamedTuple):
     def color(self) -> bytes:
         return as_file(*np.moveaxis(self.pixels(), 2, 0)) if self.numbers("mm", 0, 1) != [0, 1] else self.file
 
+    def texture(self, writer: Writer, file: bytes | None = None) -> Document:
+        """Its colours, or a picture that was made from it, placed as its options say."""
+        (across, up), (right, raised) = self.numbers("s", 1, 1), self.numbers("o", 0, 0)
+        is_clamped = self.options.get("clamp") == "on"
+        sampler = writer.add("samplers", {"wrapS": _CLAMP, "wrapT": _CLAMP}) if is_clamped else None
+        made = add_texture(writer, file or self.color, sampler)
+        if (across, up, right, raised) == (1, 1, 0, 0):
+            return made
+        moved = {"scale": [across, up], "offset": [right, 1 - up - raised]}  # glTF's v runs down.
+        return made | {"extensions": {"KHR_texture_transform": moved}}
+
+
+def _share(number: float) -> float:
+    return min(max(number, 0), 1)
+
 
 def _numbers(text: str) -> list[float]:
     found = []
@@ -113,79 +128,72 @@ class Material:
         """`plain` is the surface that it has where it says nothing."""
         words = ("map_kd", "map_d", "map_ke", "map_ks", "map_ns", "map_pr", "map_pm", "norm", "bump")
         maps = {word: found for word in words if has_uv and (found := self._map(word))}
+        color, alpha_mode = self._base(writer, maps, plain["baseColorFactor"][:3])
+        entry: Document = {
+            "pbrMetallicRoughness": plain | color | self._finish(writer, maps, plain["roughnessFactor"]),
+            "extensions": self._extensions(writer, maps),
+        }
+        if alpha_mode:
+            entry["alphaMode"] = alpha_mode
+        if glowing := maps.get("map_ke"):
+            entry |= {"emissiveTexture": glowing.texture(writer), "emissiveFactor": [1, 1, 1]}
+        if (glow := self._color("ke")) and any(glow):
+            entry["emissiveFactor"] = glow
+        if relief := maps.get("norm") or maps.get("bump"):
+            entry["normalTexture"] = relief.texture(writer, _as_normals(relief)) | {"scale": relief.numbers("bm", 1)[0]}
+        return entry
 
-        def texture(placed: _Map, file: bytes) -> Document:
-            (across, up), (right, raised) = placed.numbers("s", 1, 1), placed.numbers("o", 0, 0)
-            is_clamped = placed.options.get("clamp") == "on"
-            made = add_texture(
-                writer, file, writer.add("samplers", {"wrapS": _CLAMP, "wrapT": _CLAMP}) if is_clamped else None
-            )
-            moved = {"scale": [across, up], "offset": [right, 1 - up - raised]}  # glTF's v runs down.
-            return made | (
-                {"extensions": {"KHR_texture_transform": moved}} if (across, up, right, raised) != (1, 1, 0, 0) else {}
-            )
-
+    def _base(self, writer: Writer, maps: dict[str, _Map], plain: list[float]) -> tuple[Document, str | None]:
+        """The colour and the alpha mode."""
         # Exporters write 0 for "none given": for opacity, and for a colour that a map multiplies.
-        opacity = min(max(self._number("d", 1 - self._number("tr", 0)), 0), 1) or 1
+        opacity = _share(self._number("d", 1 - self._number("tr", 0))) or 1
         color = self._color("kd")
         if "map_kd" in maps and not any(color or ()):
             color = [1, 1, 1]
-        pbr = plain | {"baseColorFactor": [*(color or plain["baseColorFactor"][:3]), opacity]}
-        entry: Document = {"pbrMetallicRoughness": pbr, "extensions": {}}
-        if base := maps.get("map_kd") or maps.get("map_d"):
+        base: Document = {"baseColorFactor": [*(color or plain), opacity]}
+        mode = None
+        if placed := maps.get("map_kd") or maps.get("map_d"):
             file, alpha = _with_opacity(maps.get("map_kd"), maps.get("map_d"))
-            pbr["baseColorTexture"] = texture(base, file)
+            base["baseColorTexture"] = placed.texture(writer, file)
             if alpha.min() < 1:
-                entry["alphaMode"] = "BLEND" if "map_d" in maps and np.mean(abs(alpha - 0.5) < 0.45) > 0.2 else "MASK"
-        if opacity < 1:
-            entry["alphaMode"] = "BLEND"
+                mode = "BLEND" if "map_d" in maps and np.mean(abs(alpha - 0.5) < 0.45) > 0.2 else "MASK"
+        return base, "BLEND" if opacity < 1 else mode
 
-        glow = self._color("ke")
-        if "map_ke" in maps:
-            entry |= {"emissiveTexture": texture(maps["map_ke"], maps["map_ke"].color), "emissiveFactor": [1, 1, 1]}
-        if glow and any(glow):
-            entry["emissiveFactor"] = glow
-
+    def _finish(self, writer: Writer, maps: dict[str, _Map], plain: float) -> Document:
+        """The roughness and metalness. glTF keeps their maps in one picture."""
         exponent = self._number("ns", -1)
-        pbr["roughnessFactor"] = min(
-            max(self._number("pr", float(roughness_of(exponent)) if exponent >= 0 else pbr["roughnessFactor"]), 0), 1
-        )
-        pbr["metallicFactor"] = min(max(self._number("pm", 0), 0), 1)
+        factor = _share(self._number("pr", float(roughness_of(exponent)) if exponent >= 0 else plain))
+        metalness = _share(self._number("pm", 0))
         rough, metal = maps.get("map_pr") or maps.get("map_ns"), maps.get("map_pm")
-        if first := rough or metal:
-            size = first.pixels().shape[1::-1]
-            roughness = rough.scalar() if rough else pbr["roughnessFactor"]
-            roughness = (
-                roughness_of(roughness * (exponent if exponent > 0 else 1000))
-                if rough and "map_pr" not in maps
-                else roughness
-            )
-            file = as_file(1, roughness, metal.scalar(size) if metal else pbr["metallicFactor"])
-            pbr |= {"metallicRoughnessTexture": texture(first, file), "roughnessFactor": 1, "metallicFactor": 1}
-        if relief := maps.get("norm") or maps.get("bump"):
-            entry["normalTexture"] = texture(relief, _as_normals(relief)) | {"scale": relief.numbers("bm", 1)[0]}
+        if not (first := rough or metal):
+            return {"roughnessFactor": factor, "metallicFactor": metalness}
+        roughness = rough.scalar() if rough else factor
+        if rough and "map_pr" not in maps:
+            roughness = roughness_of(roughness * (exponent if exponent > 0 else 1000))
+        file = as_file(1, roughness, metal.scalar(first.pixels().shape[1::-1]) if metal else metalness)
+        return {"metallicRoughnessTexture": first.texture(writer, file), "roughnessFactor": 1, "metallicFactor": 1}
 
-        # Blender writes Ks 0.5 for an ordinary surface, which reflects 4%.
+    def _extensions(self, writer: Writer, maps: dict[str, _Map]) -> Document:
+        found: Document = {}
         model, shine = self._number("illum", 2), _numbers(self._statements.get("ks", ""))
-        specular: Document = (
-            {"specularColorFactor": [2 * min(max(each, 0), 1) for each in (shine * 3)[:3]]} if any(shine) else {}
-        )
+        # Blender writes Ks 0.5 for an ordinary surface, which reflects 4%.
+        tint = [2 * _share(each) for each in (shine * 3)[:3]]
+        specular: Document = {"specularColorFactor": tint} if any(tint) and tint != [1, 1, 1] else {}
         if "map_ks" in maps:
-            specular["specularColorTexture"] = texture(maps["map_ks"], maps["map_ks"].color)
+            specular["specularColorTexture"] = maps["map_ks"].texture(writer)
         elif model == 1 or (shine and not any(shine)):
             specular = {"specularFactor": 0}
-        coat = {"clearcoatFactor": self._number("pc", 0), "clearcoatRoughnessFactor": self._number("pcr", 0)}
-        extensions = {
-            "specular": specular if specular and specular != {"specularColorFactor": [1, 1, 1]} else None,
-            "ior": {"ior": self._number("ni", 1)} if 1 < self._number("ni", 1) < 3 else None,
-            "clearcoat": coat if coat["clearcoatFactor"] else None,
-            "sheen": {"sheenColorFactor": self._color("ps"), "sheenRoughnessFactor": 0.5}
-            if self._number("ps", 0)
-            else None,
-            "unlit": {} if model == 0 else None,
-        }
-        entry["extensions"] = {f"KHR_materials_{name}": each for name, each in extensions.items() if each is not None}
-        return entry
+        if specular:
+            found["specular"] = specular
+        if 1 < (ior := self._number("ni", 1)) < 3:
+            found["ior"] = {"ior": ior}
+        if coat := self._number("pc", 0):
+            found["clearcoat"] = {"clearcoatFactor": coat, "clearcoatRoughnessFactor": self._number("pcr", 0)}
+        if self._number("ps", 0):
+            found["sheen"] = {"sheenColorFactor": self._color("ps"), "sheenRoughnessFactor": 0.5}
+        if model == 0:
+            found["unlit"] = {}
+        return {f"KHR_materials_{name}": each for name, each in found.items()}
 
 
 def _with_opacity(color: _Map | None, opacity: _Map | None) -> tuple[bytes, np.ndarray]:

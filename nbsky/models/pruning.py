@@ -1,4 +1,4 @@
-"""Cuts a glTF document down to what drawing its scene needs. All that stays goes into pages, and so may be published."""
+"""Cuts a glTF document down to what drawing its scene needs. All that stays may be published in a page."""
 
 from __future__ import annotations
 

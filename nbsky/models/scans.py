@@ -61,7 +61,7 @@ def _colors(table: Table) -> np.ndarray | None:
         return _levels((0.5 + _HARMONIC * harmonics).clip(0, 1))
     for name, values in table.items():
         if name in ("rgb", "rgba") and values.itemsize == 4:  # The Point Cloud Library packs them, even into a float.
-            return (values.view(np.uint32)[:, None] >> np.uint32([16, 8, 0])).astype(np.uint8)
+            return (values.view(np.uint32)[:, None] >> np.array([16, 8, 0])).astype(np.uint8)
     return next(
         (_shades(table[name]) for name in ("intensity", "scalar_intensity", "reflectance") if name in table), None
     )
@@ -132,9 +132,9 @@ def from_ply(name: str, content: bytes, folder: Folder) -> Any:
             [_textured(mesh, uvs, numbers == at, dict(enumerate(textures)).get(at)) for at in np.unique(numbers)]
         )
     if colors is not None:
-        mesh.visual.vertex_colors = colors
+        mesh.visual = trimesh.visual.ColorVisuals(mesh, vertex_colors=colors)
     elif (each_face := _colors(rows)) is not None and len(faces):
-        mesh.visual.face_colors = each_face[owners]
+        mesh.visual = trimesh.visual.ColorVisuals(mesh, face_colors=each_face[owners])
     return trimesh.Scene(mesh)
 
 

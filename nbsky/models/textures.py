@@ -32,7 +32,7 @@ def media_type(data: bytes) -> str:
 
 def pixels_of(data: bytes, size: tuple[int, int] | None = None) -> np.ndarray:
     """RGBA from 0 to 1."""
-    image = Image.open(io.BytesIO(data))
+    image: Image.Image = Image.open(io.BytesIO(data))
     if image.mode.startswith("I"):  # Pillow would clip 16 bits of grey, not scale them.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     return np.asarray(image.convert("RGBA").resize(size or image.size), np.float32) / 255

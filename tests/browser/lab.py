@@ -85,6 +85,13 @@ class Lab:
         """Wait until a Python expression is true in the kernel."""
         until(lambda: self.value(f"bool({condition})"), what=f"never true: {condition}")
 
+    def rendered(self, call):
+        """Leaves no headless browser in the kernel, which later tests share."""
+        try:
+            return self.value(call)
+        finally:
+            self.run("from nbsky.output.browser import shared; shared.close()")
+
     def captured(self, call):
         """The result of a capture, such as `captured("w.capture()")`."""
         self.run(f"_capture = {call}")

@@ -123,6 +123,11 @@ def test_linked_cameras_follow_without_the_kernel_until_unlinked(lab):
         assert difference(left.pixels(), before) > 5
     lab.wait("a.yaw == b.yaw == c.yaw > 50")
     rest(lab.page)
+    lab.run("a.projection, a.controls, b.controls = 'fisheye', True, True")
+    left.slide("fov", 1)
+    lab.wait("a.fov == 360")
+    assert (left.readout("fov"), right.readout("fov")) == (360, lab.value("b.fov"))
+    lab.run("a.projection, a.fov = 'perspective', 75")
     lab.run("link.unlink(); a.yaw = -90")
     left.expect(lab.value("np.asarray(a.snapshot())"), 3)
     right.expect(lab.value("np.asarray(c.snapshot())"), 3)

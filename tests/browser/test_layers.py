@@ -51,10 +51,60 @@ def test_paint_sticks_to_the_sphere_and_reaches_python(lab):
     lab.run("w.yaw = 140")
     picture.expect((255, 255, 255), 1, at=(0.77, 0.5))
     assert not picture.at(0.45, 0.5).any()
-    assert lab.value("int(w.render(size=(40, 20))[10, 31, 0])") > 250
+    assert lab.rendered("w.render(size=(40, 20))")[10, 31, 0] > 250
     picture.widget.get_by_role("button", name="Clear the trail").click()
     picture.expect((0, 0, 0), 0)
     lab.wait("not layer.mask().any()")
+
+
+def test_the_mask_and_the_screen_agree_through_fading_erasing_and_undoing(lab):
+    def press(name):
+        lab.picture().widget.get_by_role("button", name=name).dispatch_event("click")
+
+    def agree(*expected):
+        """At three places along the horizon."""
+        lab.wait(f"np.allclose(layer.mask(360)[90, [90, 180, 270]], {expected}, atol=0.02)")
+        for x, level in zip((0.25, 0.5, 0.75), expected, strict=True):
+            until(lambda: abs(lab.picture().at(x, 0.5)[0] - 255 * level) < 6)  # noqa: B023
+
+    picture = lab.show(f"""
+        names = "a name of many letters", "b"
+        layer, hidden = (nbsky.Layer(255 + {BLACK}, reveal=True, decay=1, name=name) for name in names)
+        hidden.stroke([(0, 0)]); hidden.visible = False
+        w = nbsky.Skybox({BLACK}, layers=[layer, hidden], width=400, height=200, projection="equirect", fov=180); w
+    """)
+    name = picture.widget.locator(".nbsky-layers .nbsky-name").first
+    assert name.evaluate("(name) => name.scrollWidth <= name.clientWidth")
+    for x in (0.2, 0.8):
+        picture.move(x, 0.5)
+    press("Paint by dragging")
+    picture.drag((0.2, 0.5), (0.55, 0.5))
+    agree(1, 1, 0)
+    press("Erase by dragging")
+    picture.drag((0.5, 0.4), (0.5, 0.6))
+    agree(1, 0, 0)
+    press("Clear the trail")
+    agree(0, 0, 0)
+    assert lab.value("bool(hidden.mask().any())")
+
+    lab.reload()
+    picture = lab.picture()
+    assert picture.widget.get_by_role("button", name="Erase by dragging").get_attribute("aria-pressed") == "true"
+    press("Undo")
+    agree(1, 0, 0)
+    press("Undo")
+    agree(1, 1, 0)
+    lab.run("layer.decay = 0.999")
+    lab.wait("layer.mask().max() < 1")
+    lab.run("layer.decay = 1")
+    until(lambda: abs(picture.at(0.25, 0.5)[0] / 255 - lab.value("float(layer.mask().max())")) < 0.01)
+    assert lab.value("float(layer.mask().max())") > 0.3
+    lab.run("layer.decay = 0.8; layer.stroke([(90, 0)])")
+    agree(0, 0, 0)
+    lab.run("layer.decay = 1")
+    assert lab.rendered("w.render()").max() == 0
+    lab.run("layer.undo(); layer.undo()")
+    lab.wait("layer.mask().max() > 0.3")
 
 
 def test_markers_are_dragged_and_clicks_name_what_they_hit(lab):

@@ -34,7 +34,8 @@ def test_render_equals_capture_and_only_render_starts_a_browser(lab):
     try:
         for name, buffer in [("shader", None), ("shader", "A"), ("reveal", None), ("reveal", "trail"), ("box", None)]:
             captured = lab.captured(f"{name}.capture({buffer!r})")
-            rendered = lab.value(f"{name}.render(10 / 60, None, {buffer!r})")
+            plain = ", lettering=False" * (name == "box")
+            rendered = lab.value(f"{name}.render(10 / 60, None, {buffer!r}{plain})")
             assert captured.std() > 0 and difference(rendered, captured) == 0
     finally:
         lab.run("from nbsky.output.browser import shared; shared.close()")
@@ -114,6 +115,19 @@ def test_a_recorded_film_plays_inline_in_its_colours(browser, models, tmp_path, 
     assert page.evaluate("document.querySelector('video').duration") == pytest.approx(0.5, abs=0.01)
     assert difference(shot[1, 50], (204, 51, 102)) < 3
     page.context.close()
+
+
+def test_a_clip_keeps_its_shape_in_full_screen_and_outlasts_a_double_click(exported, tmp_path):
+    disc = image("vec3(length(gl_FragCoord.xy - iResolution.xy / 2.0) < 0.2 * iResolution.y), 1.0")
+    picture = exported(nbsky.Shader(disc, width=200, height=200))
+    picture.canvas.hover()
+    picture.widget.get_by_role("button", name="Record a clip").dblclick()
+    press(picture, "Full screen")
+    until(lambda: picture.canvas.evaluate("(canvas) => canvas.width > 1.2 * canvas.height"))
+    frames(picture.page, 60)
+    with av.open(downloaded(picture, "Stop and save the clip", tmp_path)) as clip:
+        *_, last = (frame.to_ndarray(format="gray") > 128 for frame in clip.decode(video=0))
+    assert [last.any(axis).sum() for axis in (0, 1)] == pytest.approx([80, 80], abs=3)
 
 
 def test_a_reveal_draws_over_time_pauses_steps_and_has_sliders(exported):

@@ -1,10 +1,15 @@
 """The upload button, feeding a skybox."""
 
+import io
+
 import numpy as np
 import pytest
 from PIL import Image
 
+from nbsky import Skybox
 from tests.browser.hosts import until
+from tests.browser.picture import difference, rest
+from tests.models.specimens import quad_writer
 from tests.sky.specimens import WORDS
 
 CODE = """
@@ -56,6 +61,46 @@ def test_six_faces_are_told_apart_by_name_and_a_bad_file_changes_nothing(lab, pi
     choose(lab, {"name": "<b>notes.png", "mimeType": "image/png", "buffer": b"just some text"})
     lab.page.get_by_text("<b>notes.png is not a picture").wait_for()
     assert lab.value("upload.sky.sample([0, 90], 0)[:, 0].tolist()") == [250, 210]
+
+
+def test_a_file_that_is_dropped_on_a_skybox_opens_there(lab, exported):
+    def drop(picture, name, content):
+        make = """([name, bytes]) => {
+          const data = new DataTransfer();
+          data.items.add(new File([new Uint8Array(bytes)], name));
+          return data;
+        }"""
+        picture.canvas.dispatch_event(
+            "drop", {"dataTransfer": picture.page.evaluate_handle(make, [name, list(content)])}
+        )
+
+    Image.new("RGB", (16, 8), "lime").save(file := io.BytesIO(), "png")
+    picture = lab.show("w = nbsky.Skybox(np.zeros((8, 16, 3), 'uint8'), height=100); w")
+    drop(picture, "a.fbx", b"Kaydara")
+    picture.widget.get_by_text("a.fbx is a model in the FBX format").wait_for()
+    drop(picture, "a.png", file.getvalue())
+    picture.expect((0, 255, 0))
+    assert picture.messages.text_content() == ""
+    drop(picture, "a.glb", quad_writer().finish())
+    picture.expect((255, 0, 0), at=(0.5, 0.5))
+
+    # The model is framed again when it shrinks, but not once the user has gone somewhere.
+    lab.run("w.objects[0].scale = 0.01")
+    lab.wait("w.position[2] < 0.1")
+    lab.run("w.navigation = 'walk'; before = w.position")
+    picture.canvas.focus()
+    lab.page.keyboard.down("s")
+    lab.wait("w.position[2] > 1.3 * before[2]")
+    lab.page.keyboard.up("s")
+    rest(lab.page)
+    walked = picture.pixels()
+    lab.reload()
+    until(lambda: difference(lab.picture().pixels(), walked) < 0.05)
+    assert difference(lab.rendered(f"w.render(size={walked.shape[1::-1]})"), walked[..., :3]) < 0.1
+
+    page = exported(Skybox(np.zeros((8, 16, 3), "uint8")))
+    drop(page, "a.png", file.getvalue())
+    assert "no kernel" in page.messages.locator(".nbsky-message:not(.nbsky-warning)").text_content()
 
 
 def test_an_upload_past_the_limit_is_refused(lab):

@@ -7,6 +7,7 @@ import { choose, likelyLine, moved } from "../../nbsky/frontend/inspector/code/c
 import { Stage } from "../../nbsky/frontend/inspector/code/stage";
 import { trace } from "../../nbsky/frontend/inspector/code/tracing";
 import { watch } from "../../nbsky/frontend/inspector/code/watching";
+import { numberText } from "../../nbsky/frontend/inspector/scale";
 
 const SOURCE = `#define SQUARE(x) ((x) * (x))
 struct Hit { float d; vec3 n; int ids[2]; };
@@ -108,4 +109,11 @@ describe("choosing in the code", () => {
   test("a place follows an edit before it, and is lost in one around it", () => {
     expect(["new\na b", "a b\nnew", "x"].map((after) => moved("a b", after, 2))).toEqual([6, 2, undefined]);
   });
+});
+
+test("a whole number that a float has rounded says so", () => {
+  expect([2 ** 24 - 1, Math.fround(4e9 + 1)].map((value) => numberText(value, "uint"))).toEqual([
+    "16777215",
+    "\u22484.000000e+9",
+  ]);
 });

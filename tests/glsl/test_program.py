@@ -57,3 +57,9 @@ def test_text_past_the_limit_is_refused():
 def test_it_imports_no_pixels_and_no_widgets():
     code = "import sys, nbsky.glsl.shadertoy; print({'numpy', 'IPython', 'ipywidgets', 'nbsky.sky'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("count", ["10000000000", "(100000 * 100000)", "9999999990 + 10", "(1 << 30) << 0", "0 | 0"])
+def test_a_shift_counts_up_to_31(count):
+    source = f"#if (1 << {count}) == 1 && 1 << 2 + 1 == 8\nuniform float a;\n#endif\nvoid main() {{}}"
+    assert list(Program(source).uniforms) == ["a"]

@@ -53,3 +53,11 @@ def quad_writer(image=None):
 
 def quad(image=None):
     return unpacked(quad_writer(image).finish())
+
+
+def write(folder, files):
+    """Returns the first."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder / next(iter(files))

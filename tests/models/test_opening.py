@@ -14,17 +14,10 @@ from nbsky import Model, Skybox, SkyError, Upload
 from nbsky.models import glb
 from nbsky.models.figure import figure
 from nbsky.models.opening import open_model
-from tests.models.specimens import OBJ, png, quad, quad_writer, unpacked
+from tests.models.specimens import OBJ, png, quad, quad_writer, unpacked, write
 
 pytestmark = pytest.mark.usefixtures("models")
 FIGURE = figure().content
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    return folder / next(iter(files))
 
 
 def texture_of(file):

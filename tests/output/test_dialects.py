@@ -135,3 +135,43 @@ def test_an_empty_channel_is_named():
         floats(Shader(reads, channels=[None, "A"], buffers={"A": Buffer(reads)}))
     with warnings.catch_warnings(action="error", category=UserWarning):
         floats(Shader(f"uniform sampler2D unused; {IMAGE} {{ c = vec4(1); }} // iChannel0"))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "#define mainImage(O, U) O = vec4(U.x / 8.0, 0.5, 0, 1)",
+        "#define mainImage(O, U) \\\n U /= 8.0; O += vec4(U.x, 0.5, 0, 0);",
+        "#define mainImage draw\nvoid draw(out vec4 c, vec2 p) { c = vec4(p.x / 8.0, 0.5, 0, 1); }",
+        f"{IMAGE} {{ c = vec4(p.x / 8.0, 0, 0, 1); }}\n#define mainImage(O, U) mainImage(O, U); O.g = 0.5",
+        f"#define mainImage(O, U) inner(O, U); {IMAGE} {{ inner(c, p); c.g = 0.5; }} void inner(O, U)\n"
+        f"{IMAGE} {{ c = vec4(p.x / 8.0, 0, 0, 1); }}",
+    ],
+)
+def test_main_image_may_be_a_macro(source):
+    assert floats(Shader(source))[0, 3, :3].tolist() == [3.5 / 8, 0.5, 0]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ('#iChannel1 "file://duck.png"', 'channels=[None, "duck.png"]'),
+        ('#iChannel0 "self"', 'buffers={"A": nbsky.Buffer(code, channels=["A"])}'),
+        ('#iChannel0::WrapMode "Repeat"', "nbsky.Channel"),
+        ("#iUniform float k = 0.5 in { 0.0, 2.0 }", "Write uniform float k; // 0.5 in [0.0, 2.0]"),
+        ("#iUniform color3 tint = color3(1.0)", "Write uniform vec3 tint; // 1.0, 1.0, 1.0"),
+        ("void f() { vec4 c = vec3(1); }", "the right side is vec3, and the left is vec4"),
+        ("void f() { float c; c = ivec2(1); }", "ivec2"),
+        ("#define mainImage(O, U) O = oops", "'oops' : undeclared"),
+    ],
+)
+def test_an_error_says_what_to_write(line, words):
+    error = first_error(Shader(f"\n{line}\n" + f"{IMAGE} {{ c = vec4(1); }}" * ("mainImage" not in line)))
+    assert error.line == 2 and words in error.message
+
+
+def test_a_vertex_shader_must_set_its_position():
+    error = first_error(
+        Shader("void main() { gl_FragColor = vec4(1); }", vertex="\nvoid main() { vec3 p = position; }")
+    )
+    assert (error.stage, error.line) == ("vertex", 2) and "never sets gl_Position" in error.message

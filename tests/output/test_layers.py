@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import pythreejs as three
 
-from nbsky import Layer, Sky, Skybox, direction_to_pixel, pixel_to_direction
+from nbsky import Layer, Marker, Sky, Skybox, direction_to_pixel, pixel_to_direction
 from tests.browser.picture import difference
 
 BLACK, WHITE = (np.full((8, 16, 3), level, "uint8") for level in (0, 255))
@@ -27,7 +27,7 @@ def test_values_show_as_python_converts_them_in_every_projection_and_shape():
     for layer, projection in [*zip(layers, ["planet", "fisheye", "equirect", "perspective"], strict=True)]:
         box.layers, box.projection, box.fov = [layer], projection, 110
         values = layer.view(160, 10, 110, SIZE, 5, projection)
-        errors = np.abs(box.render(size=SIZE)[..., 0] - np.nan_to_num((values - 5) / 30 * 255))
+        errors = np.abs(box.render(size=SIZE, lettering=False)[..., 0] - np.nan_to_num((values - 5) / 30 * 255))
         assert np.isnan(values).any() and (errors < 2.5).mean() > 0.96, projection
 
 
@@ -35,14 +35,14 @@ def test_labels_keep_their_colours_and_zero_is_clear():
     colors = {1: (255, 0, 0), 7: (0, 255, 0), 20: (0, 0, 255)}
     layer = Layer(np.where(PITCH < -20, 0, MASK), cmap=colors, opacity=1)
     box = Skybox(WHITE, layers=[layer])
-    shown = {tuple(pixel) for pixel in box.render(size=SIZE).reshape(-1, 3).tolist()}
+    shown = {tuple(pixel) for pixel in box.render(size=SIZE, lettering=False).reshape(-1, 3).tolist()}
     assert shown == {*colors.values(), (255, 255, 255)}
     layer.opacity = 0.6
-    assert box.render(size=SIZE)[40, 80] == pytest.approx([102, 255, 102], abs=1)
+    assert box.render(size=SIZE, lettering=False)[40, 80] == pytest.approx([102, 255, 102], abs=1)
     many = np.arange(128 * 256).reshape(128, 256) // 16 + 10**12
     box.layers = [Layer(many, cmap=["red", "blue"], opacity=1)]
-    is_red = box.layers[0].view(size=SIZE) % 2 == 0
-    assert ((box.render(size=SIZE)[..., 0] > 200) == is_red).mean() > 0.98
+    is_red = box.layers[0].view(size=SIZE) % 2 == 1
+    assert ((box.render(size=SIZE, lettering=False)[..., 0] > 200) == is_red).mean() > 0.98
 
 
 def test_a_function_serves_as_a_colour_map_and_large_values_stay_apart():
@@ -50,7 +50,7 @@ def test_a_function_serves_as_a_colour_map_and_large_values_stay_apart():
         return np.stack([shares, 0 * shares, 0 * shares, 1 + 0 * shares], axis=-1)
 
     box = Skybox(WHITE, layers=[Layer(DEPTH + 1.7e9, cmap=reds, vmin=1.7e9 + 5, vmax=1.7e9 + 35, opacity=1)])
-    assert difference(box.render(size=SIZE)[..., 0], (Layer(DEPTH).view(size=SIZE) - 5) / 30 * 255) < 1
+    assert difference(box.render(size=SIZE, lettering=False)[..., 0], (Layer(DEPTH).view(size=SIZE) - 5) / 30 * 255) < 1
 
 
 def test_pictures_and_skies_stack_in_order_under_objects():
@@ -103,3 +103,14 @@ def test_guides_mark_only_the_bad_seams():
     assert difference(box.render(size=(240, 120))[:, 150], plain[:, 150]) > 10 and not len(reds(box))
     box.sky = faces | {"right": faces["right"] // 2}
     assert (reds(box).min(), reds(box).max()) == pytest.approx((45, 135), abs=4)
+
+
+def test_a_figure_has_its_labels_and_legends():
+    layers = [Layer(DEPTH, cmap=["red", "red"], opacity=0, name="depth"), Layer(MASK, cmap=["lime"], opacity=0)]
+    box = Skybox(BLACK, layers=layers, markers=[Marker(0, 20, "a label", color="black")], width=400, height=240)
+    picture = box.render()
+    assert (picture[:110].min(axis=2) > 200).sum() > 20
+    assert (picture[120:] == [255, 0, 0]).all(axis=2).sum() > 1000 and (picture[120:] == [0, 255, 0]).all(
+        axis=2
+    ).sum() > 150
+    assert not box.render(lettering=False)[120:].any()

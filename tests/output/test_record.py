@@ -10,9 +10,12 @@ from PIL import Image, ImageSequence
 from traitlets import TraitError
 
 import nbsky
+from nbsky import files
 from nbsky.cli import main
+from nbsky.output.encoders import encode
 from tests.browser.picture import difference
 from tests.output.shaders import COUNTER, GRADIENT, image
+from tests.sky.specimens import disk_that_holds
 
 RAMP = image("iTime, 0.6, 0.2, 1.0")
 
@@ -158,3 +161,16 @@ print(peak)
     command = [sys.executable, "-c", script, tmp_path / f"a{suffix}"]
     short, long = (int(subprocess.check_output([*command, seconds])) for seconds in ("4", "40"))
     assert long < 1.2 * short, (short, long)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Needs a limit on the size of files.")
+@pytest.mark.parametrize("suffix", [".mp4", ".gif"])
+def test_a_failed_write_names_the_film(tmp_path, suffix):
+    noise = np.random.default_rng(0).integers(0, 255, (40, 64, 64, 3), "uint8")
+    with (
+        pytest.raises(OSError, match=f"film{suffix}"),
+        disk_that_holds(2000),
+        files.staged([tmp_path / f"film{suffix}"]) as (new,),
+    ):
+        encode(noise, new, 30)
+    assert not list(tmp_path.iterdir())

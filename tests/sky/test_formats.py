@@ -342,3 +342,9 @@ def test_broadcast_hdr_is_refused_rather_than_shown_washed_out():
     for source in (encoded(panorama(), pnginfo=info), avif):
         with pytest.raises(SkyError, match="PQ or HLG"):
             Sky.open(source)
+
+
+def test_a_dds_may_not_claim_more_mipmaps_than_it_could_have(tmp_path):
+    data = Sky.grid().save(tmp_path / "a.dds", "dds", size=8)[0].read_bytes()
+    with pytest.raises(SkyError, match="claims 1,800,000,000 mipmaps"):
+        Sky.open(data[:28] + (1_800_000_000).to_bytes(4, "little") + data[32:])

@@ -252,3 +252,22 @@ def test_the_work_on_a_narrow_photo_sphere_follows_its_pixels(tmp_path, monkeypa
 
 def test_a_partial_skys_preview_is_as_sharp_as_a_whole_ones():
     assert Sky.open(np.zeros((1000, 2000), np.uint8), span=(30, 15)).preview().size == (1000, 500)
+
+
+def test_an_all_sky_camera_looks_up():
+    sky = Sky.open(landscape(), "equirect")
+    disc = sky.view(0, 90, 180, (300, 300), projection="fisheye")
+    disc *= np.hypot(*np.ogrid[-149.5:150, -149.5:150])[..., None] < 150
+    for source in (disc, encoded(np.pad(disc, ((6, 14), (70, 60), (0, 0))), "jpeg", quality=92)):
+        found = Sky.open(source)
+        assert (found.layout, found.span) == ("fisheye", (-180, 180, 90, 0))
+        assert difference(found.equirect(512), landscape())[:124].mean() < 2.5
+    assert Sky.open(disc, "fisheye", span=220).span == (-180, 180, 90, -20)
+
+
+def test_two_fisheyes_with_glow_and_a_bar():
+    discs = fisheyes(190)
+    y, x = np.indices(discs.shape[:2])
+    glowing = np.where(discs.any(axis=2, keepdims=True), discs, (55 * (1 - y / 256) ** 2 * abs(x / 256 - 1))[..., None])
+    assert difference(Sky.open(glowing.astype("uint8")).equirect(512), landscape()).mean() < 2.5
+    assert Sky.open(np.pad(glowing.astype("uint8"), ((0, 32), (0, 0), (0, 0)))).layout == "dual-fisheye"

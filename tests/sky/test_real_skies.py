@@ -1,7 +1,10 @@
 """Files from the wild."""
 
+from itertools import permutations
+
 import numpy as np
 import pytest
+from PIL import Image, ImageFilter, ImageOps
 
 from nbsky.sky import Sky, SkyError
 from nbsky.sky.layout.table import LAYOUTS
@@ -79,3 +82,37 @@ def test_what_cameras_make_of_real_scenes_is_told_apart(source):
     assert difference(skies["dual-fisheye"].equirect(200), sky.equirect(200)).mean() < 3
     with pytest.raises(SkyError, match="ordinary photo"):
         Sky.open(sky.view(40, 5, 50, (600, 300)))
+
+
+@pytest.mark.parametrize("source", ["pannellum/examplepano.jpg", "polyhaven_bridge_jpg", "yokohama_posx"])
+@pytest.mark.parametrize("turns", [(0, 0), (1, -1), (-1, 1), (1, 1)])
+def test_a_videos_discs_may_lie_on_their_sides(source, turns):
+    sky = Sky.open(SHARED / source)
+    inside = np.hypot(*np.ogrid[-199.5:200, -199.5:200])[..., None] < 200
+    discs = [
+        np.rot90(sky.view(yaw, 0, 194, (400, 400), projection="fisheye") * inside, turn)
+        for yaw, turn in zip((0, 180), turns, strict=True)
+    ]
+    frame = encoded(np.pad(np.hstack(discs), ((0, 50), (0, 0), (0, 0))), "jpeg", quality=90)
+    assert difference(Sky.open(frame).equirect(200), sky.equirect(200)).mean() < 4
+
+
+@pytest.mark.parametrize("radius", [3, 8, 20])
+@pytest.mark.parametrize("source", ["pannellum/examplepano.jpg", "polyhaven_bridge_jpg"])
+def test_a_panorama_opens_after_a_filter_that_knows_nothing_of_its_ends(source, radius):
+    blurred = Image.fromarray(Sky.open(SHARED / source).equirect(1024)).filter(ImageFilter.GaussianBlur(radius))
+    assert Sky.open(blurred).layout == "equirect"
+
+
+def test_two_faults_in_a_pack_change_neither_its_layout_nor_their_diagnosis(tmp_path):
+    faces = {file.name: Image.open(file).resize((256, 256)) for file in (SHARED / "tropical_named").glob("*.jpg")}
+    for mirrored, brighter in permutations(faces, 2):
+        faulty = {
+            mirrored: ImageOps.mirror(faces[mirrored]),
+            brighter: faces[brighter].point(lambda level: level * 1.2),
+        }
+        for name, face in (faces | faulty).items():
+            face.save(tmp_path / name, quality=95)
+        sky = Sky.open(tmp_path)
+        causes = " ".join({seam.cause for seam in sky.seams() if seam.bad})
+        assert sky.layout == "unity" and f"{mirrored}) is mirrored" in causes and f"{brighter}) is about" in causes

@@ -31,7 +31,7 @@ from tests.sky.specimens import (
 quick = settings(max_examples=6, derandomize=True, deadline=None, database=None)
 
 
-RESAMPLED = ("openexr", "cylinder", "dual-fisheye")
+RESAMPLED = ("openexr", "cylinder", "fisheye", "dual-fisheye")
 EIGHT_BIT = [".png", ".jpg", ".webp", ".avif", ".tga", ".bmp", ".tif"]
 
 
@@ -48,7 +48,9 @@ def test_any_pixels_round_trip_exactly(tmp_path_factory, layout, seed, size, hdr
     assert np.array_equal(again.equirect(), sky.equirect())
 
 
-@pytest.mark.parametrize("layout", [name for name in LAYOUTS if name not in ("band", "photosphere", "cylinder")])
+@pytest.mark.parametrize(
+    "layout", [name for name in LAYOUTS if name not in ("band", "photosphere", "cylinder", "fisheye")]
+)
 @settings(quick, max_examples=3)
 @given(seed=st.integers(0, 1000), size=st.integers(24, 64))
 def test_scenes_round_trip_and_are_detected(tmp_path_factory, layout, seed, size):
@@ -71,6 +73,7 @@ def test_a_sky_with_no_clues_reopens_as_it_was_saved(tmp_path, suffix, kind):
         "psv",
         "numbered-gl",
         "stereo",
+        "fisheye",
         "dual-fisheye",
         "cylinder",
     ):

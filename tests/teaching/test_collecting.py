@@ -68,14 +68,27 @@ LAYOUTS = {
     "one stem": ({"al.glsl": A, "Al.ipynb": N}, {"al (al.glsl)": 1, "Al (Al.ipynb)": 1}),
     "the wrong kind of file": ({"ada.ipynb": N, "bob.pdf": b"", "roll.csv": b""}, {"ada": 1, "bob.pdf": 0}),
     "folders": (
-        {"Ada/1.glsl": A, "Ada/new.glsl": A, "Ada/more/2.glsl": B, "Bob/course/1.glsl": A, "Cy/a.doc": b"", "a.pdf": b""},
+        {
+            "Ada/1.glsl": A,
+            "Ada/new.glsl": A,
+            "Ada/more/2.glsl": B,
+            "Bob/course/1.glsl": A,
+            "Cy/a.doc": b"",
+            "a.pdf": b"",
+        },
         {"Ada": 3, "Bob": 1, "Cy": 0},
     ),
     "backups": ({f"{who}/{copy}/1.ipynb": N for who in "ab" for copy in ("course", "backup")}, {"a": 2, "b": 2}),
     "copies": ({"Ada/1.glsl": A, "Ada/1 (1).glsl": A, "bob.glsl": A}, {"Ada": 2, "bob": 1}),
     "a name given in one file": ({"s17/1.glsl": A, "s17/2.ipynb": notebook(" Zoe\u0308 ", "b")}, {"Zoë": 2}),
-    "two spellings": ({"s1/a.json": notebook("Ada L"), "s1/b.json": notebook("Ada", "b"), "s2/a": b""}, {"Ada L": 2, "s2": 0}),
-    "a friend's file": ({"Ada/a.json": notebook("Ada"), "Ada/b.json": notebook("Bobby"), "Bobby/1.glsl": A}, {"Ada": 2, "Bobby": 1}),
+    "two spellings": (
+        {"s1/a.json": notebook("Ada L"), "s1/b.json": notebook("Ada", "b"), "s2/a": b""},
+        {"Ada L": 2, "s2": 0},
+    ),
+    "a friend's file": (
+        {"Ada/a.json": notebook("Ada"), "Ada/b.json": notebook("Bobby"), "Bobby/1.glsl": A},
+        {"Ada": 2, "Bobby": 1},
+    ),
     "one student's tries": ({"Ada/old.json": notebook("Ada"), "Ada/new.json": notebook("Ada")}, {"Ada": 2}),
     "zips": ({"ada.zip": zipped({"course/1.glsl": A, "__MACOSX/._1.glsl": b"\0", "course\\2.glsl": B})}, {"ada": 2}),
     "a wrapped class": ({"all/week/Ada/1.glsl": A, "all/week/Bob/1.glsl": A, "all/a.pdf": b""}, {"Ada": 1, "Bob": 1}),
@@ -89,7 +102,11 @@ LAYOUTS = {
     "Google Classroom": ({f"Lab/1({at}).ipynb": N for at in range(30)}, {f"1({at})": 1 for at in range(30)}),
     "GitHub Classroom": ({"lab-al/1.ipynb": N, "lab-al-2/1.ipynb": N}, {"lab-al": 1, "lab-al-2": 1}),
     "Moodle": (
-        {f"{MOODLE(who)}/{copy}/1.ipynb": notebook("Ms T") for who in ("Al_1", "Al_2") for copy in ("course", "backup")},
+        {
+            f"{MOODLE(who)}/{copy}/1.ipynb": notebook("Ms T")
+            for who in ("Al_1", "Al_2")
+            for copy in ("course", "backup")
+        },
         {"Al (1)": 2, "Al (2)": 2},
     ),
     "Moodle, flat": (
@@ -98,7 +115,11 @@ LAYOUTS = {
     ),
     "Moodle, one student": ({f"{MOODLE('Al_1')}/{copy}/1.glsl": A for copy in "abcd"}, {"Al": 4}),
     "Canvas": (
-        {"submissions.zip": zipped(CANVAS | {"cy_13_text.html": b"", "lovelaceada_11_504_a.json": notebook("Ada Lovelace")})},
+        {
+            "submissions.zip": zipped(
+                CANVAS | {"cy_13_text.html": b"", "lovelaceada_11_504_a.json": notebook("Ada Lovelace")}
+            )
+        },
         {"Ada Lovelace": 3, "bob": 1, "cy": 0},
     ),
     "Canvas, two weeks": ({"1.zip": zipped(CANVAS), "2/bob_12_600_a.glsl": B}, {"lovelaceada": 2, "bob": 2}),
@@ -108,17 +129,20 @@ LAYOUTS = {
         {f"{BLACKBOARD(who)}{end}": data for who in ("a_li", "b_li") for end, data in ((".txt", b"x"), ("_1.glsl", A))},
         {"a_li": 1, "b_li": 1},
     ),
-}  # fmt: skip
+}
 #: Files, and the students by folder.
 AMBIGUOUS = {
     "groups": ({"x/Ada/1.glsl": A, "x/Bob/1.glsl": A, "y/Cy/1.glsl": A, "y/Di/1.glsl": A}, {"x", "y"}),
     "weeks": ({"x/ada.glsl": A, "x/bob.glsl": A, "y/ada.glsl": B, "y/bob.glsl": B}, {"x", "y"}),
     "exercises": ({f"{number}/{who}.glsl": PLAIN for number in ("1.1", "1.2") for who in "ab"}, {"1.1", "1.2"}),
     "latecomers": ({"ada.ipynb": N, "late/bob.ipynb": N, "late/cy.ipynb": N}, {"ada", "late"}),
-    "typed names": ({"a/1.glsl": A, "b/1.glsl": A, "x/1.json": notebook("Cyd"), "x/2.json": notebook("Di")}, {"a", "b", "Cyd"}),
+    "typed names": (
+        {"a/1.glsl": A, "b/1.glsl": A, "x/1.json": notebook("Cyd"), "x/2.json": notebook("Di")},
+        {"a", "b", "Cyd"},
+    ),
     "two files": ({"x/a.glsl": A, "x/b.glsl": A}, {"x"}),
     "two folders": ({"x/a/1.glsl": A, "x/b/essay.pdf": b""}, {"x"}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -130,7 +154,7 @@ def test_a_student_is_a_platforms_id_else_a_folder_else_a_file(tmp_path, layout)
 @pytest.mark.parametrize("layout", AMBIGUOUS)
 def test_an_ambiguous_layout_stops_and_by_settles_it(tmp_path, layout):
     files, by_folder = AMBIGUOUS[layout]
-    with pytest.raises(ValueError, match="--by folder .* --by file"):
+    with pytest.raises(ValueError, match=r"--by folder .* --by file"):
         collect(tmp_path, files)
     assert set(counts(collect(tmp_path, files, "folder"))) == by_folder
     assert list(counts(collect(tmp_path, files, "file")).values()) == [1 for data in files.values() if data]

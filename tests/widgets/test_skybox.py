@@ -166,3 +166,16 @@ def test_a_partial_sky_opens_on_its_picture(span):
 def test_layout_names_the_files_layout():
     strip = np.arange(6, dtype="uint8").repeat(4)[None, :, None] * np.full((4, 1, 3), 40, "uint8")
     assert Skybox(strip, layout="gl-strip").sky.sample(0, 0).tolist() == [160] * 3
+
+
+def test_a_tour_gives_way_to_a_new_sky_and_can_be_removed():
+    first, stop, chosen = (Sky.open(np.full((8, 16, 3), level, "uint8")) for level in (10, 20, 30))
+    box = Skybox(first)
+    box.play([(90,), {"yaw": 0, "sky": stop}])
+    assert [command.name for command in box._fresh_copy()[1]] == ["play"]
+    box.sky = chosen
+    start, commands = box._fresh_copy()
+    assert "_sky" not in start and not commands and box._tour["sky"] == box._sky
+    assert {asset.content.sample(0, 0)[0] for asset in box._assets.values()} == {20, 30}
+    box.play(None)
+    assert box._tour is None and len(box._assets) == 1

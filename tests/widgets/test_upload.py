@@ -22,6 +22,9 @@ def png(width, height):
         ({"photo.png": png(47, 30)}, 'ordinary photo.*"read as"'),
         ({"square.png": png(30, 30)}, 'is square.*"read as"'),
         ({f"{name}.png": png(8, 8) for name in ("front", "back", "left", "right", "up")}, "No 'down' face"),
+        ({"robot.FBX": b"Kaydara FBX Binary  \0"}, "FBX format. nbsky reads glTF, GLB"),
+        ({"robot.dae": b"<xml>", "skin.png": png(8, 8)}, "DAE format"),
+        ({"depth.pfm": b"Pf 1 1 -1 0000"}, "holds plain numbers, not a sky.$"),
     ],
 )
 def test_an_error_names_the_cause_and_nothing_that_only_code_can_do(files, words):

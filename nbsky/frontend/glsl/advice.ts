@@ -117,17 +117,19 @@ export function advise(said: string, source: string, line: number, program: stri
     const meant = nearest(token, known);
     return also(meant ? `Did you mean ${meant}?` : "Declare it, with its type, before this line.");
   }
+  const [, from, to] = /^cannot convert from '(.*)' to '(.*)'/.exec(fault) ?? [];
+  const sizeOf = (type: string) => /\d-component|\dX\d/.exec(type)?.[0];
+  if (from && sizeOf(from) !== sizeOf(to)) {
+    return {
+      message: `'=' : dimension mismatch: the right side is ${typeName(from)}, and the left is ${typeName(to)}.`,
+    };
+  }
   if (/\bint'/.test(fault) && /\bfloat'/.test(fault)) {
     const operator = token === "assign" ? "=" : token;
     const touches = (before: string, after: string) =>
       before.replace(/[\s(]*$/, "").endsWith(operator) || after.replace(/^[\s)]*/, "").startsWith(operator);
     const decimal = decimalFor(text, touches) ?? "Write a whole number as 1.0, or convert with float(...) or int(...).";
     return { message: `'${operator}' : ${MIXED} ${decimal}` };
-  }
-  const [, from, to] = /^cannot convert from '(.*)' to '(.*)'/.exec(fault) ?? [];
-  if (from && typeName(from) !== typeName(to)) {
-    const message = `dimension mismatch: the right side is ${typeName(from)}, and the left is ${typeName(to)}.`;
-    if (/vector|matrix/.test(fault)) return { message: `'=' : ${message}` };
   }
   const decimal = token === "return" && decimalFor(text);
   return also(decimal && `${MIXED} ${decimal}`);

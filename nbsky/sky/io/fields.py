@@ -77,8 +77,12 @@ def open_data(
     ]
     for raster, each in zip(rasters, stored, strict=True):
         raster.metadata, raster.declared = each.metadata, each.declared
-    is_any = any_shape and count == 1 and not sheet_shape(rasters[0].size)
-    atlas = _laid_out(rasters, found, source, layout or (LAYOUTS["equirect"] if is_any else None), span)
+    try:
+        atlas = _laid_out(rasters, found, source, layout, span)
+    except NotASkyError:
+        if not any_shape:
+            raise
+        atlas = _laid_out(rasters, found, source, LAYOUTS["equirect"], span)
 
     def values_of(raster: Raster) -> np.ndarray:
         return raster.moved[1](values_of(raster.moved[0])) if raster.moved else arrays[rasters.index(raster)]

@@ -13,6 +13,7 @@ from ..model.atlas import Atlas, whole
 from ..model.raster import Raster
 from .edges import Arrangement, Edges, visible
 from .record import read_record
+from .seams import faults_in
 from .shapes import fits
 from .table import LAYOUTS, NUMBERS, QUAKE_NAMES, SHADERTOY_NAMES, Layout
 
@@ -42,6 +43,15 @@ def arrange(
     if scores[layout] < _CUSTOM_MARGIN or max(min(tile.shape[:2]) for tile in tiles) < _MIN_TILE:
         return layout, options[layout]
 
+    # A mirrored face and a brighter one spoil up to eight edges, and the rest may then favour any option.
+    faults = {
+        name: faults_in([np.rot90(tiles[tile], turns) for tile, turns in option]) for name, option in options.items()
+    }
+    costs = {name: count + left for name, (count, left) in faults.items()}
+    likeliest = min(costs, key=costs.__getitem__)
+    is_explained = faults[likeliest][0] > 0 and faults[likeliest][1] < _PERFECT
+    layout = likeliest if is_explained and costs[likeliest] < costs[layout] - _MARGIN else layout
+
     upright = edges.best_upright(options[layout])
     score = float(edges.misfit(upright))
     is_custom = score < _FITS and score < scores[layout] - _CUSTOM_MARGIN * (1 if score < _PERFECT else 2)
@@ -53,7 +63,12 @@ def arrange(
         )
     # Options that agree on front and up differ in details; the others would scramble the sky.
     is_guess = layout == default and len({(option[0][0], option[4][0]) for option in options.values()}) > 1
-    if score > _FITS and is_guess and not _lines_favour_default(tiles, list(options.values()), rim):
+    if (
+        score > _FITS
+        and is_guess
+        and not (is_explained and layout == likeliest)
+        and not _lines_favour_default(tiles, list(options.values()), rim)
+    ):
         choices = " or ".join(f"layout={layout!r}" for layout in options)
         raise SkyError(f"{name}: its faces do not meet at their edges, so their order is unknown. Pass {choices}.")
     return (CUSTOM, upright) if is_custom else (layout, options[layout])

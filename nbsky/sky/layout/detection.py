@@ -6,6 +6,8 @@ from ..errors import NotASkyError, SkyError
 from ..model.atlas import Atlas
 from ..model.raster import Raster
 from ..model.span import FULL_SPAN
+from .discs import find_discs
+from .fisheyes import may_hold_two
 from .gpano import Coverage, read_coverage
 from .panoramas import Extent, glance, guess_layout, read_panorama
 from .record import read_record
@@ -57,6 +59,10 @@ def _stated(raster: Raster, tag: Coverage | None) -> Layout | None:
 def _guess(raster: Raster, span: Extent, is_tagged: bool) -> Atlas:
     is_wide, is_square = is_panorama_shaped(raster.size), fits(raster.size, (1, 1))
     shape = sheet_shape(raster.size)
+    if may_hold_two(raster.size) and find_discs(glance(raster)):
+        return read_panorama(raster, "dual-fisheye", span)
+    if not is_wide and not is_tagged and not isinstance(span, tuple) and find_discs(glance(raster), 1):
+        return read_panorama(raster, "fisheye", span)
     if is_square and halves_match(glance(raster), False):
         return read_panorama(raster, "stereo", span)
     if shape and span is None and (is_wide or not is_tagged) and (atlas := find_sheet(raster, shape)):

@@ -1,102 +1,138 @@
-"""Find the two discs that a 360° camera saves side by side, and the angle of its lenses."""
+"""Read fisheye discs: the one of an all-sky camera, or the two of a 360° camera, with their angle and their turn."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from ..resample.unwrapping import Disc, through_disc
+from ..errors import SkyError
+from ..model.atlas import Atlas
+from ..model.raster import Raster
+from ..model.span import Span
+from ..resample.unwrapping import Disc, from_dome, from_fisheyes, through_disc
+from .discs import filling_discs, find_discs
+from .photographs import is_photograph
+from .record import read_record
+from .shapes import is_two_to_one
+from .stereo import halves_match
 
-USUAL_DEGREES = 190.0  # of a lens; also what `save` writes
+USUAL_DEGREES = 190.0  # of each of two lenses; also what `save` writes
+DOME_DEGREES = 180.0  # the same for one
 
-_BEARINGS = np.linspace(0, math.tau, 180, endpoint=False)
 _LENSES = np.arange(180, 220.1, 0.5)
+_QUARTER = math.pi / 2
 
 
-def filling_discs(size: tuple[int, int]) -> list[Disc]:
-    """The largest discs that fit a picture's two halves."""
-    half = size[0] / size[1] / 2
-    return [Disc(half * (side + 0.5), 0.5, min(half, 1) / 2) for side in (0, 1)]
+def may_hold_two(size: tuple[int, int]) -> bool:
+    """From a video's 16:9 to a little over 2:1."""
+    return 1.7 < size[0] / size[1] < 2.1 and size[1] >= 2
 
 
-def find_discs(small: np.ndarray) -> list[Disc] | None:
-    """The discs in a small 8-bit picture, if its corners are blank and two circles stand out from them."""
-    height, width, _ = small.shape
-    reach = height // 16
-    if reach < 2:
-        return None
-    rows, columns = np.r_[:reach, -reach:0], np.r_[:reach, width // 2 - reach : width // 2 + reach, -reach:0]
-    corners = small[rows[:, None], columns].astype(np.int16).reshape(-1, 3)
-    # Every panorama comes this far, and np.quantile would first import numpy.ma.
-    background = np.sort(corners, axis=0)[len(corners) // 2]
-    noise = np.sort(np.abs(corners - background).max(axis=1))[len(corners) * 9 // 10]
-    if noise > 24:
-        return None
-    contrast = np.maximum.reduce([np.abs(small[..., channel] - background[channel]) for channel in range(3)])
-    marks = contrast * (contrast > 6 + 2 * noise)
-    discs = [disc for guess in filling_discs((width, height)) if (disc := _fit(marks, guess))]
-    if len(discs) < 2:
-        return None
-    # Two round glows are no lenses: a lens's picture ends abruptly, and nothing lies beyond it.
-    x, y = (np.arange(width) + 0.5) / height, (np.arange(height)[:, None] + 0.5) / height
-    depth = np.maximum(*(disc.radius - np.hypot(x - disc.x, y - disc.y) for disc in discs)) - 1 / height
-    inside, outside = contrast[(depth > 0) & (depth < 0.04)], contrast[(depth < -0.01 - 2 / height) & (depth > -0.09)]
-    return discs if outside.mean() - noise < 0.15 * inside.mean() and (marks[depth < -0.05] > 0).mean() < 0.05 else None
+def _is_own(raster: Raster, layout: str) -> bool:
+    return bool((record := read_record(raster)) and record.layout.name == layout)
 
 
-def _fit(marks: np.ndarray, guess: Disc) -> Disc | None:
-    """The circle on which the outermost marks lie. Where the scene is as dark as the corners, they fall short."""
-    height, width = marks.shape
-    steps = np.arange(0.3 * height, 0.62 * height, 0.5)
-    cos, sin = np.cos(_BEARINGS), np.sin(_BEARINGS)
-    x, y = guess.x * height + steps * cos[:, None], guess.y * height + steps * sin[:, None]
-    within = (np.abs(x - guess.x * height) < width / 4) & (y >= 0) & (y < height)
-    rays = marks[y.astype(int).clip(0, height - 1), x.astype(int).clip(0, width - 1)] * within
-    # A JPEG rings and bleeds beyond a bright rim, so a mark must be half as strong as those just inside it.
-    behind = np.lib.stride_tricks.sliding_window_view(np.pad(rays, ((0, 0), (32, 0)), "edge"), 33, axis=1)
-    hits = rays > behind.max(axis=2) / 2
-    last = len(steps) - 1 - hits[:, ::-1].argmax(axis=1)
-    ends_at_rim = hits.any(axis=1) & (last < within.sum(axis=1) - 2)  # and not at the picture's border
-    if ends_at_rim.sum() < 30:
-        return None
-
-    # For a centre that is a little off, the rim's distance is radius + dx cos + dy sin.
-    terms, reached = np.column_stack([np.ones_like(cos), cos, sin])[ends_at_rim], steps[last][ends_at_rim] + 0.25
-    fit = np.array([np.quantile(reached, 0.7), 0, 0])
-    for tolerance in (0.04, 0.02, 0.01, 0.006):
-        on_rim = np.abs(terms @ fit - reached) < 1 + tolerance * height
-        fit = np.linalg.lstsq(terms[on_rim], reached[on_rim])[0]
-    radius, dx, dy = fit / height
-    quarters = np.unique(_BEARINGS[ends_at_rim][on_rim] // (math.pi / 2))
-    if on_rim.sum() < max(30, 0.4 * len(on_rim)) or len(quarters) < 2 or radius < 0.38 or math.hypot(dx, dy) > 0.06:
-        return None
-    is_filling = max(abs(radius - guess.radius), math.hypot(dx, dy)) * height < 1.5
-    return guess if is_filling else Disc(guess.x + dx, guess.y + dy, radius)
+def read_dome(raster: Raster, small: np.ndarray, span: Span | float | None) -> Atlas:
+    """One lens that points straight up. The front is at the bottom of the picture, as in a planetarium's."""
+    if isinstance(span, tuple):
+        raise SkyError(f"{raster} cannot be a fisheye with span={span}. Pass the lens's degrees.")
+    degrees = span or DOME_DEGREES
+    (disc,) = (not _is_own(raster, "fisheye") and find_discs(small, 1)) or filling_discs(raster.size, 1)
+    # The rim is pi diameters long, and has most of the pixels.
+    width = 6 * disc.radius * raster.size[1]
+    size = max(2, round(width)), max(1, round(width * min(degrees, DOME_DEGREES) / 720))
+    unwrap = partial(from_dome, disc=disc, shape=(size[0] / raster.size[1], size[1] / raster.size[1]))
+    return Atlas.of([raster.redrawn(unwrap, f"dome {disc} {size}", size)], "fisheye", (-180, 180, 90, 90 - degrees / 2))
 
 
-def find_lens_degrees(small: np.ndarray, discs: Sequence[Disc]) -> float | None:
-    """The angle at which both lenses show the same along the circle where they meet; None if none stands out."""
-    small = np.ascontiguousarray(small)
+def read_pair(raster: Raster, small: np.ndarray, span: Span | float | None) -> Atlas:
+    if isinstance(span, tuple) or (span or 180) < 180:
+        raise SkyError(f"{raster} cannot be two fisheyes with span={span}. Pass one lens's degrees, 180 or more.")
+    if not may_hold_two(raster.size):
+        raise SkyError(f"{raster} is not 2:1, the shape of two fisheyes side by side. Crop it to the two discs.")
+    discs, degrees = filling_discs(raster.size), span or USUAL_DEGREES
+    if not _is_own(raster, "dual-fisheye"):
+        small = np.ascontiguousarray(small)
+        discs = find_discs(small) or discs
+        found = _matching_rims(small, discs, np.array([span]) if span else _LENSES)
+        if not found and not span and halves_match(small, True) and is_photograph(small):
+            raise SkyError(
+                f"{raster} holds two fisheye discs, but their rims do not meet as those of a front and a back lens "
+                f"would. If that is what they are, pass span= with one lens's degrees, such as span={USUAL_DEGREES:g}."
+            )
+        degrees, twist = found or (degrees, 0.0)
+        discs = _upright(small, [discs[0], discs[1]._replace(turn=twist)], degrees)
+    unwrap = partial(from_fisheyes, discs=discs, lens_degrees=degrees)
+    return Atlas.of([raster.redrawn(unwrap, f"fisheyes {discs} {degrees}")], "dual-fisheye")
+
+
+def _matching_rims(small: np.ndarray, discs: Sequence[Disc], lenses: np.ndarray) -> tuple[float, float] | None:
+    """The lenses' angle, and the back one's turn, at which both show the same where they meet, if any stands out."""
     bearings = np.linspace(0, math.tau, 720, endpoint=False)
 
     def ring(disc: Disc, degrees: float, mirror: int) -> np.ndarray:
-        """For each lens angle, the colours at this many degrees from the lens's axis."""
-        radii = 2 * degrees / _LENSES[:, None]
+        """For each lens angle, the detail at this many degrees from the lens's axis, whatever its exposure."""
+        radii = 2 * degrees / lenses[:, None]
         across, up = (mirror * radii * np.cos(bearings)).ravel(), (radii * np.sin(bearings)).ravel()
-        return through_disc(small, disc, across, up).reshape(3, len(_LENSES), -1, 4).mean(axis=3)
+        colors = through_disc(small, disc, across, up).reshape(3, len(lenses), -1)
+        waves = np.fft.rfft(np.log(colors + 16))[..., :120]
+        waves *= np.minimum(np.arange(120), 8)  # Long waves are the vignette's and the flare's as much as the scene's.
+        return waves / (np.sqrt((np.abs(waves) ** 2).sum(axis=(0, 2), keepdims=True)) + 3)
 
-    def errors(degrees: float) -> np.ndarray:
-        """How the lenses differ on one circle, and how they would with one of them turned a little."""
-        front, back = ring(discs[0], degrees, 1), ring(discs[1], 180 - degrees, -1)
-        # Each lens has its own exposure.
-        back *= ((front.mean(axis=(0, 2)) + 1) / (back.mean(axis=(0, 2)) + 1)).clip(0.8, 1.25)[:, None]
-        return np.array([np.abs(front - np.roll(back, shift, axis=2)).mean(axis=(0, 2)) + 0.5 for shift in (0, 3)])
+    def likeness(degrees: float) -> np.ndarray:
+        """On one circle, for each lens angle and each turn of the back lens."""
+        product = ring(discs[0], degrees, 1) * ring(discs[1], 180 - degrees, -1).conj()
+        return np.fft.irfft(product.sum(axis=0), len(bearings)) * len(bearings) / 2
 
-    # As ratios, so that blank rings are no match. The circles to each side count too, or a scene that is its
-    # own mirror image would match at any angle.
-    seam = errors(90)
-    on_seam, near_seam = np.divide(*seam), np.divide(*(errors(88.5) + seam + errors(91.5)))
-    best = (on_seam * near_seam).argmin()
-    return float(_LENSES[best]) if on_seam[best] < 0.8 else None
+    # The circles to each side count too, or a scene that is its own mirror image would match at any angle.
+    on_seam = likeness(90)
+    match = (likeness(88.5) + 4 * on_seam + likeness(91.5)) / 6
+    # Lenses are mounted within a few degrees of straight, or both lie the same way round on their sides.
+    turns = np.r_[0, 1:7, -6:0, 354:367]
+    scores = match[:, turns] - 0.01 * (turns != 0) - 0.15 * (turns > 6)
+    lens, turn = np.unravel_index(scores.argmax(), scores.shape)
+    return (float(lenses[lens]), float(bearings[turns[turn]])) if scores.max() > 0.35 else None
+
+
+def _upright(small: np.ndarray, discs: Sequence[Disc], degrees: float) -> list[Disc]:
+    """Discs that lie on their sides still meet, so only the scene can tell: its edges run level and upright."""
+
+    def rolled(angle: float) -> list[Disc]:
+        return [disc._replace(turn=disc.turn + sign * angle) for disc, sign in zip(discs, (1, -1), strict=True)]
+
+    if len(small) < 64:
+        return list(discs)
+    tiny = np.ascontiguousarray(small[:: len(small) // 256 + 1, :: len(small) // 256 + 1])
+    panoramas = [from_fisheyes(tiny, rolled(angle), degrees) for angle in (0, _QUARTER)]
+    straight, sideways = (np.log(each + 16.0) for each in panoramas)
+    is_twisted = abs(math.remainder(discs[1].turn, math.tau)) > _QUARTER
+    # It is in a video's frames that they mostly do. A drawing may have its lines any way it likes.
+    margin = 0 if not is_two_to_one((small.shape[1], len(small))) else 0.25 if is_photograph(panoramas[0]) else 0.6
+    if not is_twisted and _levelness(sideways) < _levelness(straight) + margin:
+        return list(discs)
+    return rolled(_QUARTER if _skyness(sideways) > _skyness(sideways[::-1]) else -_QUARTER)
+
+
+def _levelness(panorama: np.ndarray) -> float:
+    """The share of its light and shade that goes by height alone, and how well its edges follow the grid."""
+    weights = np.sin(np.linspace(0, math.pi, len(panorama)))[:, None, None]
+    mean = (panorama * weights).mean(axis=(0, 1)) / weights.mean()
+    zonal = ((panorama.mean(axis=1, keepdims=True) - mean) ** 2 * weights).mean() / (
+        ((panorama - mean) ** 2 * weights).mean() + 1e-9
+    )
+    down, across = np.gradient(panorama.mean(axis=2)[len(panorama) // 5 : -len(panorama) // 5])
+    slopes = across / weights[len(panorama) // 5 : -len(panorama) // 5, 0] + 1j * down
+    return float(zonal + 2 * (slopes**4 / (np.abs(slopes) ** 3 + 1e-9)).real.sum() / (np.abs(slopes).sum() + 1e-9))
+
+
+def _skyness(panorama: np.ndarray) -> float:
+    """How like a sky or a ceiling its upper half is: bright, blue and plain, with things standing up along its foot."""
+    eighth = len(panorama) // 8
+    high, low = panorama[eighth : 7 * eighth // 2], panorama[3 * eighth : 31 * eighth // 8]
+    across, down = (np.abs(np.diff(low, axis=axis)).mean() + 1e-4 for axis in (1, 0))
+    plainness = -np.log(np.median(np.abs(np.diff(high, axis=0))) + 0.004)
+    standing = 0.5 * np.log(low.std(axis=1).mean() + 1e-4) + 0.7 * np.log(across / down)
+    return float(high[..., 2].mean() + 0.3 * (high[..., 2] - high[..., 0]).mean() + 0.3 * plainness + standing)

@@ -1,4 +1,4 @@
-"""Read a picture that is no cube: a whole sphere, part of one, a cylinder, a stereo pair or two fisheyes."""
+"""Read a picture that is no cube: a whole sphere, part of one, a cylinder, a stereo pair or fisheyes."""
 
 from __future__ import annotations
 
@@ -11,12 +11,11 @@ from ..errors import NotASkyError, SkyError
 from ..model.atlas import Atlas, Tile, preview_factor
 from ..model.raster import Raster
 from ..model.span import FULL_SPAN, Span, centred
-from ..resample.unwrapping import from_cylinder, from_fisheyes
+from ..resample.unwrapping import from_cylinder
 from .edges import visible
-from .fisheyes import USUAL_DEGREES, filling_discs, find_discs, find_lens_degrees
+from .fisheyes import read_dome, read_pair
 from .gpano import read_coverage, read_levelling
 from .photographs import ends_are_apart, is_photograph
-from .record import read_record
 from .shapes import fits, is_two_to_one
 from .stereo import halves, is_stereo
 
@@ -37,8 +36,6 @@ def glance(raster: Raster) -> np.ndarray:
 def guess_layout(raster: Raster, span: Extent, is_tagged: bool) -> str:
     """The layout of a picture that is 2:1 or wider, or has a `span`. A tag calls it a whole sphere."""
     small, whole = glance(raster), is_two_to_one(raster.size)
-    if whole and find_discs(small):
-        return "dual-fisheye"
     if _is_side_by_side(raster, small) or (whole and is_stereo(small, False) and is_photograph(small)):
         return "stereo"
     if isinstance(span, tuple):
@@ -61,8 +58,8 @@ def read_panorama(raster: Raster, layout: str, span: Extent) -> Atlas:
     stated = read_coverage(raster.metadata, raster.size)
     if span is None and stated and (layout, stated.cylindrical) in (("photosphere", False), ("cylinder", True)):
         span = stated.span
-    if layout == "dual-fisheye":
-        atlas = Atlas.of([_unwrap_fisheyes(raster, span)], layout)
+    if layout in ("fisheye", "dual-fisheye"):
+        atlas = (read_dome if layout == "fisheye" else read_pair)(raster, glance(raster), span)
     elif layout == "cylinder":
         span = _cylinder_span(raster, span)
         atlas = Atlas.of([raster.redrawn(partial(from_cylinder, span=span), f"cylinder {span}")], layout, span)
@@ -119,24 +116,3 @@ def _left_eye(raster: Raster, span: Extent) -> Atlas:
                     "sky, pass span= with the degrees that each eye covers across."
                 )
     return Atlas((raster,), (Tile(0, (0, 0, *size)),), "stereo", _level_span(size, span or FULL_SPAN))
-
-
-def _unwrap_fisheyes(raster: Raster, span: Extent) -> Raster:
-    if isinstance(span, tuple) or (span or 180) < 180:
-        raise SkyError(f"{raster} cannot be two fisheyes with span={span}. Pass one lens's degrees, 180 or more.")
-    if not is_two_to_one(raster.size) or raster.size[1] < 2:
-        raise SkyError(f"{raster} is not 2:1, the shape of two fisheyes side by side. Crop it to the two discs.")
-    discs = filling_discs(raster.size)
-    if (record := read_record(raster)) and record.layout.name == "dual-fisheye":
-        degrees = span or USUAL_DEGREES
-    else:
-        small = glance(raster)
-        discs = find_discs(small) or discs
-        found = span or find_lens_degrees(small, discs)
-        if not found and is_photograph(small):
-            raise SkyError(
-                f"{raster} holds two fisheye discs, but their rims do not meet as those of a front and a back lens "
-                f"would. If that is what they are, pass span= with one lens's degrees, such as span={USUAL_DEGREES:g}."
-            )
-        degrees = found or USUAL_DEGREES
-    return raster.redrawn(partial(from_fisheyes, discs=discs, lens_degrees=degrees), f"fisheyes {discs} {degrees}")

@@ -7,6 +7,8 @@ import numpy as np
 from ..model.resizing import resize
 
 _MIN_WIDTH = 200  # a smaller picture shows too little
+#: Up to this `_gap`, ends meet. Poles are a sign of a panorama by themselves.
+_GAP, _GAP_WITH_POLES = 0.5, 0.75
 
 
 def is_photograph(small: np.ndarray) -> bool:
@@ -50,7 +52,29 @@ def ends_are_apart(small: np.ndarray) -> bool:
     if small.shape[1] < _MIN_WIDTH or _seam(small, 0) < 3:
         return False
     # Again a little way in, which forgives a border, a few lost columns and a stitcher's small errors.
-    return _seam(small, 3) > (3 if _has_poles(small) else 1.5) and is_photograph(small)
+    has_poles = _has_poles(small)
+    return (
+        _seam(small, 3) > (3 if has_poles else 1.5)
+        and _gap(small) > (_GAP_WITH_POLES if has_poles else _GAP)
+        and is_photograph(small)
+    )
+
+
+def _gap(small: np.ndarray) -> float:
+    """How unlike its ends are, from 0 to about 1 for columns that have nothing to do with each other.
+
+    A filter or a network that does not know that the ends meet leaves a sharp step there, but only a slight one.
+    """
+    cells = np.log(resize(small.astype(np.float32), (128, 48)) + 16)
+
+    def unlike(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        steps = left - right
+        return np.abs(steps - np.median(steps, axis=(0, 2), keepdims=True).clip(-0.35, 0.35)).mean(axis=(0, 2))
+
+    ends = min(unlike(cells[:, [inset]], cells[:, [-1 - inset]])[0] for inset in (0, 1))
+    return float(
+        ends / (np.mean([np.median(unlike(cells, np.roll(cells, shift, axis=1))) for shift in (32, 48, 64)]) + 1e-3)
+    )
 
 
 def _seam(small: np.ndarray, inset: int) -> float:

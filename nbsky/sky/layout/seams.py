@@ -89,6 +89,15 @@ def find_seams(atlas: Atlas) -> list[Seam]:
     ]
 
 
+def faults_in(faces: Sequence[np.ndarray]) -> tuple[int, float]:
+    """For six small 8-bit faces: how many are at fault, and the sum of the edges' errors once those are mended."""
+    rims = np.array([[[line(row) for row in np.rot90(face, edge)[:2]] for edge in range(4)] for face in faces])
+    count = 0
+    while count < 4 and (repair := _best_repair(rims, list(FACES), is_light=False)):
+        count, rims = count + len(repair[0]), repair[2]
+    return count, float(_errors(rims).sum())
+
+
 def _titles(atlas: Atlas) -> list[str]:
     """Each face's name, with that of its own file if it has one: a pack's "left" or "ft" may be nbsky's right."""
     files = [PurePath(atlas.rasters[tile.picture].name) for tile in atlas.tiles]

@@ -17,7 +17,7 @@ from ..resample import rendering
 from ..resample.conversions import natural_width, to_crop, to_cylinder, to_equirect, to_faces
 from ..resample.surfaces import Cube, Surface, centres
 from . import gpano, record
-from .fisheyes import USUAL_DEGREES
+from .fisheyes import DOME_DEGREES, USUAL_DEGREES
 from .gpano import Coverage
 from .table import LAYOUTS, Layout
 
@@ -42,8 +42,9 @@ def store(atlas: Atlas, surface: Surface, layout: Layout, size: int | None) -> l
     coverage = None
     if layout.is_cube:
         pictures = _cube(to_faces(atlas, surface, size), layout)
-    elif layout.name == "dual-fisheye":
-        pictures = [_fisheyes(atlas, surface, size or natural_width(atlas))]
+    elif layout.name in ("fisheye", "dual-fisheye"):
+        cameras = [rotation(0, 90)] if layout.name == "fisheye" else [rotation(0), rotation(180)]
+        pictures = [_fisheyes(atlas, surface, size or natural_width(atlas), cameras)]
     elif layout.name == "stereo":
         width = size or natural_width(atlas)
         check_pixels("The stereo pair", (width, width))
@@ -71,11 +72,11 @@ def _coverage(atlas: Atlas, layout: str) -> Coverage:
     return Coverage((left, right, top, bottom), cylindrical=True)
 
 
-def _fisheyes(atlas: Atlas, surface: Surface, width: int) -> np.ndarray:
-    side = max(2, width // 2)
-    check_pixels("The pair of discs", (2 * side, side))
+def _fisheyes(atlas: Atlas, surface: Surface, width: int, cameras: list[np.ndarray]) -> np.ndarray:
+    side, degrees = max(2, width // 2), USUAL_DEGREES if len(cameras) > 1 else DOME_DEGREES
+    check_pixels("The picture", (len(cameras) * side, side))
     outside = np.hypot(centres(side).astype(np.float32), centres(side).astype(np.float32)[:, None]) > 1
-    lenses = (rendering.lens(atlas.turn @ rotation(yaw), USUAL_DEGREES, 1, "fisheye") for yaw in (0, 180))
+    lenses = (rendering.lens(atlas.turn @ camera, degrees, 1, "fisheye") for camera in cameras)
     return np.hstack([rendering.render(surface, lens, (side, side)) * ~outside[..., None] for lens in lenses])
 
 

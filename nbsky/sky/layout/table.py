@@ -57,6 +57,7 @@ LAYOUTS = {
         Layout("band", "Panorama wider than 2:1", "P"),
         Layout("cylinder", "Cylindrical panorama, such as a phone's sweep", "P"),
         Layout("stereo", "Stereo panorama, one for each eye", "P / P"),
+        Layout("fisheye", "One fisheye disc, looking straight up", "P"),
         Layout("dual-fisheye", "Two fisheye discs, front then back", "P P"),
         Layout("faces", "Six files named by words", "F R B L U D", WORDS),
         Layout("unity", "Unity's six files", "F L B R U D", WORDS),

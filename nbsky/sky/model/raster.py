@@ -67,12 +67,13 @@ class Raster:
         """This picture with a function, which `label` identifies, applied to each value on demand."""
         return self._derived(partial(map_bands, function, dtype=np.float32 if is_hdr else np.uint8), is_hdr, label)
 
-    def redrawn(self, function: Callable[..., np.ndarray], label: str) -> Raster:
+    def redrawn(self, function: Callable[..., np.ndarray], label: str, size: tuple[int, int] | None = None) -> Raster:
         """This picture through a function that moves its pixels about, and does so alike at every size.
 
-        Given `nearest=True`, the function must move any array without mixing its values.
+        Given `nearest=True`, the function must move any array without mixing its values. `size` is the result's.
         """
         result = self._derived(function, self.is_hdr, label)
+        result.size = size or self.size
         result.moved = self, partial(function, nearest=True)
         result.pixels, result.file_size = Once(result.pixels), self.file_size
         return result

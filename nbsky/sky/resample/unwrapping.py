@@ -1,4 +1,4 @@
-"""Cylinders and pairs of fisheye discs as equirectangular pictures of the same size."""
+"""Cylinders and fisheye discs as equirectangular pictures."""
 
 from __future__ import annotations
 
@@ -17,11 +17,17 @@ _BLEND = math.radians(2)  # each side of the circle where two lenses meet
 
 
 class Disc(NamedTuple):
-    """A fisheye's circle, in units of the picture's height from its top left."""
+    """A fisheye's circle, in units of the picture's height from its top left. Its picture is turned anticlockwise."""
 
     x: float
     y: float
     radius: float
+    turn: float = 0  # radians
+
+    def place(self, across: np.ndarray, up: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where points of the lens's own picture are, whose rim is at distance 1."""
+        cos, sin = self.radius * math.cos(self.turn), self.radius * math.sin(self.turn)
+        return self.x + across * cos - up * sin, self.y - across * sin - up * cos
 
 
 def from_cylinder(pixels: np.ndarray, span: Span, nearest: bool = False) -> np.ndarray:
@@ -49,10 +55,32 @@ def through_disc(pixels: np.ndarray, disc: Disc, across: np.ndarray, up: np.ndar
     height, width, _ = pixels.shape
     # A lens fades to black within a pixel or two of its rim.
     inside = max(1 - 1.5 / (disc.radius * height), 0.5)
-    scale = disc.radius * inside / np.maximum(np.hypot(across, up), inside)
-    u = ((disc.x + across * scale) * height - 0.5).clip(0, width - 1)
-    v = ((disc.y - up * scale) * height - 0.5).clip(0, height - 1)
+    scale = inside / np.maximum(np.hypot(across, up), inside)
+    x, y = disc.place(across * scale, up * scale)
+    u, v = (x * height - 0.5).clip(0, width - 1), (y * height - 0.5).clip(0, height - 1)
     return bilinear(pixels, u.astype(np.float32), v.astype(np.float32))
+
+
+def _nearest_in_disc(values: np.ndarray, disc: Disc, across: np.ndarray, up: np.ndarray) -> np.ndarray:
+    height, width, _ = values.shape
+    x, y = disc.place(across, up)
+    return values[(y * height).astype(int).clip(0, height - 1), (x * height).astype(int).clip(0, width - 1)]
+
+
+def from_dome(pixels: np.ndarray, disc: Disc, shape: tuple[float, float], nearest: bool = False) -> np.ndarray:
+    """From the zenith to the rim of an equidistant disc. `shape` is the result's, in heights of the picture."""
+    pixels = np.ascontiguousarray(pixels)
+    width, height = (max(1, round(side * len(pixels))) for side in shape)
+    yaw, out = centres(width) * math.pi, (centres(height)[:, None] + 1) / 2
+
+    def band(rows: slice) -> np.ndarray:
+        across, up = (out[rows] * np.sin(yaw)).ravel(), (out[rows] * -np.cos(yaw)).ravel()
+        if nearest:
+            return _nearest_in_disc(pixels, disc, across, up).reshape(-1, width, pixels.shape[2])
+        colors = through_disc(pixels, disc, across, up)
+        return (colors + 0.5 if pixels.dtype == np.uint8 else colors).T.reshape(-1, width, 3)
+
+    return fill_bands(np.empty((height, width, pixels.shape[2]), pixels.dtype), band, width)
 
 
 def from_fisheyes(pixels: np.ndarray, discs: Sequence[Disc], lens_degrees: float, nearest: bool = False) -> np.ndarray:
@@ -72,11 +100,12 @@ def from_fisheyes(pixels: np.ndarray, discs: Sequence[Disc], lens_degrees: float
         off_front = np.arctan2(sideways, ahead)
         if nearest:
             is_front = off_front <= math.pi / 2
-            x, y, radius = np.array(discs)[1 - is_front].T
-            scale = radius * np.where(is_front, off_front, math.pi - off_front) / (rim * sideways)
-            u, v = (x + np.where(is_front, right, -right) * scale) * height, (y - up * scale) * height
-            found = pixels[v.astype(int).clip(0, height - 1), u.astype(int).clip(0, width - 1)]
-            return found.reshape(-1, *pixels.shape[1:])
+            scale = np.where(is_front, off_front, math.pi - off_front) / (rim * sideways)
+            front, back = (
+                _nearest_in_disc(pixels, disc, sign * right * scale, up * scale)
+                for disc, sign in zip(discs, (1, -1), strict=True)
+            )
+            return np.where(is_front[:, None], front, back).reshape(-1, *pixels.shape[1:])
         colors = np.zeros((3, len(up)), np.float32)
         for disc, sign, off_axis in zip(discs, (1, -1), (off_front, math.pi - off_front), strict=True):
             weight = np.minimum((math.pi / 2 - off_axis) / (2 * blend) + 0.5, 1)

@@ -50,7 +50,7 @@ class Class:
             if len(joined) > 1:
                 yield f"{student.name}: {len(joined)} files count as one student's: {_listed(joined)}"
         for name in self.namesakes:
-            yield f"Several students are called {name}, and were kept apart. If they are one, give their files a folder."
+            yield f"Several students are called {name}, and were kept apart. If they are one, give them one folder."
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -60,8 +60,9 @@ def _listed(names: Sequence[str]) -> str:
 def _ambiguous(entry: Entry) -> ValueError:
     names = entry.typed if entry.has_several_names else [tidy(each.name) for each in entry.inside]
     return ValueError(
-        f"{tidy(str(entry))} may be one student's work or several students': it has {_listed(names)}. Pass --by folder if each "
-        "folder or zip is one student, or --by file if each file is. If it holds a folder for each student, mark it by itself."
+        f"{tidy(str(entry))} may be one student's work or several students': it has {_listed(names)}. "
+        "Pass --by folder if each folder or zip is one student, or --by file if each file is. "
+        "If it holds a folder for each student, mark it by itself."
     )
 
 

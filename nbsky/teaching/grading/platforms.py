@@ -45,5 +45,5 @@ def submissions(names: Iterable[str]) -> dict[str, Submission]:
                 del found[name]
     # Blackboard joins the assignment and the user by "_", which either may hold. The assignment is what all share.
     joined = {name: each for name, each in found.items() if each.platform == "Blackboard"}
-    start = os.path.commonprefix([each.id for each in joined.values()]).rfind("_") + 1
+    start = os.path.commonprefix([each.id for each in joined.values()]).rfind("_") + 1  # noqa: RUF071 (not paths)
     return found | {name: replace(each, id=each.id[start:], name=each.id[start:]) for name, each in joined.items()}

@@ -137,4 +137,4 @@ def files_in(path: Path, parts: tuple[str, ...] = ()) -> Iterator[File]:
             yield from files_in(child, (*parts, child.name))
     elif path.is_file():
         size = path.stat().st_size
-        yield from _Reader().files(parts or (path.name,), partial(path.open, "rb"), size, size)
+        yield from _Reader().files(parts or (path.name,), lambda: path.open("rb"), size, size)

@@ -1,4 +1,4 @@
-"""The parts of a notebook that its author has hidden, by any tool's means, and the notebooks that are not for students."""
+"""What an author has hidden in a notebook, by any tool's means, and the notebooks that are not for students."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,8 @@ _PARTS = {"source": "input", "code": "input", "outputs": "output"}
 _PRIVATE_TAGS = {"remove", "hide", "hidden", "private", "solution", "solutions", "answer", "instructor", "teacher"}
 #: Quarto's and nbdev's comments, and nbgrader's and Otter's marks.
 _COMMENTS = {
-    "cell": r"#\|\s*(include:\s*false|hide\s*$)|#+\s*(BEGIN (SOLUTION|HIDDEN TESTS)|SOLUTION\s*$)|=== BEGIN MARK SCHEME",
+    "cell": r"#\|\s*(include:\s*false|hide\s*$)|#+\s*(BEGIN (SOLUTION|HIDDEN TESTS)|SOLUTION\s*$)"
+    "|=== BEGIN MARK SCHEME",
     "input": r"#\|\s*(echo:\s*false|hide_input)",
     "output": r"#\|\s*(output:\s*false|hide_output)",
 }

@@ -1,4 +1,4 @@
-"""Pictures, films and sounds for a site's pages. Cameras and phones record where they were, and none of that goes along."""
+"""Pictures, films and sounds for a site's pages, without what a camera or phone recorded of where it was."""
 
 import base64
 import io
@@ -47,7 +47,7 @@ def _film(data: bytes, container: str) -> bytes:
 
     file = io.BytesIO()
     try:
-        with av.open(io.BytesIO(data)) as source, av.open(file, "w", container) as copy:
+        with av.open(io.BytesIO(data), "r") as source, av.open(file, "w", container) as copy:
             kept = [each for each in source.streams.video if not each.disposition & each.disposition.attached_pic]
             streams = {
                 each: copy.add_stream_from_template(each, opaque=True) for each in (*kept, *source.streams.audio)

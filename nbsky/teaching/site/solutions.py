@@ -35,11 +35,8 @@ def exercise_cells(cells: Mapping[int, Code], folder: Path) -> set[int]:
     makers = {"Exercise", *(file.stem for file in folder.glob("*.py") if b"Exercise" in file.read_bytes())}
     found = set()
     for at, cell in cells.items():
-        if (
-            makers & cell.names
-            or "Exercise" in cell.words
-            and re.search(r"\bExercise\s*[.(]|import.*Exercise", cell.source)
-        ):
+        is_named = "Exercise" in cell.words and re.search(r"\bExercise\s*[.(]|import.*Exercise", cell.source)
+        if is_named or makers & cell.names:
             found.add(at)
             makers |= cell.declared - {"nbsky"} if re.search(r"\b(def|class|from|as)\b", cell.source) else set()
     return found

@@ -158,6 +158,6 @@ class Writer:
         if any(not kind.startswith("text/") for kind in data):
             return f'<div class="output">{self._needs_script()}</div>'
         # A traceback has the author's folders and code, which may be a hidden cell's.
-        error = f"{output['ename']}: {output.get('evalue', '')}" if "ename" in output else ""
-        text = _HOME.sub("~", _TERMINAL.sub("", joined(output.get("text") or data.get("text/plain") or error)))
+        raised = f"{output['ename']}: {output.get('evalue', '')}" if "ename" in output else ""
+        text = _HOME.sub("~", _TERMINAL.sub("", joined(output.get("text") or data.get("text/plain") or raised)))
         return f'<pre class="output" tabindex="0">{escape(text.rstrip())}</pre>' if text.strip() else ""

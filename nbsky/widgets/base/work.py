@@ -37,7 +37,7 @@ def origin(kind: str, code: str) -> dict[str, Any]:
 
 
 class EditedWidget(PictureWidget):
-    """Holds a copy of what has been typed. Where a page can store nothing that lasts, as in Colab, it is the only one."""
+    """Holds a copy of what has been typed: the only one where a page's storage does not last, as in Colab."""
 
     _origin = Dict(help="What it was made from, by which a page finds its edits.").tag(sync=True)
     _kept = Data(help="An entry, as `frontend/work/entries.ts` has it.")

@@ -61,7 +61,7 @@ class Layer(HasTraits):
     Parameters
     ----------
     source
-        A `Sky`, a .npy, .npz, .pfm or .pgm file, or anything that `Sky.open` takes. `layout` and `span` are as for that.
+        A `Sky`, a .npy, .npz, .pfm or .pgm file, or anything that `Sky.open` takes, with its `layout` and `span`.
     channel
         The name or number of one channel of a file or an array, such as "Z", or of one array of a .npz file.
     made_from

@@ -23,7 +23,8 @@ class Painting(Part):
         """Only what has changed, so that a stroke costs the same however many came before."""
         if self._is_hearing:
             return
-        before, self._sent, records = self._sent, {}, {}
+        before, self._sent = self._sent, {}
+        records: dict[str, Any] = {}
         for layer in layers:
             paint = layer._paint
             revision, sent = before.get(layer._id, (None, range(0)))

@@ -30,7 +30,7 @@ _CONVERT = "Convert it to PNG, JPEG or OpenEXR first."
 _REFUSE = {
     rb"\Z": "is empty. Save or download it again.",
     rb"\xabKTX": "is a KTX texture, which is not supported. Extract its faces with `ktx extract --all`.",
-    rb"\x93NUMPY|P[56fF]\s": "holds plain numbers, not a sky. To show them over a sky, pass it to nbsky.Layer().",
+    rb"\x93NUMPY|P[56fF]\s": "holds plain numbers, not a sky. Pass it to nbsky.Layer() to show them over a sky.",
     rb"VTF\0": "is a Valve texture, which is not supported. Export the faces as TGA or PNG with VTFEdit.",
     rb"....ftyp(hei|hev|mif1|msf1)": f"is a HEIC picture, which is not supported. {_CONVERT}",
     rb"\xff\x0a|....JXL ": f"is a JPEG XL picture, which is not supported. {_CONVERT}",

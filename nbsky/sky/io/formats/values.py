@@ -51,9 +51,10 @@ def read_values(picture: Loaded, parts: int, with_color: bool, channel: str | in
 
     from . import oiio
 
+    left: list[str] = []
     if format == "hdr":  # It holds only light, and may say how to read that.
         decoded = oiio.read(name, content, format, parts, alpha=True)
-        array, left = _one(name, Values(decoded.array), channel).array, []
+        array = _one(name, Values(decoded.array), channel).array
     else:
         decoded, left = oiio.read_data(name, content, format, parts, channel)
         array = decoded.array
