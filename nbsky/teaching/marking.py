@@ -38,10 +38,8 @@ class Mark:
     picture: NDArray[Any] | None = None
 
 
-def _mark(exercise: Markable, copy: copies.Copy, source: str, picture: bool) -> Mark:
+def _mark(copy: copies.Copy, source: str, picture: bool) -> Mark:
     verdict = copy.browser.call("mark", source, limit=LIMIT)
-    if verdict.get("isFaulty"):
-        raise ValueError(f"{exercise.name or exercise.prompt[:50]}: {verdict['feedback']}")
     if verdict.get("hangs"):
         raise RenderError(verdict["feedback"])
     return Mark(verdict, next(copy.frames([0])) if picture and not verdict["errors"] else None)
@@ -62,7 +60,10 @@ def marks(exercise: Markable, sources: Iterable[str], pictures: bool = False) ->
             with copies.opened(exercise.snapshot, SIZE, device="software") as copy:
                 is_open = True
                 while waiting:
-                    yield _mark(exercise, copy, waiting[-1], pictures)
+                    mark = _mark(copy, waiting[-1], pictures)
+                    if mark.verdict.get("isFaulty"):
+                        raise ValueError(f"{exercise.name or exercise.prompt[:50]}: {mark.verdict['feedback']}")
+                    yield mark
                     waiting.pop()
                     stops = 0
         except ShaderError as error:

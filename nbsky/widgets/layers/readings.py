@@ -15,7 +15,7 @@ def are_measured(values: np.ndarray) -> bool:
     step = values.size // _SAMPLE + 1
     lines = [values[::step], values.T[::step]]
     levels = np.unique(np.concatenate([each.ravel() for each in lines]))
-    if len(levels) < _FEWEST_LEVELS:
+    if len(levels) < _FEWEST_LEVELS or levels[len(levels) // 2] >= 2**32:  # Only ids need over 32 bits.
         return False
     ranks = [np.searchsorted(levels, each) for each in lines]
     # Sensors write 0 where they have no reading.

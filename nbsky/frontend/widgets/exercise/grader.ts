@@ -67,6 +67,17 @@ function unreadBy({ answer, target }: Comparison, { settings }: Task) {
 }
 
 async function judge(comparison: Comparison, task: Task, prepare: () => Promise<void>, signal: AbortSignal) {
+  /** A verdict on some code, with the undefined cases that its picture relies on. */
+  async function noted(code: Code, verdict: Verdict) {
+    const reliedOnBy = (each: Code) => casesReliedOn(comparison, each, verdict.check!, prepare, signal);
+    const relied = await reliedOnBy(code);
+    const valueless = relied.filter(({ hasNoValue }) => hasNoValue);
+    // A student may do whatever the solution does.
+    const allowed = verdict.passed && valueless.length ? await reliedOnBy(task.solution) : valueless;
+    const needsValues = valueless.some((each) => !allowed.includes(each));
+    return withNotes(verdict, relied, needsValues);
+  }
+
   const [feedback, all, unread] = [comparison.hasFeedback, trialsOf(comparison, task), unreadBy(comparison, task)];
   const results = await runTrials(comparison, all, feedback, signal);
   const mayRely = comparison.answer.undefinedCases.length > 0;
@@ -86,22 +97,15 @@ async function judge(comparison: Comparison, task: Task, prepare: () => Promise<
     start = await runTrials(comparison, all, feedback, signal, !passes);
   }
   if (start && !passes) starters.set(key, distanceOf(start));
-  if (start?.some(({ passed }) => !passed)) sound.add(exercise);
+  if (start && !sound.has(exercise)) {
+    // A starter may draw the target and still fail, by an operation that has no value.
+    const own = verdictOf(start, 0);
+    if (!own.passed || !(await noted(task.starter, own)).passed) sound.add(exercise);
+  }
   if (!sound.has(exercise)) return STARTER_PASSES;
-  const verdict = verdictOf(results, starters.get(key) ?? 0, unread);
-  if (!mayRely) return verdict;
-
-  const reliedOnBy = (code: Code) => casesReliedOn(comparison, code, verdict.check!, prepare, signal);
-  const relied = await reliedOnBy(task.answer);
-  const valueless = relied.filter(({ hasNoValue }) => hasNoValue);
-  // A student may do whatever the solution does.
-  const allowed = verdict.passed && valueless.length ? await reliedOnBy(task.solution) : valueless;
-  const noted = withNotes(
-    verdict,
-    relied,
-    valueless.some((each) => !allowed.includes(each)),
-  );
-  return isStarter && !noted.passed ? { ...noted, score: 0 } : noted;
+  const plain = verdictOf(results, starters.get(key) ?? 0, unread);
+  const verdict = mayRely ? await noted(task.answer, plain) : plain;
+  return isStarter && !verdict.passed ? { ...verdict, score: 0 } : verdict;
 }
 
 /** Undefined if something else lost the context. */
