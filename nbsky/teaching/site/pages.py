@@ -32,6 +32,7 @@ _BODY = """<header>
 def _card(address: str, lesson: Lesson) -> str:
     summary = textwrap.shorten(lesson.summary.removeprefix("Aim: "), 150, placeholder=" ...")
     summary = summary.partition(". ")[0].rstrip(".")
+    summary = "" if "$" in summary or "\\" in summary else summary  # The index draws no formulas.
     chips = "".join(
         f'<a class="chip" data-exercise="{each["key"]}" href="{quote(address)}#exercise-{number}">'
         f"{escape(each['name'].removeprefix('Exercise ') or f'Exercise {number}')}</a>"
