@@ -75,9 +75,10 @@ def test_the_trail_fades_at_one_speed_at_any_frame_rate(lab, decay, rate, second
 
 
 def test_by_default_the_trail_fades_back_to_exactly_the_base_and_drawing_stops(lab):
-    picture = lab.show(f"w = nbsky.Reveal(decay=0.9, {SIZE}); w")
+    picture = lab.show(f"w = nbsky.Reveal(decay=1, {SIZE}); w")
     lab.run("w.stroke([(0.1, 0.2), (0.9, 0.8)])")
     until(lambda: picture.pixels().min() < 235)
+    lab.run("w.decay = 0.9")  # Only now: on a busy computer, it could fade between two looks.
     rest(lab.page)
     assert (picture.pixels() == PAPER).all()
 
