@@ -15,6 +15,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.browser.hosts import listening
 from tests.environments import ROOT, Environment, call
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests assume a POSIX environment's layout")
@@ -63,7 +64,7 @@ def jupyter(command, folder, patience=60):
         server = psutil.Popen([*command, *options], cwd=folder, env=environment, stdout=output, stderr=output)
     try:
         deadline = time.monotonic() + patience
-        while "is running at" not in log.read_text():
+        while "is running at" not in log.read_text() or not listening(port):  # It says so a moment before it listens.
             assert server.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.1)
         yield get

@@ -174,7 +174,8 @@ def test_upper_and_lower_body_play_different_clips_on_one_mixer_between_24_fps_k
     picture = lab.show(f"""
         w = nbsky.Skybox({FLAT_VIEW})
         upper = three.Group(name="upper", children=[block("red", position=(0, 3, 0))])
-        lower = three.Group(name="lower", children=[block("blue", position=(0, -3, 0))])
+        # On a smaller circle: if it hid part of the red one in passing, that one's centre would seem to jump.
+        lower = three.Group(name="lower", children=[block("blue", position=(0, -1.4, 0))])
         figure = three.Group(children=[upper, lower])
         mixer = three.AnimationMixer(figure)
         def swing(part, speed):
