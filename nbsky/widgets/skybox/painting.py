@@ -1,4 +1,4 @@
-"""Keeps the paint of a skybox's layers and of its pages the same. The other half is `layers/brush.ts`.
+"""Keeps the paint of a skybox's layers and of its pages the same. The other half is `layers/deeds.ts`.
 
 A stroke is a record, `_stroke_<layer>_<number>`, so that any page can paint it again at any time.
 """
@@ -54,8 +54,8 @@ class Painting(Part):
         action, page = message["action"], message["page"]
         gesture = page, message.get("gesture")
         if action == "undo":
-            latest = max((layer._paint.steps[-1] for layer in layers if layer._paint.steps), default=None)
             steps = {layer: layer._paint.steps[-1] for layer in layers if layer._paint.steps}
+            latest = max(steps.values(), default=None)
             layers = [layer for layer, step in steps.items() if latest and step.gesture == latest.gesture]
         self._heard[page] = message["count"]
         self._is_hearing = True
