@@ -19,6 +19,7 @@ __all__ = [
     "Model",
     "RenderError",
     "Reveal",
+    "Sequence",
     "Shader",
     "ShaderError",
     "Sky",
@@ -32,6 +33,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from nbsky.media.sequence import Sequence
     from nbsky.output.errors import RenderError, ShaderError
     from nbsky.sky import Sky, SkyError
     from nbsky.sky.pixels import direction_to_pixel, pixel_to_direction
@@ -39,7 +41,8 @@ if TYPE_CHECKING:
     from nbsky.widgets.layers.layer import Layer
     from nbsky.widgets.reveal.reveal import Reveal
     from nbsky.widgets.scene.model import Model
-    from nbsky.widgets.shader.channels import Buffer, Channel
+    from nbsky.widgets.shader.buffers import Buffer
+    from nbsky.widgets.shader.channels import Channel
     from nbsky.widgets.shader.shader import Shader
     from nbsky.widgets.skybox.links import link_cameras
     from nbsky.widgets.skybox.markers import Marker
@@ -48,7 +51,7 @@ if TYPE_CHECKING:
     from nbsky.widgets.upload import Upload
 else:
     _HOMES = {
-        "Buffer": "widgets.shader.channels",
+        "Buffer": "widgets.shader.buffers",
         "Channel": "widgets.shader.channels",
         "Exercise": "teaching",
         "Layer": "widgets.layers.layer",
@@ -56,6 +59,7 @@ else:
         "Model": "widgets.scene.model",
         "RenderError": "output.errors",
         "Reveal": "widgets.reveal.reveal",
+        "Sequence": "media.sequence",
         "Shader": "widgets.shader.shader",
         "ShaderError": "output.errors",
         "Sky": "sky",

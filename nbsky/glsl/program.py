@@ -48,8 +48,10 @@ class Program:
         buffers: Mapping[str, str] | None = None,
         vertex: str | None = None,
         includes: Includes | None = None,
+        sound: str = "",
     ) -> None:
         texts = {"image": source, "common": common, **(buffers or {})} | ({} if vertex is None else {"vertex": vertex})
+        texts |= {"sound": sound} if sound else {}
         for stage, text in texts.items():
             if len(text) > MAX_CHARACTERS:
                 raise ValueError(f"The {stage} code has {len(text):,} characters. The limit is {MAX_CHARACTERS:,}.")
@@ -76,7 +78,7 @@ class Program:
         self.sandbox: set[str] = set()
         for unit in (*image, *([] if vertex is None else self._units("vertex"))):
             self._collect(unit, builtins.MESH * (vertex is not None))
-        for unit in (unit for units in passes.values() for unit in units):
+        for unit in (unit for units in [*passes.values(), self._units("sound") if sound else []] for unit in units):
             self._collect(unit)
         for sampler in (*self.samplers, *self._own_buffers):
             self.uniforms.pop(f"{sampler}Resolution", None)

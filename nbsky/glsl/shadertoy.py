@@ -39,7 +39,7 @@ class Input:
 
 @dataclass
 class Export:
-    """One shader. Stages are "image", "common", "A" to "D" and "Cube A"."""
+    """One shader. Stages are "image", "common", "sound", "A" to "D" and "Cube A"."""
 
     name: str = ""
     sources: dict[str, str] = field(default_factory=dict)
@@ -77,7 +77,7 @@ def _input(entry: dict[str, Any], ids: dict[str, str]) -> Input:
         ref = ids.get(str(entry.get("id")), BUFFERS[int(preview[1])] if preview else "?")
     if kind == "cubemap" and (ref.endswith("cubemap00.png") or str(entry.get("id")) in _CUBE_IDS):
         kind, ref = "buffer", CUBE
-    if kind in ("buffer", "keyboard"):
+    if kind in ("buffer", "keyboard", "music", "musicstream", "mic", "volume"):
         flip = None  # Files say "true" for these, and the site takes no notice.
     return Input(kind, ref, sampler.get("filter"), sampler.get("wrap"), flip)
 
@@ -88,7 +88,7 @@ def _export(shader: dict[str, Any]) -> Export:
     letters, ids = _buffer_names([each for each in passes if _kind(each) == "buffer"])
     for each in passes:
         kind = _kind(each) or "image"
-        if kind not in ("image", "common", "buffer", "cubemap"):
+        if kind not in ("image", "common", "buffer", "cubemap", "sound"):
             export.skipped.append(f"the {_MEDIA.get(kind, kind)} pass")
             continue
         stage = letters.pop(0) if kind == "buffer" else CUBE if kind == "cubemap" else kind

@@ -24,8 +24,7 @@ from playwright.async_api import Error, async_playwright
 from nbsky.output.errors import NoBrowserError, RenderError
 from nbsky.output.launching import Device, launch
 from nbsky.output.watchdog import Reading, Watchdog
-from nbsky.sky.io.tiles import Tiles
-from nbsky.sky.model.wire import Picture
+from nbsky.sky.model.wire import Part
 from nbsky.widgets.transport import queue
 from nbsky.widgets.transport.shared import static_file
 
@@ -36,6 +35,8 @@ IDLE = 60.0
 _CHUNK = 6_000_000
 #: Up to this many bytes come back sooner through the pipe than as a download.
 _PIPED = 1_000_000
+#: Tiles that are cut together.
+_BATCH = 4
 _SOFTWARE = re.compile("SwiftShader|llvmpipe|Basic Render")
 #: Nothing is fetched from it.
 _ORIGIN = "https://nbsky.invalid/"
@@ -70,9 +71,11 @@ class Browser:
         self._thread = threading.Thread(target=self._loop.run_forever, name="nbsky browser", daemon=True)
         self._thread.start()
         self._blobs: set[str] = set()
-        self._skies: Mapping[str, Tiles] = {}
+        self._makers: Mapping[str, queue.Maker] = {}
         self._driver = self._submit(async_playwright().start())
         self.broken = False
+        #: The one that is open. Opening another ends it.
+        self.copy: object = None
 
     def _submit(self, work: Coroutine[Any, Any, Result]) -> "Future[Result]":
         return asyncio.run_coroutine_threadsafe(work, self._loop)
@@ -111,26 +114,27 @@ class Browser:
     def _break(self, cause: object) -> None:
         self.broken = True
 
-    def give(self, blobs: Mapping[str, bytes], skies: Mapping[str, Tiles]) -> None:
-        """Send the page the blobs that it lacks, and let it ask for tiles. Its next `open` drops all others."""
-        self._skies = skies
+    def give(self, blobs: Mapping[str, bytes], makers: Mapping[str, queue.Maker]) -> None:
+        """Send the page the blobs that it lacks, and let it ask for parts. Its next `open` drops all others."""
+        self._makers = makers
         for name in set(blobs) - self._blobs:
-            for start in range(0, len(blobs[name]), _CHUNK):
+            for start in range(0, len(blobs[name]) or 1, _CHUNK):
                 self.call("add", name, base64.b64encode(blobs[name][start : start + _CHUNK]).decode())
         self._blobs = set(blobs)
 
-    async def _answer(self, items: list[tuple[str, str]]) -> list[tuple[str, str, str, str]]:
-        """A request from the page's queue. Returns each tile's sky, name, format and bytes."""
+    async def _answer(self, items: list[tuple[str, str]]) -> list[tuple[str, str, Any, str]]:
+        """A request from the page's queue. Returns each part's asset, name, note and bytes."""
         answer = []
 
-        def stream(id: str) -> queue.TileStream:
-            def emit(name: str, picture: Picture) -> None:
-                answer.append((id, name, picture.format, base64.b64encode(picture.data).decode()))
+        def stream(id: str) -> queue.Stream:
+            def emit(name: str, part: Part) -> None:
+                answer.append((id, name, part.note, base64.b64encode(part.data).decode()))
 
-            return queue.TileStream(self._skies[id], emit)
+            return queue.Stream(self._makers[id], emit, _BATCH)
 
-        streams = {id: stream(id) for id, _ in items}
-        await asyncio.to_thread(queue.send, [(streams[id], name) for id, name in items], _CHUNK)
+        streams = {id: stream(id) for id, _ in items if id in self._makers}
+        wanted = dict.fromkeys((streams[id], name) for id, name in items if id in streams)
+        await asyncio.to_thread(queue.send, wanted, _CHUNK)
         return answer
 
     def call(self, method: str, *values: Any, limit: float = math.inf) -> Any:

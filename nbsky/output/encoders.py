@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import av
 import numpy as np
@@ -13,12 +13,11 @@ from av.video.reformatter import ColorRange, Colorspace
 from numpy.typing import NDArray
 from PIL import Image
 
+from nbsky.media.segments import SRGB
+from nbsky.media.sound import RATE
 from nbsky.widgets.reveal.layers import PAPER
 
 Frames = Iterable[NDArray[np.uint8]]
-
-#: FFmpeg's numbers for BT.709's matrix and primaries with sRGB's curve. Untagged, each player guesses for itself.
-_SRGB = {"colorspace": 1, "color_primaries": 1, "color_trc": 13, "color_range": 1}
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,8 @@ FORMATS = {
     # Not libwebp_anim, which holds the whole film until its end.
     ".webp": Format("libwebp", "bgra", {"quality": "82"}, {"loop": "0"}),
 }
+#: Each format's codec for sound, and its samples a second.
+_SOUND = {".mp4": ("aac", RATE), ".webm": ("libopus", 48_000)}
 
 
 def on_paper(frame: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -80,15 +81,36 @@ def _pulled(graph: av.filter.Graph) -> Iterator[Any]:
         return
 
 
-def encode(frames: Frames, file: Path, fps: float) -> None:
-    """Write RGB or RGBA frames in the format that the file's suffix names. Only WebM keeps the alpha."""
+def encode(frames: Frames, file: Path, fps: float, sound: IO[bytes] | None = None) -> None:
+    """Write RGB or RGBA frames in the format that the file's suffix names. Only WebM keeps the alpha.
+
+    `sound` is pairs of float32 samples, for MP4 or WebM.
+    """
     try:
-        _encode(frames, file, fps)
+        _encode(frames, file, fps, sound)
     except av.FFmpegError as error:  # It looks like an OSError, but cannot be changed as one.
         raise OSError(error.errno, error.strerror) from error
 
 
-def _encode(frames: Frames, file: Path, fps: float) -> None:
+class _Soundtrack:
+    def __init__(self, container: Any, suffix: str, samples: IO[bytes]) -> None:
+        codec, rate = _SOUND[suffix]
+        self._container, self._samples, self._count = container, samples, 0
+        self._stream = container.add_stream(codec, rate, {"b": "192k"}, layout="stereo")
+
+    def write_until(self, seconds: float) -> None:
+        """It keeps pace with the pictures, or the file would have to be held in memory to mix the two."""
+        if data := self._samples.read(8 * max(0, round(seconds * RATE) - self._count)):
+            frame = av.AudioFrame.from_ndarray(np.frombuffer(data, "<f4").clip(-1, 1)[None], "flt", "stereo")
+            frame.sample_rate, frame.pts, frame.time_base = RATE, self._count, Fraction(1, RATE)
+            self._count += frame.samples
+            self._container.mux(self._stream.encode(frame))
+
+    def end(self) -> None:
+        self._container.mux(self._stream.encode(None))
+
+
+def _encode(frames: Frames, file: Path, fps: float, sound: IO[bytes] | None) -> None:
     suffix = file.suffix.lower()
     format, rate = FORMATS[suffix], Fraction(fps).limit_denominator(1001)
     arrays = iter(frames if suffix == ".webm" else map(on_paper, frames))
@@ -110,10 +132,15 @@ def _encode(frames: Frames, file: Path, fps: float) -> None:
     pictures = (converted(*each) for each in enumerate(chain([first], arrays)))
     with av.open(str(file), "w", suffix[1:], format.container) as container:
         stream: Any = container.add_stream(format.codec, rate, format.options)
-        settings = {"width": width, "height": height, "pix_fmt": pixels} | (_SRGB if pixels.startswith("yuv") else {})
+        settings = {"width": width, "height": height, "pix_fmt": pixels} | (SRGB if pixels.startswith("yuv") else {})
         for name, value in settings.items():
             setattr(stream.codec_context, name, value)
-        for picture in chain(_dithered(pictures) if suffix == ".gif" else pictures, [None]):
+        soundtrack = _Soundtrack(container, suffix, sound) if sound else None
+        for count, picture in enumerate(chain(_dithered(pictures) if suffix == ".gif" else pictures, [None]), 1):
             for packet in stream.encode(picture):
                 packet.duration = round(1 / rate / packet.time_base)  # Or the last frame would have none.
                 container.mux(packet)
+            if soundtrack:
+                soundtrack.write_until(count / fps)
+        if soundtrack:
+            soundtrack.end()

@@ -4,20 +4,25 @@ import base64
 import html
 import os
 import re
-import sys
+from collections.abc import Callable, Generator
+from contextlib import ExitStack, closing
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from tempfile import TemporaryFile
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
 
+from numpy.typing import NDArray
 from PIL import Image
-from tqdm import tqdm
 
 from nbsky import files
+from nbsky.media.sound import RATE
 from nbsky.output import copies
 from nbsky.output.errors import RenderError
+from nbsky.output.progress import progress
 from nbsky.widgets.base.picture import MAX_SECONDS, PictureWidget
 from nbsky.widgets.base.traits import finite
+from nbsky.widgets.transport.commands import Command
 
 TYPES = {".mp4": "video/mp4", ".webm": "video/webm", ".gif": "image/gif", ".webp": "image/webp"}
 #: A GIF counts in hundredths of a second, and browsers show a frame of one hundredth for ten.
@@ -26,6 +31,7 @@ _FASTEST_GIF = 50
 _INLINE = 20_000_000
 #: The `autoplay` attribute would take no notice of a reader who has asked for reduced motion.
 _AUTOPLAY = "matchMedia('(prefers-reduced-motion: reduce)').matches || this.play()"
+_SOUND_BATCH = 10 * RATE
 _FRAME = re.compile(r"frame_\d{5,}\.png")
 
 if TYPE_CHECKING:
@@ -52,38 +58,78 @@ class Film(_LocalPath):
         return f'<video {shared} controls loop muted playsinline onloadedmetadata="{_AUTOPLAY}"></video>'
 
 
-def record(widget: PictureWidget, path: Path, seconds: float, fps: float, size: Any, overwrite: bool) -> Film:
-    is_folder = not path.suffix or (path.is_dir() and path.suffix.lower() not in TYPES)
-    if not is_folder and path.suffix.lower() not in TYPES:
+class Timeline(NamedTuple):
+    start: float
+    seconds: float
+    fps: float
+
+    def times(self) -> list[float]:
+        rate = finite("fps", self.fps, 1, 240)
+        count = round(finite("seconds", self.seconds, 0, MAX_SECONDS) * rate)
+        if not count:
+            raise ValueError(f"{self.seconds} seconds at {rate:g} frames a second is no frame at all.")
+        return [self.start + number / rate for number in range(count)]
+
+
+OnFrame = Callable[[int, float], object]
+
+
+def record(
+    widget: PictureWidget, path: Path, timeline: Timeline, size: Any, overwrite: bool, on_frame: OnFrame | None
+) -> Film:
+    suffix = path.suffix.lower()
+    is_folder = not suffix or (path.is_dir() and suffix not in TYPES)
+    if not is_folder and suffix not in TYPES:
         raise ValueError(f"A film is {', '.join(TYPES)} or a folder for numbered PNGs, not {path.name}.")
     if not is_folder and not find_spec("av"):
         raise RenderError(
             f"Writing {path.name} needs PyAV, which has no wheel for this platform, so it was not installed. "
             "Record to a folder of PNGs, or get PyAV with `conda install -c conda-forge av`."
         )
-    rate = finite("fps", fps, 1, 240)
-    if path.suffix.lower() == ".gif" and rate > _FASTEST_GIF:
+    times, rate = timeline.times(), float(timeline.fps)
+    if suffix == ".gif" and rate > _FASTEST_GIF:
         raise ValueError(f"A GIF plays at most {_FASTEST_GIF} frames a second. Lower fps, or record .mp4 or .webp.")
-    count = round(finite("seconds", seconds, 0, MAX_SECONDS) * rate)
-    if not count:
-        raise ValueError(f"{seconds} seconds at {rate:g} frames a second is no frame at all.")
 
-    paths = [path / f"frame_{number:05}.png" for number in range(count)] if is_folder else [path]
+    paths = [path / f"frame_{number:05}.png" for number in range(len(times))] if is_folder else [path]
     earlier = {file for file in path.glob("frame_*.png") if _FRAME.fullmatch(file.name)} if is_folder else set()
-    # A notebook paints whatever goes to stderr red.
-    output = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    with (
-        files.staged(paths, overwrite, sorted(earlier.difference(paths))) as temporaries,
-        copies.opened(copies.snapshot(widget), size) as copy,
-        tqdm(
-            copy.frames([n / rate for n in range(count)], True), path.name, count, False, output, unit="frame"
-        ) as frames,
-    ):
+    with ExitStack() as stack:
+        temporaries = stack.enter_context(files.staged(paths, overwrite, sorted(earlier.difference(paths))))
+        copy = stack.enter_context(copies.opened(copies.snapshot(widget), size))
+        has_sound = TYPES.get(suffix, "").startswith("video")
+        sound = _sound(copy, times[0], len(times) / rate, stack.enter_context(TemporaryFile())) if has_sound else None
+        drawn = stack.enter_context(closing(_steered(widget, copy, times, on_frame))) if on_frame else None
+        frames = stack.enter_context(progress(drawn or copy.frames(times, True), path.name, len(times), "frame"))
         if is_folder:
             for frame, temporary in zip(frames, temporaries, strict=True):
                 Image.fromarray(frame).save(temporary, compress_level=3)
         else:
             from nbsky.output.encoders import encode
 
-            encode(frames, temporaries[0], rate)
+            encode(frames, temporaries[0], rate, sound)
     return Film(path)
+
+
+def _sound(copy: copies.Copy, start: float, seconds: float, file: IO[bytes]) -> IO[bytes] | None:
+    """All of it first, in a file: the browser hands over one thing at a time, and frames are asked for ahead."""
+    first, end = round(start * RATE), round((start + seconds) * RATE)
+    for at in range(first, end, _SOUND_BATCH):
+        if (samples := copy.sound(at, min(_SOUND_BATCH, end - at))) is None:
+            return None
+        file.write(samples.tobytes())
+    file.seek(0)
+    return file
+
+
+def _steered(
+    widget: PictureWidget, copy: copies.Copy, times: list[float], on_frame: OnFrame
+) -> Generator[NDArray[Any], None, None]:
+    given: list[Command] = []
+    widget._queue.listeners.append(given.append)
+    try:
+        for number, time in enumerate(times):
+            on_frame(number, time)
+            copy.follow(widget, [command for command in given if command.name != "capture"])
+            given.clear()
+            yield from copy.frames([time], True)
+    finally:
+        widget._queue.listeners.remove(given.append)

@@ -14,7 +14,7 @@ from .model.once import Once
 from .model.raster import Raster
 from .model.resizing import resize
 from .model.tone import tonemap
-from .model.wire import Picture
+from .model.wire import Part, Picture
 
 _DRAFT_WIDTH = 480
 
@@ -40,6 +40,9 @@ class FlatPicture:
     def pack(self) -> Picture:
         """The picture for the browser: its own file where possible, and never lossy."""
         return self._packed()
+
+    def part(self) -> Part:
+        return self.pack().part()
 
     def thumbnail(self, width: int) -> np.ndarray:
         """uint8 RGBA of this width, in the picture's proportions."""

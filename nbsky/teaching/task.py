@@ -56,6 +56,8 @@ class Task:
         named = {each.source for each in self.channels.values() if isinstance(each.source, str)}
         if named - {"A"}:
             raise TraitError(f"An exercise's channels are pictures, skies or 'A', its last frame, not {max(named)!r}.")
+        if moving := {each.kind for each in self.channels.values()} & {"video", "sound", "animation"}:
+            raise TraitError(f"An exercise's channels stand still, so that marks do. It reads no {max(moving)}.")
         if named and given:
             raise TraitError("An exercise on a mesh cannot read its last frame. Its channels are pictures or skies.")
         if named:

@@ -12,6 +12,7 @@ from typing import Any
 
 from traitlets import Dict
 
+from nbsky.media.sequence import Sequence, open_skies
 from nbsky.models.opening import SUFFIXES, UNREAD, is_model_name
 from nbsky.sky import Sky, SkyError, limits
 from nbsky.widgets.base.widget import EngineWidget
@@ -31,7 +32,7 @@ class ReceivingWidget(EngineWidget):
     _layout_advice = ""
     _received: io.BytesIO | None = None
 
-    def _take_sky(self, sky: Sky) -> None:
+    def _take_sky(self, sky: Sky | Sequence) -> None:
         raise NotImplementedError
 
     def _take_model(self, model: Any) -> None:
@@ -88,17 +89,25 @@ class ReceivingWidget(EngineWidget):
         self._say(f"Opening {label}", done=False)
         try:
             file.seek(0)
-            sky = Sky.open(file, layout)
-            self._take_sky(sky)
+            with warnings.catch_warnings(record=True, action="always", category=UserWarning) as skipped:
+                sky = open_skies(file, layout)
+                found = _described(sky)
+                self._take_sky(sky)
         except SkyError as error:
             return self._refuse(error)
-        self._say(f"{label}: read as {sky.layout}")
+        self._say("\n".join([f"{label}: read as {found}", *(str(each.message) for each in skipped or ())]))
 
     def _refuse(self, error: SkyError) -> None:
         """In words for someone who has a button, and no code."""
         text = re.sub(r"layout='([\w-]+)'(?= (?:needs|does))|(?<=shape of )layout='([\w-]+)'", r'"\1\2"', str(error))
         plain = _CODE_ADVICE.sub(lambda advice: ". " * (advice[0][0] in ",;"), text).strip()
         self._say(plain + f" {self._layout_advice}" * ("layout=" in text or "span=" in text), failed=True)
+
+
+def _described(sky: Sky | Sequence) -> str:
+    if isinstance(sky, Sky):
+        return sky.layout
+    return f"a video of {len(sky):,} frames, {sky[0].layout}" if sky._video else f"{len(sky):,} skies"
 
 
 def _holds_model(file: io.BytesIO) -> bool:

@@ -4,8 +4,9 @@ import io
 from typing import Any
 
 from ipywidgets import Layout
-from traitlets import Instance, List, Unicode, observe
+from traitlets import Instance, List, Unicode, Union, observe
 
+from nbsky.media.sequence import Sequence
 from nbsky.sky import Sky
 from nbsky.sky.layout.table import LAYOUTS
 from nbsky.widgets.base.traits import Source
@@ -18,11 +19,16 @@ class Upload(ReceivingWidget):
     Nothing is written to disk. A bad upload shows its error under the button and leaves both as they were.
     """
 
-    sky = Instance(Sky, allow_none=True, help="The last sky that was uploaded.")
-    model = Source(None, help="The last Model that was uploaded.")
-    status = Unicode("A panorama, a cube sheet, six faces, a 3D model, or a zip.", help="What the button says.").tag(
-        sync=True
+    sky = Union(
+        [Instance(Sky), Instance(Sequence)],
+        default_value=None,
+        allow_none=True,
+        help="The last sky, or the Sequence of a video or of several skies.",
     )
+    model = Source(None, help="The last Model that was uploaded.")
+    status = Unicode(
+        "A panorama, a cube sheet, six faces, a 360 video, a 3D model, or a zip.", help="What the button says."
+    ).tag(sync=True)
 
     _kind = Unicode("Upload").tag(sync=True)
     _layouts = List(Unicode(), help="The menu that shows once there is a file.").tag(sync=True)
@@ -34,7 +40,7 @@ class Upload(ReceivingWidget):
         self._file: tuple[io.BytesIO, str] | None = None
         super().__init__(layout=layout)
 
-    def _take_sky(self, sky: Sky) -> None:
+    def _take_sky(self, sky: Sky | Sequence) -> None:
         self.sky = sky
 
     def _take_model(self, model: Any) -> None:

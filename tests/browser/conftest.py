@@ -12,6 +12,7 @@ from tests.browser.lab import Lab
 from tests.browser.picture import Picture
 
 expect.set_options(timeout=30_000)
+FAKE_DEVICES = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
 
 
 def lacking(reason):
@@ -28,7 +29,7 @@ def playwright():
 def browser(playwright):
     try:
         # Compositing a notebook on SwiftShader would take a third of the tests' time. The benchmarks do that.
-        browser = launch_chromium(playwright, "--disable-gpu-compositing")
+        browser = launch_chromium(playwright, "--disable-gpu-compositing", *FAKE_DEVICES)
     except Error as error:
         lacking(f"No Chromium; `python run.py test` gets one. {error.message}")
     yield browser

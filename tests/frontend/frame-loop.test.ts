@@ -45,6 +45,7 @@ function looping() {
     state: { values: { _halted: "" }, changed: new Listeners() },
     signal: life.signal,
     messages: { set: vi.fn() },
+    waitingFor: {},
     scene: { update: async () => {}, release() {} },
     views: new Set([view]),
     drawn: new Listeners(),

@@ -17,6 +17,7 @@ def shader(kind, path, first, second, names=("", "")):
         {"type": "buffer", "code": "a", "name": names[0], "inputs": [], "outputs": [{"id": first}]},
         {"type": "common", "code": "c"},
         {"type": "sound", "code": "s"},
+        {"type": "hologram", "code": "h"},
     ]
     return {"info": {"name": "Test"}, "renderpass": passes}
 
@@ -32,8 +33,8 @@ def shader(kind, path, first, second, names=("", "")):
 )
 def test_every_flavour_reads_alike(document):
     [export] = read_exports(json.dumps(document))
-    assert (export.name, export.skipped) == ("Test", ["the sound pass"])
-    assert export.sources == {"image": "i", "A": "a", "B": "b", "common": "c"}
+    assert (export.name, export.skipped) == ("Test", ["the hologram pass"])
+    assert export.sources == {"image": "i", "A": "a", "B": "b", "common": "c", "sound": "s"}
     assert export.inputs["B"] == {2: Input("buffer", "A", "nearest", "repeat", None)}
     assert export.inputs["image"] == {0: Input("texture", "/media/a/1.png", flip=False)}
 

@@ -12,6 +12,11 @@ export abstract class Asset {
   #life = new AbortController();
   readonly signal = this.#life.signal;
 
+  /** How far some long work has got. */
+  get progress(): { text: string; share: number } | undefined {
+    return undefined;
+  }
+
   protected abstract load(): Promise<void>;
 
   async start(hasRoom: boolean) {

@@ -4,16 +4,24 @@ import type { Gpu } from "../gpu/gpu";
 import type { Sampling } from "../gpu/targets";
 import type { Host } from "../platform/host";
 import type { Asset } from "./asset";
-import { PictureAsset } from "./picture";
+import { Frames } from "./frames";
+import { asTarget, asTexture, type Disposable, PictureAsset, type Realise } from "./picture";
+import { Reel } from "./reel";
+import type { Senses } from "./senses";
 import { skyOf } from "./sky";
+import { SoundFeed, trackOf } from "./sound";
+import { VideoFeed } from "./video";
 
 /** Bytes for all the skies of a page. */
 const BUDGET = 768e6;
 /** Milliseconds without a frame, after which a widget may have to give up its skies' detail to another. */
 const RESTING = 2000;
 
+let count = 0;
+
 /** One user's hold on assets. It keeps those that it has asked for since the last `releaseUnused`. */
 export class Assets {
+  #id = ++count;
   #held = new Map<string, Asset>();
   #asked = new Set<string>();
   #all: Map<string, Asset>;
@@ -24,6 +32,7 @@ export class Assets {
   constructor(
     readonly gpu: Gpu,
     readonly host: Host,
+    readonly senses: Senses,
     readonly onChange: () => void,
   ) {
     this.#all = gpu.shared("assets", () => new Map());
@@ -37,8 +46,43 @@ export class Assets {
 
   /** `flip` puts the top row at v = 1. */
   picture(id: string, { filter = "mipmap", wrap = "clamp", flip = true }: Sampling & { flip?: boolean } = {}) {
-    const make = () => new PictureAsset(this.gpu, this.host, id, { filter, wrap, flip });
-    return this.use(`${id} ${filter} ${wrap} ${flip}`, make);
+    return this.still(id, `${filter} ${wrap} ${flip}`, asTarget(this.gpu, { filter, wrap, flip }));
+  }
+
+  /** Something that comes as one piece. `manner` tells this way of realising it from others. */
+  still<Value extends Disposable, Note>(id: string, manner: string, realise: Realise<Value, Note>) {
+    return this.use(`${id} ${manner}`, () => new PictureAsset(this.host, id, realise));
+  }
+
+  reel(id: string) {
+    return this.use(id, () => new Reel(this.host, id));
+  }
+
+  /** The pictures of a video or an animation. With no reader, Python decodes a video, which is exact. */
+  film(reel: Reel) {
+    const frames = () =>
+      new Frames(
+        reel,
+        asTexture(this.gpu, () => ({ filter: "linear" })),
+      );
+    return this.own(`${reel.id} film`, () =>
+      reel.info.renditions && !this.host.size ? new VideoFeed(reel) : frames(),
+    );
+  }
+
+  /** A reel's sound, if it has any. */
+  sound(reel: Reel, isSeen: boolean) {
+    if (!reel.info.sound) return undefined;
+    return this.own(`${reel.id} sound`, () => new SoundFeed(trackOf(reel), this.senses, isSeen));
+  }
+
+  get sounds() {
+    return [...this.#held.values()].filter((asset) => asset instanceof SoundFeed);
+  }
+
+  /** An asset that is this user's alone, since it follows this user's clock. */
+  own<Kind extends Asset>(key: string, make: () => Kind) {
+    return this.use(`${key} of ${this.#id}`, make);
   }
 
   /** An asset that somebody holds. */
@@ -72,6 +116,10 @@ export class Assets {
   /** Whether nothing better is on its way. */
   get settled() {
     return [...this.#held.values()].every((asset) => asset.settled);
+  }
+
+  get progress() {
+    return [...this.#held.values()].map((asset) => asset.progress).find(Boolean);
   }
 
   get error() {

@@ -10,7 +10,7 @@ export interface PackedPicture extends Size {
   managed?: boolean;
 }
 
-type Bytes = Uint8Array<ArrayBuffer>;
+export type Bytes = Uint8Array<ArrayBuffer>;
 
 const RAW = {
   r8: [Uint8Array, 1, THREE.RedFormat, THREE.UnsignedByteType],
@@ -47,10 +47,14 @@ function rawPixels(picture: PackedPicture, bytes: Bytes, { width, height }: Size
   return pixels;
 }
 
+export async function inflated(bytes: Bytes) {
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
 /** Undoes `halves` in packing.py. */
 async function halves(bytes: Bytes) {
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const data = new Uint8Array(await new Response(stream).arrayBuffer());
+  const data = await inflated(bytes);
   const count = (data.length - 1) / 6;
   const step = (at: number) => {
     const folded = data[1 + at] | (data[1 + at + 3 * count] << 8);
@@ -70,8 +74,14 @@ async function halves(bytes: Bytes) {
 }
 
 /** A picture at some size. An image file is decoded off the main thread. */
-export async function decode(picture: PackedPicture, bytes: Bytes, size: Size, sampling: Sampling) {
+export async function decode(
+  picture: PackedPicture,
+  bytes: Bytes,
+  size: Size,
+  sampling: Sampling,
+): Promise<THREE.Texture> {
   const { format, managed } = picture;
+  if (format === "deflated") return decode({ ...picture, format: "rgba8" }, await inflated(bytes), size, sampling);
   if (format === "halves") return rawTexture(await halves(bytes), size, "rgba16f", sampling);
   if (format in RAW) return rawTexture(rawPixels(picture, bytes, size), size, format as RawFormat, sampling);
   const bitmap = await createImageBitmap(new Blob([bytes], { type: `image/${format}` }), {

@@ -1,4 +1,4 @@
-// The one queue by which a page asks Python for things: a sky's tiles, and bytes that a reloaded page lacks.
+// The one queue by which a page asks Python for things: a sky's tiles, a film's parts, and bytes that a reloaded page lacks.
 // One request is under way at a time, and Python answers each with about one message's worth, so that a slider or a
 // cell never waits behind much. The other half is widgets/transport/queue.py.
 
@@ -6,7 +6,7 @@ import { Listeners } from "../platform/listeners";
 import type { Model, Request, RequestedPart } from "../platform/host";
 
 /** What is asked for first. */
-export const PRIORITY = { inView: 0, needed: 1, ahead: 2 };
+export const PRIORITY = { inView: 0, needed: 1, next: 2, ahead: 3 };
 
 /** Milliseconds after which a request may have been lost with the connection, and is made again. */
 const PATIENCE = 10_000;

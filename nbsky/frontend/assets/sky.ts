@@ -17,6 +17,9 @@ export interface Lighting {
   sun: { yaw: number; pitch: number; color: number[]; irradiance: number; radius: number; ceiling: number } | null;
 }
 
+/** What objects are lit by. `side` is that of the blurred cubes, if not the usual. */
+export type LightingSky = Pick<SkyAsset, "cube" | "derived" | "lighting" | "hdr" | "gain"> & { side?: number };
+
 /** One level, whole. It is shown only once it is, and never changes afterwards. */
 class Cube extends Asset {
   target?: WebGLCubeRenderTarget;

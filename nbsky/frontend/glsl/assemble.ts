@@ -19,6 +19,8 @@ export interface Sources {
 export type SamplerKinds = Record<string, { kind: string } | undefined>;
 
 const VERSION = "#version 300 es";
+/** In one piece of a large picture, pixels count from the corner of the whole. */
+const TILE = "uniform vec2 tile_corner;\n#define gl_FragCoord (gl_FragCoord + vec4(tile_corner, 0.0, 0.0))";
 const SAMPLER_TYPES: Record<string, string> = { sky: "samplerCube", cube: "samplerCube", volume: "sampler3D" };
 /** three.js or a pass sets these itself, and `position` is the vertex shader's. A user's uniform takes another name. */
 const TAKEN_UNIFORMS = ["position", "receiveShadow", "face"];
@@ -124,6 +126,7 @@ function stage(unit: Unit, pass: ProgramPass, kinds: SamplerKinds, modernised: b
     precise.map((type) => `precision highp ${type};`).join(" "),
     ...declarations(unit, kinds),
     ...(pass.vertex ? meshDeclarations(unit, isVertex) : []),
+    ...(pass.isTile ? [TILE] : []),
     ...(isVertex ? wrapMain(starters) : entry(unit, pass, starters)),
     ...macros.map(([name, text]) => `#define ${name} ${text}`),
     textOf(0),
@@ -141,7 +144,7 @@ export function variants(pass: ProgramPass, kinds: SamplerKinds): Variant[] {
   const { modern, old, vertex } = pass;
   const variant = (unit: Unit, modernised = false) => ({
     unit,
-    vertex: vertex ? stage(vertex, pass, kinds, modernised) : flatVertex(unit),
+    vertex: vertex ? stage(vertex, pass, kinds, modernised) : flatVertex(unit, pass.isTile),
     fragment: stage(unit, pass, kinds, modernised),
   });
   const [plain, modernised] = [variant(modern), variant(modern, true)];

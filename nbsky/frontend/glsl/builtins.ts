@@ -21,6 +21,8 @@ export const MESH: Record<string, string> = {
 };
 /** Shadertoy's pass that draws a cube map, and the size of a face. */
 export const [CUBE, CUBE_SIDE] = ["Cube A", 1024];
+/** Its pass that makes sound, and the samples in each row of the picture that this is drawn as. */
+export const [SOUND, SOUND_ROW] = ["sound", 512];
 export const CHANNELS = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
 
 /** The start of every name that nbsky adds. Error messages leave it out. */

@@ -1,6 +1,6 @@
 // The `main()` that nbsky writes around a user's code, and the vertex shader of a pass that has none.
 
-import { CUBE, CUBE_SIDE, PREFIX } from "./builtins";
+import { CUBE, CUBE_SIDE, PREFIX, SOUND, SOUND_ROW } from "./builtins";
 import type { ProgramPass } from "./program";
 import { lineAt } from "./text";
 import type { Unit } from "./unit";
@@ -43,7 +43,7 @@ function isMacro({ macros, declared }: Unit, name: string) {
 /** What follows the user's code. A macro can only be called after its definition, on whose line any errors are. */
 export function footer(unit: Unit, pass: ProgramPass) {
   const name = entryName(pass.name);
-  if (unit.hasMain || !isMacro(unit, name)) return [];
+  if (unit.hasMain || pass.name === SOUND || !isMacro(unit, name)) return [];
   const definition = new RegExp(`#[ \\t]*define[ \\t]+${name}\\b`);
   const part = Math.max(
     0,
@@ -55,6 +55,18 @@ export function footer(unit: Unit, pass: ProgramPass) {
   return [
     `#line ${lineAt(code, Math.max(0, code.search(definition)))} ${part + 1}`,
     `void ${PREFIX}${name}(${parameters}) { ${name}(${names}); }`,
+  ];
+}
+
+/** Each pixel is a sample. Older code takes the time alone. */
+function soundEntry({ code }: Unit, output: string, starters: string[]) {
+  const takesSample = !/\bmainSound\s*\([^,)]*\bfloat\b[^,)]*\)/.test(code);
+  const pixel = `int(gl_FragCoord.y) * ${SOUND_ROW} + int(gl_FragCoord.x)`;
+  return [
+    ...starters.map((starter) => `void ${starter}();`),
+    `uniform int sound_start; vec2 mainSound(${takesSample ? "in int, " : ""}in float);`,
+    `void main() { ${starters.map((starter) => `${starter}(); `).join("")}int at = sound_start + ${pixel};`,
+    `${output} = vec4(mainSound(${takesSample ? "at, " : ""}float(at) / 44100.0), 0.0, 1.0); }`,
   ];
 }
 
@@ -70,6 +82,7 @@ export function entry(unit: Unit, { name, vertex }: ProgramPass, starters: strin
     if (hasMain && !macros.has("gl_FragColor")) lines.push(`#define gl_FragColor ${output}`);
   }
   if (hasMain) return [...lines, ...wrapMain(starters)];
+  if (name === SOUND) return [...lines, ...soundEntry(unit, output, starters)];
 
   const prefix = isMacro(unit, entryName(name)) ? PREFIX : "";
   const keepsColor = prefix || /\bmain(Image|Cubemap)\s*\(\s*inout\b/.test(code);
@@ -94,7 +107,7 @@ export function entry(unit: Unit, { name, vertex }: ProgramPass, starters: strin
 }
 
 /** For one triangle that covers the picture. */
-export function flatVertex(unit: Unit) {
+export function flatVertex(unit: Unit, isTile = false) {
   const inputs = unit.having("varying", "in").map(({ name, type }) => [name, type] as const);
   const [head, output] = unit.version === 100 ? ["attribute", "varying"] : ["#version 300 es\nin", "out"];
   let [declared, assigned] = ["uniform vec2 sandbox_surfaceSize; ", ""];
@@ -103,6 +116,10 @@ export function flatVertex(unit: Unit) {
     if (!value) continue;
     declared += `${output} ${type} ${name}; `;
     assigned += `${name} = ${type}(${value}); `;
+  }
+  if (isTile) {
+    declared += "uniform vec4 tile_place; ";
+    assigned = assigned.replace(/\bposition\b/g, "vec3(position.xy * tile_place.zw + tile_place.xy, 0.0)");
   }
   return `${head} vec3 position; ${declared}void main() { ${assigned}gl_Position = vec4(position, 1.0); }`;
 }

@@ -69,6 +69,7 @@ export function distinct(errors: ShaderError[]) {
 /** A stage's name for people. */
 export function stageLabel(stage: string) {
   return (
-    { image: "Image", common: "Common", vertex: "Vertex" }[stage] ?? (stage.length === 1 ? `Buffer ${stage}` : stage)
+    { image: "Image", common: "Common", vertex: "Vertex", sound: "Sound" }[stage] ??
+    (stage.length === 1 ? `Buffer ${stage}` : stage)
   );
 }

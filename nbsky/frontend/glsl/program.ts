@@ -1,13 +1,13 @@
 // A whole shader, read but not compiled: its passes and its uniforms. See also nbsky/glsl/program.py.
 
-import { BACKBUFFER, bufferSampler, CANVAS, CHANNELS, MESH, RETIRED, SANDBOX, SHADERTOY } from "./builtins";
+import { BACKBUFFER, bufferSampler, CANVAS, CHANNELS, MESH, RETIRED, SANDBOX, SHADERTOY, SOUND } from "./builtins";
 import { geekMode } from "./foreign";
 import { evaluate } from "./preprocessor";
 import { clean, withoutComments } from "./text";
 import { commentOn, isSetting, parseUniform, type Uniform } from "./uniforms";
 import { type Includes, Unit } from "./unit";
 
-/** The user's code: "image", "common", Shadertoy's buffers "A" to "D" and "Cube A", and for a mesh "vertex". */
+/** The user's code: "image", "common", Shadertoy's buffers "A" to "D" and "Cube A", "sound", and for a mesh "vertex". */
 export type Texts = Record<string, string>;
 
 const MAX_BUFFERS = 16;
@@ -26,6 +26,8 @@ export interface ProgramPass {
   vertex?: Unit;
   /** Why nbsky will not run it. */
   refused?: string;
+  /** Whether it draws one piece of a larger picture. */
+  isTile?: boolean;
 }
 
 /** The BUFFER_n macros that the code tests and does not define, in the order that their passes run. */
@@ -42,6 +44,8 @@ export class Program {
   readonly texts: Texts;
   /** In the order that they run. The image is last. */
   readonly passes: ProgramPass[];
+  /** It is the text "sound", or the image's if that has a mainSound. */
+  readonly sound?: ProgramPass;
   /** glslCanvas's buffers and GLSL Sandbox's last frame, by the sampler that reads each. */
   readonly ownBuffers: Record<string, string>;
   /** Whether the image has an entry point. Text without one says little about its uniforms. */
@@ -59,7 +63,7 @@ export class Program {
     if ("vertex" in texts) image.vertex = this.#pass("vertex", "vertex").modern;
     const { hasMain, words, variables } = image.modern;
     const selected = hasMain ? selectors(this.texts.image) : [];
-    const names = Object.keys(texts).filter((name) => !["image", "common", "vertex"].includes(name));
+    const names = Object.keys(texts).filter((name) => !["image", "common", "vertex", SOUND].includes(name));
     const lettered = names
       .sort((a, b) => a.length - b.length || a.localeCompare(b))
       .map((name) => this.#pass(name, name));
@@ -67,8 +71,10 @@ export class Program {
     this.ownBuffers = Object.fromEntries(selected.map((name) => [bufferSampler(name), name]));
     this.hasEntry = words.has("main") || words.has("mainImage");
 
+    const isInImage = image.modern.declared.has("mainSound") && !hasMain && !image.vertex;
+    if (SOUND in texts || isInImage) this.sound = this.#pass(SOUND, SOUND in texts ? SOUND : "image");
     const units = [];
-    for (const { modern, old, vertex } of [image, ...this.passes.slice(0, -1)]) {
+    for (const { modern, old, vertex } of [image, ...this.passes.slice(0, -1), this.sound ?? []].flat()) {
       units.push(modern, old);
       for (const unit of [modern, old, vertex]) if (unit) this.#collect(unit, vertex ? MESH : {});
     }
@@ -90,7 +96,7 @@ export class Program {
   #pass(name: string, text: string): ProgramPass {
     const sources = { common: this.texts.common, [text]: this.texts[text] };
     const [modern, old] = ([300, 100] as const).map(
-      (version) => new Unit(sources, this.includes, version, name === text ? undefined : name),
+      (version) => new Unit(sources, this.includes, version, name === text || name === SOUND ? undefined : name),
     );
     return { name, text, modern, old };
   }

@@ -92,7 +92,8 @@ export class Unit {
     ({ variables: this.variables, functions: this.functions } = scan(this.tokens));
     this.declared = new Set([...this.variables.map(({ name }) => name), ...this.functions]);
     const has = (...words: string[]) => words.some((word) => this.words.has(word));
-    this.hasMain = this.declared.has("main") || (!has("mainImage", "mainCubemap") && has("main", "gl_FragColor"));
+    this.hasMain =
+      this.declared.has("main") || (!has("mainImage", "mainCubemap", "mainSound") && has("main", "gl_FragColor"));
   }
 
   /** The variables that have one of these qualifiers. */

@@ -15,7 +15,7 @@ import { fromBase64 } from "../platform/bundles";
 /** `Browser._answer` in output/browser.py. */
 declare function nbskyRequest(
   parts: RequestedPart[],
-): Promise<[id: string, name: string, format: string, data: string][]>;
+): Promise<[id: string, name: string, note: unknown, data: string][]>;
 
 /** Frames go to Python together until they are this many bytes, or have taken this many milliseconds. */
 const BATCH = { bytes: 16e6, time: 500 };
@@ -41,8 +41,8 @@ export class Headless {
   #copies: Copies = new Copies({
     bytes: this.#read,
     request: async (_, parts) => {
-      for (const [id, name, format, data] of await nbskyRequest(parts)) {
-        this.#copies.update(id, "inline", { [name]: [format, fromBase64(data)] });
+      for (const [id, name, note, data] of await nbskyRequest(parts)) {
+        this.#copies.update(id, "inline", { [name]: [note, fromBase64(data)] });
       }
     },
   });
@@ -82,10 +82,27 @@ export class Headless {
   }
 
   /** Start a copy of a widget at time 0. `blobs` are the ids of the bytes that it needs: any others go. */
-  async open(description: string, blobs: string[], skies: string[], size: Size, buffer: string | null) {
-    for (const each of this.#bytes.keys()) if (!blobs.includes(each)) this.#bytes.delete(each);
-    await this.#copies.open(JSON.parse(description), size, buffer, skies);
+  async open(description: string, blobs: string[], asked: string[], size: Size, buffer: string | null) {
+    this.#keep(blobs);
+    await this.#copies.open(JSON.parse(description), size, buffer, asked);
     return { ...this.#copies.faults, warning: (this.#copies.widget as unknown as Partial<Shader>).emptyChannels };
+  }
+
+  #keep(blobs: string[]) {
+    for (const each of this.#bytes.keys()) if (!blobs.includes(each)) this.#bytes.delete(each);
+  }
+
+  /** The same for a later description of the open copy's widget. */
+  follow(description: string, blobs: string[], asked: string[]) {
+    this.#keep(blobs);
+    this.#copies.follow(JSON.parse(description), asked);
+  }
+
+  /** Hand over some of its sound. Returns whether it has any. */
+  async sound(start: number, count: number) {
+    const samples = await this.#copies.sound(start, count);
+    this.#handOver(samples ? [samples] : []);
+    return Boolean(samples);
   }
 
   /** Hand over an expression's values at a time. */

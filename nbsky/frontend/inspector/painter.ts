@@ -100,17 +100,20 @@ export class Painter {
     this.row = this.#whole = undefined;
   }
 
+  get size() {
+    return this.values?.size ?? this.pipeline.size;
+  }
+
   /** Follow the pipeline's latest step. Returns whether there are values to paint. */
   async update(signal: AbortSignal, { moving = false, exact = false, fills = false }: Occasion) {
     const { inspector, pipeline } = this;
     await this.#compile();
     const { values } = this;
     const showing = (this.showing = values && showingOf(values.shape, inspector.watch.view));
-    const wanted = [values, JSON.stringify(showing), pipeline.size.width, pipeline.size.height];
+    const wanted = [values, JSON.stringify(showing), this.size.width, this.size.height];
     const isNew = wanted.some((each, at) => each !== this.#drawnFor[at]);
     this.#moving = moving && !exact;
-    const isLight =
-      this.#moving && !isNew && values && (await pipeline.gpu.guard.admits(values.work(pipeline.size, {})));
+    const isLight = this.#moving && !isNew && values && (await pipeline.gpu.guard.admits(values.work(values.size, {})));
     const hasArrows = showing?.kind === "arrows";
     this.#direct = Boolean(isLight && fills && values.isPaintable && !hasArrows);
     const rests =
@@ -202,7 +205,7 @@ export class Painter {
       }
     }
     // The old readings stay until there are new ones, or the editor's lines would jump.
-    const [x, y] = pixelAt(watch.pin ?? [0, 0], pipeline.size);
+    const [x, y] = pixelAt(watch.pin ?? [0, 0], this.size);
     try {
       this.readings = await pinned?.read(x, y, signal);
     } finally {

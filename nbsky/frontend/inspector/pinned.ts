@@ -62,7 +62,7 @@ export class Pinned {
   /** What the pixel's block of 2 x 2 is given. Undefined if a mesh does not cover the pixel. */
   async #inputs(x: number, y: number) {
     const { kit, pipeline, home, sampler } = this;
-    const { size } = pipeline;
+    const size = pipeline.sizeFor(home.step.name);
     const picture = (this.#picture = kit.resized(this.#picture, size, () =>
       kit.createTarget(size, { format: "rgba32f" }),
     ));
@@ -97,7 +97,7 @@ export class Pinned {
     const inputs = await this.#inputs(x, y);
     if (!inputs || !sites.length) return [];
     const flat = { ...home.step, source: { ...home.step.source, vertex: undefined } };
-    const drawing = { values: { inspector_inputs: inputs }, size: pipeline.size };
+    const drawing = { values: { inspector_inputs: inputs }, size: pipeline.sizeFor(home.step.name) };
     const draw = async (first: number, count: number, blocks: number) => {
       const area = { x: 0, y: 2 * first, width: 2 * blocks, height: 2 * count };
       await pipeline.gpu.guard.run(pipeline.rerun(flat, tracer, this.#log, { ...drawing, area }), signal);

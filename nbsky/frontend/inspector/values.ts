@@ -112,6 +112,11 @@ export class Values {
     this.shape = shapeOf(watching.type)!;
   }
 
+  /** That of the pass that it is in. */
+  get size() {
+    return this.pipeline.sizeFor(this.home.step.name);
+  }
+
   /** Whether it may be painted as it is worked out, with no texture between. That is all a light shader can afford. */
   get isPaintable() {
     const { name, source } = this.home.step;
@@ -129,7 +134,7 @@ export class Values {
   /** Bring all of `target` up to date. `column` is a matrix's. */
   async draw(signal: AbortSignal, column = 0) {
     const { kit, pipeline } = this;
-    this.target = kit.resized(this.target, pipeline.size, (size) => kit.createTarget(size, { format: "rgba32f" }));
+    this.target = kit.resized(this.target, this.size, (size) => kit.createTarget(size, { format: "rgba32f" }));
     await pipeline.gpu.guard.run(this.work(this.target, { inspector_column: column }), signal);
   }
 
@@ -142,7 +147,7 @@ export class Values {
   /** Every component, bottom row first, with NaN where the line never ran. A matrix goes column by column. */
   async read(signal: AbortSignal) {
     const { rows, columns } = this.shape;
-    const { width, height } = this.pipeline.size;
+    const { width, height } = this.size;
     const numbers = new Float32Array(width * height * rows * columns);
     for (let column = 0; column < columns; column++) {
       await this.draw(signal, column);

@@ -81,8 +81,10 @@ export class Buffer {
     return target.texture;
   }
 
-  clear() {
+  /** To zero, or to a picture of its size. */
+  clear(initial?: WebGLRenderTarget) {
     this.pair.clear(this.gpu);
+    this.#paste([initial], this.pair.read);
     this.swaps = 0;
     this.#uncropped?.dispose();
     this.#uncropped = undefined;

@@ -39,6 +39,8 @@ export interface Inputs extends Clock {
   /** The user's own, by name, over their defaults. */
   uniforms?: Record<string, unknown>;
   mesh?: MeshView;
+  /** For videos and the like, on a screen. Otherwise a step waits until each has the very frame for its time. */
+  pace?: "running" | "resting";
 }
 
 /** Values for every dialect, for drawing at `size` what was measured at `measured`. */

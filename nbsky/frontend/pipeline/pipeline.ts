@@ -3,6 +3,7 @@
 
 import { ShaderChunk, type WebGLRenderTarget } from "three";
 import type { Assets } from "../assets/assets";
+import { SoundFeed } from "../assets/sound";
 import { CUBE, CUBE_SIDE } from "../glsl/builtins";
 import { distinct, type ShaderError, stageLabel } from "../glsl/errors";
 import { DOUBTED, INFINITY } from "../glsl/portable-library";
@@ -11,10 +12,11 @@ import type { Includes } from "../glsl/unit";
 import { type Gpu, type Rect, type Size, sizeOf, type Surface } from "../gpu/gpu";
 import type { Draw } from "../gpu/guard";
 import { Buffer } from "./buffer";
-import { type Binding, Channels } from "./channels";
+import { type Binding, Channels, moves } from "./channels";
 import { CubeBuffer } from "./cube-buffer";
 import { builtins, CLOCK_UNIFORMS, HOVER_UNIFORMS, type Inputs } from "./inputs";
 import { MeshDrawer } from "./mesh";
+import { shaderTrack } from "./sound-pass";
 import { UserPass } from "./user-pass";
 
 export interface Code {
@@ -24,6 +26,10 @@ export interface Code {
   includes?: Includes;
   /** In an exercise, the name of the student's text. All of the code then means the same on every GPU. */
   marked?: string;
+  /** By name. See widgets/shader/buffers.py. */
+  buffers?: Record<string, { size: Size | null; initial: string | null; steps: number } | undefined>;
+  /** If the image is one piece of a larger one: its corner, and the size of the whole. */
+  tile?: Rect | null;
 }
 
 export interface Step {
@@ -50,6 +56,12 @@ export interface Drawing {
 export const programOf = ({ texts, includes }: Code) =>
   new Program(texts, { ...includes, chunks: "vertex" in texts ? { ...ShaderChunk, encodings_fragment: "" } : {} });
 
+/** For a piece of some size: see TILE in glsl/assemble.ts, and `flatVertex`. */
+function placing({ x, y, ...whole }: Rect, { width, height }: Size) {
+  const middle = [(2 * x + width) / whole.width - 1, (2 * y + height) / whole.height - 1];
+  return { tile_corner: [x, y], tile_place: [...middle, width / whole.width, height / whole.height] };
+}
+
 const FACE = { width: CUBE_SIDE, height: CUBE_SIDE };
 const OWN_BUFFER = { kind: "buffer", filter: "nearest", wrap: "clamp", flip: false } as const;
 
@@ -68,6 +80,9 @@ export class Pipeline {
   doubted = 0;
   /** The image is last. */
   steps: Step[] = [];
+  #sound?: Step;
+  #settings: Pick<Code, "buffers" | "tile"> = {};
+  #initials = new Map<string, { value?: WebGLRenderTarget; settled: boolean }>();
   #defaults: Record<string, unknown> = {};
   #loaded?: string;
   #disposed = false;
@@ -93,7 +108,16 @@ export class Pipeline {
 
   /** Whether the picture can change while its inputs stand still. */
   get animated() {
-    return this.hasFeedback || this.readsClock;
+    return this.hasFeedback || this.readsClock || this.plays;
+  }
+
+  /** Whether it has a video, a sound or a device. */
+  get plays() {
+    return Boolean(this.#sound) || this.#bindings.some(moves);
+  }
+
+  get #bindings() {
+    return [...this.steps, this.#sound ?? []].flat().flatMap(({ samplers }) => Object.values(samplers));
   }
 
   /** The numbers of the undefined cases that may arise in the text that is marked. */
@@ -134,9 +158,11 @@ export class Pipeline {
     const own = Object.entries(program.ownBuffers).map(([sampler, ref]) => [sampler, { ...OWN_BUFFER, ref }]);
     const steps: Step[] = [];
     const errors: ShaderError[] = [];
-    for (const [index, pass] of program.passes.entries()) {
+    const running = [...this.steps, this.#sound ?? []].flat();
+    program.passes.at(-1)!.isTile = Boolean(code.tile);
+    for (const [index, pass] of [...program.passes, program.sound ?? []].flat().entries()) {
       const samplers: Step["samplers"] = { ...Object.fromEntries(own), ...code.channels?.[pass.text] };
-      const previous = this.steps.find(({ name }) => name === pass.name)?.compiled;
+      const previous = running.find(({ name }) => name === pass.name)?.compiled;
       const compiled = await UserPass.compile(this.gpu, program, pass, { samplers, previous, marked: code.marked });
       if (!(compiled instanceof UserPass)) {
         // An error in code that passes share is reported as the image's.
@@ -149,16 +175,18 @@ export class Pipeline {
       const remembers = reads.some(({ ref }) => later.includes(ref!));
       steps.push({ name: pass.name, source: pass, compiled, samplers, reads, remembers });
     }
-    const [kept, dropped] = errors.length || this.#disposed ? [this.steps, steps] : [steps, this.steps];
+    const [kept, dropped] = errors.length || this.#disposed ? [running, steps] : [steps, running];
     for (const { compiled } of dropped) if (!kept.some((step) => step.compiled === compiled)) compiled.pass.dispose();
-    if (kept === steps) this.#install(steps, program);
+    if (kept === steps) this.#install(steps, program, code);
     this.#loaded = key;
     this.errors = distinct(errors);
     return true;
   }
 
   /** Buffers of the same name keep their contents. */
-  #install(steps: Step[], { uniforms }: Program) {
+  #install(steps: Step[], { uniforms, sound }: Program, { buffers, tile }: Code) {
+    this.#sound = sound && steps.pop();
+    this.#settings = { buffers, tile };
     const old = new Map(this.buffers);
     this.buffers.clear();
     // The last frame is as the screen had it, and such code counts on being clamped and rounded.
@@ -171,37 +199,67 @@ export class Pipeline {
   }
 
   /** Size the buffers, and ask for the channels' pictures and skies. */
-  prepare(size: Size, assets: Assets) {
+  prepare(size: Size, assets: Assets, uniforms?: Inputs["uniforms"]) {
     this.resize(size);
-    const bindings = this.steps.flatMap(({ samplers }) => Object.values(samplers));
-    return this.channels.prepare(bindings, assets);
+    this.#initials.clear();
+    for (const [name, settings] of Object.entries(this.#settings.buffers ?? {})) {
+      if (settings?.initial) this.#initials.set(name, assets.picture(settings.initial, { filter: "nearest" }));
+    }
+    const { present, settled } = this.channels.prepare(this.#bindings, assets, this.#soundFeed(assets, uniforms));
+    const canStart = [...this.#initials.values()].every((initial) => initial.settled);
+    return { present: present && canStart, settled: settled && canStart };
+  }
+
+  /** It is another sound as soon as its code, or a uniform that it reads, is another. */
+  #soundFeed(assets: Assets, given?: Inputs["uniforms"]) {
+    const step = this.#sound;
+    if (!step) return undefined;
+    const read = Object.entries({ ...this.#defaults, ...given }).filter(([name]) => step.compiled.uses(name));
+    const draw = (target: WebGLRenderTarget, first: number) =>
+      this.#draw(step, target, { values: { ...Object.fromEntries(read), sound_start: first } });
+    const key = JSON.stringify([step.compiled.pass.material.id, read]);
+    return assets.own(key, () => new SoundFeed(shaderTrack(this.gpu, draw), assets.senses, false));
+  }
+
+  /** Changes with whatever its buffers start from, so that they must start again. */
+  get beginning() {
+    return JSON.stringify([...this.buffers.keys()].map((name) => [name, this.#settings.buffers?.[name]?.initial]));
   }
 
   resize(size: Size) {
     this.size = size;
     for (const [name, buffer] of this.buffers) {
       const firstReading = this.#reads.find(({ ref, flip }) => ref === name && !flip);
-      buffer.reshape(size, firstReading);
+      buffer.reshape(this.sizeFor(name), firstReading);
     }
   }
 
-  /** Set every buffer to zero. */
-  reset() {
-    for (const buffer of this.buffers.values()) buffer.clear();
+  /** That of a pass: a buffer may have its own. */
+  sizeFor(pass: string) {
+    return this.#settings.buffers?.[pass]?.size ?? this.size;
   }
 
-  /** Run each buffer once. `again` redoes the present frame, and so leaves buffers with feedback alone. */
+  /** Set every buffer to zero, or to what it starts from. */
+  reset() {
+    for (const [name, buffer] of this.buffers) buffer.clear(this.#initials.get(name)?.value);
+  }
+
+  /** Run each buffer for a frame. `again` redoes the present frame, and so leaves buffers with feedback alone. */
   async step(inputs: Inputs, signal: AbortSignal, again = false) {
     const uniforms = { ...this.#defaults, ...inputs.uniforms };
     for (const { compiled } of this.steps) compiled.noteUniforms(uniforms);
+    if (inputs.pace) this.channels.cue(inputs.time, inputs.pace === "running");
+    else await this.channels.reach(inputs.time, signal);
     this.inputs = inputs;
     for (const step of this.steps.slice(0, -1).filter(({ remembers }) => !(again && remembers))) {
       const buffer = this.buffers.get(step.name)!;
       const isCube = buffer instanceof CubeBuffer;
       if (isCube && !(await this.#drawCube(step, buffer, again, signal))) continue;
-      if (!isCube) await this.gpu.guard.run(this.#draw(step, again ? buffer.pair.read : buffer.pair.write), signal);
-      if (again) buffer.changed();
-      else buffer.swap();
+      for (let left = again ? 1 : (this.#settings.buffers?.[step.name]?.steps ?? 1); left > 0; left--) {
+        if (!isCube) await this.gpu.guard.run(this.#draw(step, again ? buffer.pair.read : buffer.pair.write), signal);
+        if (again) buffer.changed();
+        else buffer.swap();
+      }
     }
   }
 
@@ -210,7 +268,7 @@ export class Pipeline {
     const { compiled, reads } = step;
     const isSteady =
       !compiled.uses(...CLOCK_UNIFORMS, ...HOVER_UNIFORMS, "iMouse") &&
-      reads.every(({ kind }) => kind === "sky" || kind === "picture");
+      reads.every(({ kind }) => kind === "sky" || kind === "picture" || kind === "volume");
     const signature = JSON.stringify([compiled.pass.material.id, this.inputs!.uniforms, this.channels.version]);
     if (isSteady && buffer.drawnWith === signature) return false;
     buffer.drawnWith = undefined;
@@ -251,10 +309,18 @@ export class Pipeline {
     const { name, compiled, samplers } = step;
     const draw = (scissor: Rect) => {
       const inputs = this.inputs!;
-      const given = name === CUBE ? builtins(inputs, FACE, FACE) : builtins(inputs, size, this.size);
+      const { tile } = this.#settings;
+      const given = name === CUBE ? builtins(inputs, FACE, FACE) : builtins(inputs, tile ?? size, this.size);
       const channels = this.channels.values(samplers, compiled.filters, inputs.keys);
       const own = { ...this.#defaults, ...inputs.uniforms };
-      const pass = compiled.with({ ...own, ...given, ...channels, cube_face: face ?? -1, ...values });
+      const pass = compiled.with({
+        ...own,
+        ...given,
+        ...channels,
+        cube_face: face ?? -1,
+        ...(tile && placing(tile, size)),
+        ...values,
+      });
       pass.set({ [DOUBTED]: this.doubted, [INFINITY]: Infinity });
       if (step.source.vertex) this.#meshes.draw(pass, inputs.mesh!, surface, scissor, background);
       else pass.draw(surface, { scissor, face });
@@ -264,7 +330,7 @@ export class Pipeline {
 
   dispose() {
     this.#disposed = true;
-    for (const { compiled } of this.steps.splice(0)) compiled.pass.dispose();
+    for (const { compiled } of [...this.steps.splice(0), this.#sound ?? []].flat()) compiled.pass.dispose();
     for (const buffer of this.buffers.values()) buffer.dispose();
     this.buffers.clear();
     this.channels.dispose();

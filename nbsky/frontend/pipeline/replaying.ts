@@ -22,6 +22,7 @@ export async function replayTo(
   if (pipeline.hasFeedback && last > MAX_STEPS) {
     throw new Error(`a shader with feedback is replayed for at most ${MAX_STEPS * STEP} seconds.`);
   }
+  if (!pipeline.inputs) pipeline.reset();
   for (let frame = (pipeline.inputs?.frame ?? -1) + 1; pipeline.hasFeedback && frame <= last; frame++) {
     await pipeline.step({ ...others, ...clock(frame * STEP, frame) }, signal);
   }

@@ -1,6 +1,6 @@
 // One pass of a user's shader, compiled.
 
-import { CubeTexture, Texture } from "three";
+import { CubeTexture, Data3DTexture, Texture } from "three";
 import { type SamplerKinds, type Sources, type Variant, variants } from "../glsl/assemble";
 import { MESH, PREFIX, SANDBOX } from "../glsl/builtins";
 import { likeliest, readLog, type ShaderError } from "../glsl/errors";
@@ -153,7 +153,12 @@ export class UserPass {
       } else if (name === id) {
         this.samplers.push(own);
         // A cube on a sampler2D would fail the whole draw call.
-        const typeOf = (texture: Texture) => (texture instanceof CubeTexture ? gl.SAMPLER_CUBE : gl.SAMPLER_2D);
+        const typeOf = (texture: Texture) =>
+          texture instanceof CubeTexture
+            ? gl.SAMPLER_CUBE
+            : texture instanceof Data3DTexture
+              ? gl.SAMPLER_3D
+              : gl.SAMPLER_2D;
         add((value) => (value instanceof Texture && typeOf(value) === type ? value : null));
       }
     }

@@ -1,5 +1,6 @@
 // What the runtime needs of a widget that draws. widgets/base/picture-widget.ts is one.
 
+import type { Senses } from "../assets/senses";
 import type { Size } from "../gpu/gpu";
 import type { Host, Model } from "../platform/host";
 import type { Listeners } from "../platform/listeners";
@@ -26,6 +27,9 @@ export interface Painted<Traits extends PaintedTraits = PaintedTraits> {
   /** Aborts when the widget is closed. */
   readonly signal: AbortSignal;
   readonly autoplay: Autoplay;
+  readonly senses: Senses;
+  /** Long work that the picture depends on. */
+  readonly waitingFor: { now?: { text: string; share: number }; changed: Listeners };
   /** What is said under the picture, by topic. */
   readonly messages: { set(topic: string, said?: Notice[] | string | false): void };
   readonly scene: { update(): Promise<void>; release(): void };

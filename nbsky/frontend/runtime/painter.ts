@@ -21,6 +21,8 @@ export interface Frame<Traits> {
   capture?: { size: Size; buffer: string | null };
   /** Set in a replay: the seconds since it began. */
   time?: number;
+  /** Set in a replay, for a step on the way that is not drawn. */
+  isPassing?: boolean;
   /** Aborts when the work is no longer wanted. */
   signal: AbortSignal;
 }

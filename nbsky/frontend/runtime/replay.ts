@@ -24,38 +24,45 @@ export class Replay<Traits extends PaintedTraits = PaintedTraits> {
     this.session = new Session(widget);
   }
 
-  #frame(command?: Command<Traits>) {
+  #frame(command?: Command<Traits>, isPassing = false) {
     const { size, buffer, time } = this;
-    return this.session.whenReady({ size, command, time, capture: { size, buffer } });
+    return this.session.whenReady({ size, command, time, isPassing, capture: { size, buffer } });
   }
 
   /** Carry out the strokes, flight or tour that the widget was given. */
   async start(commands: Command<Traits>[]) {
-    const { gpu, painter } = this.session;
-    gpu.checkSize(this.size);
-    for (const command of commands) {
-      const frame = await this.#frame(command);
-      await painter.perform?.(frame, command);
-    }
+    this.session.gpu.checkSize(this.size);
+    await this.#perform(commands);
     await this.#frame();
     await this.#stepTo(0);
   }
 
-  /** Move on through each multiple of 1/60 s, so that a time looks the same in a film at any frame rate. */
-  async goTo(time: number) {
+  /**
+   * Move on through each multiple of 1/60 s, so that a time looks the same in a film at any frame rate. `change` sets
+   * traits and gives commands for that very time: after the camera and clocks have moved, and before buffers are run.
+   */
+  async goTo(time: number, change?: () => Promise<Command<Traits>[]>) {
     const { painter, gpu } = this.session;
     for (let step = Math.floor(this.time / STEP + SAME) + 1; !painter.jumps && step * STEP < time - SAME; step++) {
-      await this.#stepTo(step * STEP);
+      await this.#stepTo(step * STEP, true);
       if (step % 60 === 0) await gpu.idle(); // Or the GPU's queue would grow with the length.
     }
-    if (time > this.time) await this.#stepTo(time);
+    if (time > this.time || change) await this.#stepTo(time, false, change);
   }
 
-  async #stepTo(time: number) {
+  async #perform(commands: Command<Traits>[]) {
+    for (const command of commands) {
+      const frame = await this.#frame(command);
+      await this.session.painter.perform?.(frame, command);
+    }
+  }
+
+  async #stepTo(time: number, isPassing = false, change?: () => Promise<Command<Traits>[]>) {
     const seconds = time - this.time;
     this.time = time;
     this.widget.tick?.(seconds);
-    const frame = await this.#frame();
+    if (change) await this.#perform(await change());
+    const frame = await this.#frame(undefined, isPassing);
     await this.session.painter.advance?.(frame, seconds);
   }
 

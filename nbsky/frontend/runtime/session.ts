@@ -22,7 +22,7 @@ export class Session<Traits extends PaintedTraits> implements PainterContext {
     onAsset: () => void = () => this.noteChange(),
   ) {
     this.gpu = currentGpu(widget.transparent);
-    this.assets = new Assets(this.gpu, widget.host, onAsset);
+    this.assets = new Assets(this.gpu, widget.host, widget.senses, onAsset);
     this.painter = widget.createPainter(this);
   }
 
@@ -39,6 +39,9 @@ export class Session<Traits extends PaintedTraits> implements PainterContext {
     this.signal.throwIfAborted();
     assets.releaseUnused();
     this.widget.messages.set("assets", assets.error && `nbsky cannot show this picture: ${assets.error}`);
+    const { waitingFor } = this.widget;
+    const before = waitingFor.now;
+    if ((waitingFor.now = assets.progress) !== before) waitingFor.changed.call();
     return ready && (!frame.capture || assets.settled);
   }
 

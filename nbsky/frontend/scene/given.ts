@@ -1,7 +1,7 @@
 // The clock and the sky, for each ShaderMaterial that declares them and has no value of its own for them.
 
 import type { ShaderMaterial, Texture } from "three";
-import type { SkyAsset } from "../assets/sky";
+import type { LightingSky } from "../assets/sky";
 import { withoutComments, wordsOf } from "../glsl/text";
 import type { Gpu } from "../gpu/gpu";
 import { Pass } from "../gpu/pass";
@@ -13,7 +13,7 @@ const TIMES = ["iTime", "u_time", "uTime", "time"];
 const MAX_SIDE = 1024;
 
 /** The sky as the screen shows it, to be looked up with a direction in the world: such a material draws as written. */
-function asSeen(gpu: Gpu, { cube, derived, hdr, gain }: SkyAsset, exposure: number) {
+function asSeen(gpu: Gpu, { cube, derived, hdr, gain }: LightingSky, exposure: number) {
   if (!derived.has("seen")) derived.set("seen", createCube(Math.min(cube!.width, MAX_SIDE), { filter: "mipmap" }));
   const seen = derived.get("seen")!;
   const values = { source: cube!.texture, gain: gain * 2 ** exposure, hdr, level: Math.log2(cube!.width / seen.width) };
@@ -52,7 +52,7 @@ export class Given {
     return runs;
   }
 
-  apply(gpu: Gpu, sky: SkyAsset, exposure: number) {
+  apply(gpu: Gpu, sky: LightingSky, exposure: number) {
     for (const { material, name, isSky } of this.#all) {
       const value: Texture | number = isSky ? asSeen(gpu, sky, exposure) : this.#time;
       (material.uniforms[name] ??= { value }).value = value;

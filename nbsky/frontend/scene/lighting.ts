@@ -2,7 +2,7 @@
 
 import * as THREE from "three";
 import { rawTexture } from "../assets/decode";
-import type { SkyAsset } from "../assets/sky";
+import type { LightingSky } from "../assets/sky";
 import type { Gpu } from "../gpu/gpu";
 import { Pass } from "../gpu/pass";
 import { createCube } from "../gpu/targets";
@@ -23,17 +23,17 @@ THREE.ShaderChunk.envmap_physical_pars_fragment += noReflections;
 THREE.ShaderChunk.lights_fragment_maps += phongReflections;
 
 /** The sky, less its sun, blurred for each roughness. */
-function environmentOf(gpu: Gpu, { cube, derived, lighting, hdr, gain }: SkyAsset) {
+function environmentOf(gpu: Gpu, { cube, derived, lighting, hdr, gain, side = ENVIRONMENT_SIDE }: LightingSky) {
   if (!derived.has("environment")) {
     const { sun } = lighting!;
-    const small = createCube(ENVIRONMENT_SIDE, { format: "rgba16f", filter: "linear" });
+    const small = createCube(side, { format: "rgba16f", filter: "linear" });
     const uniforms = {
       source: cube!.texture,
-      level: Math.max(0, Math.log2(cube!.width / ENVIRONMENT_SIDE)),
+      level: Math.max(0, Math.log2(cube!.width / side)),
       hdr,
       sunDirection: sun ? direction(sun.yaw, sun.pitch) : [0, 0, 0],
       // Shrinking smears the sun over a few more texels.
-      sunCosine: sun?.radius ? Math.cos((sun.radius + (4 * 90) / ENVIRONMENT_SIDE) * RADIAN) : 2,
+      sunCosine: sun?.radius ? Math.cos((sun.radius + (4 * 90) / side) * RADIAN) : 2,
       sunCeiling: (sun?.ceiling ?? 0) / gain,
     };
     Pass.shared(gpu, { fragment }).set(uniforms).fillCube(small);
@@ -56,7 +56,7 @@ export class Lighting {
   constructor(readonly gpu: Gpu) {}
 
   /** Call before each draw. `extras` are meshes that the graph does not know. */
-  apply(graph: SceneGraph, extras: THREE.Mesh[], sky: SkyAsset, traits: { exposure: number; reflections: boolean }) {
+  apply(graph: SceneGraph, extras: THREE.Mesh[], sky: LightingSky, traits: { exposure: number; reflections: boolean }) {
     const { renderer } = this.gpu;
     const materials = [...graph.materials, ...extras.flatMap(({ material }) => material)];
     renderer.toneMapping = sky.hdr ? THREE.CustomToneMapping : THREE.LinearToneMapping;

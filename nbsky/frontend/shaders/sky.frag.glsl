@@ -14,6 +14,9 @@ out vec4 color;
 
 #include "directions.glsl"
 #include "tone.glsl"
+#ifdef FLAT
+#include "flat.glsl"
+#endif
 
 // Mipmaps stop the shimmer. The GPU picks one for a pixel's longest side, which blurs; this bias offsets that.
 const float SHARPEN = -0.65;
@@ -44,6 +47,10 @@ void main() {
     vec2 size = vec2(textureSize(tile, 0)), texel = onFace.xy / onFace.z * texels.z + texels.xy;
     color = texture(tile, texel / size, SHARPEN);
     if (onFace.z <= 0.0 || any(greaterThan(abs(2.0 * texel - size), size - 1.0))) discard;
+#elif defined(FLAT) && defined(SHRUNK)
+    color = vec4(shrunkFlatSky(cubeSpace(lookup)), 1.0);
+#elif defined(FLAT)
+    color = vec4(flatSky(cubeSpace(lookup)), 1.0);
 #elif defined(SHRUNK)
     // Two lookups across the pixel are as sharp as one, with half the moire in bricks and railings.
     vec3 aside = 0.2 * (dFdx(lookup) + dFdy(lookup));

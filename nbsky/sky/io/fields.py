@@ -5,7 +5,6 @@ Layouts are found as a sky's are, in an 8-bit likeness of the data. The values t
 
 from __future__ import annotations
 
-import io
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -23,13 +22,13 @@ from ..limits import check_bytes
 from ..model.atlas import Atlas, cut
 from ..model.raster import Raster
 from ..resample.field import Field
-from .finding.sources import Found, find_sky, load_picture
+from .finding.sources import Found, NamedBytes, find_sky, load_picture
 from .formats import numeric
 from .formats.decoding import sky_rasters
 from .formats.values import Values, read_values
 from .opening import atlas_of, laid_out, layout_named
 
-_NUMERIC = (".npy", ".npz", ".pfm", ".pgm", ".ppm", ".pnm")
+NUMERIC = (".npy", ".npz", ".pfm", ".pgm", ".ppm", ".pnm")
 
 
 class Data(NamedTuple):
@@ -101,7 +100,7 @@ def _unpacked(source: Any, channel: str | int | None) -> tuple[Any, str | int | 
         faces = [_unpacked(face, channel) for face in (source.values() if isinstance(source, Mapping) else source)]
         arrays = [face for face, _ in faces]
         return dict(zip(source, arrays, strict=True)) if isinstance(source, Mapping) else arrays, faces[0][1]
-    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in _NUMERIC and "://" not in str(source):
+    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in NUMERIC and "://" not in str(source):
         path = Path(source).expanduser()
         try:
             check_bytes(str(path), path.stat().st_size)
@@ -113,14 +112,8 @@ def _unpacked(source: Any, channel: str | int | None) -> tuple[Any, str | int | 
     if isinstance(source, bytes | bytearray | memoryview) or hasattr(source, "read"):
         name, content = load_picture(source)
         assert isinstance(content, bytes)
-        return numeric.read(name, content, channel) or (_Named(content, name), channel)
+        return numeric.read(name, content, channel) or (NamedBytes(content, name), channel)
     return source, channel
-
-
-class _Named(io.BytesIO):
-    def __init__(self, content: bytes, name: str) -> None:
-        super().__init__(content)
-        self.name = name
 
 
 def _own(array: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ from ..model.wire import Picture
 _MAX_HALF = 65504
 #: A sky that is dimmer than this is scaled up.
 _DIM = 2**-6
-_MAX_RAW_PIXELS = 512 * 256
+MAX_RAW_PIXELS = 512 * 256
 #: Bytes a pixel up to which a better encoding is worth its weight. Smooth skies and flat art stay under it.
 _LIGHT = 0.25
 #: About how much more a JPEG weighs at quality 95 than at 90.
@@ -27,9 +27,14 @@ def lossless(pixels: np.ndarray) -> Picture:
     """8-bit RGB or RGBA, as raw rows when small and a quick PNG when large."""
     height, width, channels = pixels.shape
     # Browsers may premultiply a PNG as they decode it, which loses the colour of faint pixels.
-    if channels == 4 or width * height <= _MAX_RAW_PIXELS:
+    if channels == 4 or width * height <= MAX_RAW_PIXELS:
         return Picture(pixels.tobytes(), "rgba8" if channels == 4 else "rgb8", width, height)
     return png(pixels)
+
+
+def deflated(pixels: np.ndarray) -> Picture:
+    """8-bit RGBA, for flat art."""
+    return Picture(zlib.compress(pixels.tobytes(), 1), "deflated", pixels.shape[1], pixels.shape[0])
 
 
 def png(pixels: np.ndarray) -> Picture:

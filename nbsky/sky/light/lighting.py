@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from ..resample.surfaces import surface_of
 from .sun import LUMINANCE, Texels, find_clipped_sun, find_sun
 
 _ROUND = 512  # texels 0.7 degrees wide place a sun to within half a degree
+#: Each harmonic's share in the light on a surface that faces up (Ramamoorthi and Hanrahan, 2001). The first is
+#: also the mean over all ways that it may face.
+_FACING_UP = np.array([0.886227, 1.023327, 0, 0, 0, 0, -0.247708, 0, -0.429043])
 
 
 class Sun(NamedTuple):
@@ -36,6 +39,15 @@ class Lighting(NamedTuple):
     ambient: np.ndarray
     sun_radius: float = 0.0
     sun_ceiling: float = 0.0
+
+    def described(self) -> dict[str, Any]:
+        """The `Lighting` in `frontend/assets/sky.ts`."""
+        sun, ambient, radius, ceiling = self
+        return {
+            "ambient": (_FACING_UP[0] * ambient[0]).tolist(),
+            "overhead": max(0.0, float((_FACING_UP @ ambient).mean())),
+            "sun": sun and {**sun._asdict(), "radius": float(radius), "ceiling": float(ceiling)},
+        }
 
 
 class Light(NamedTuple):

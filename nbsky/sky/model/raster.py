@@ -23,6 +23,7 @@ class Raster:
     declared = ""  # the layout that the file's header states
     # If it was made by moving another's pixels: that one, and the same move for data, which mixes no values.
     moved: tuple[Raster, Callable[[np.ndarray], np.ndarray]] | None = None
+    redraw: Callable[[np.ndarray], np.ndarray] | None = None  # and the move itself
     _held: np.ndarray | None = None
 
     def __init__(
@@ -74,7 +75,7 @@ class Raster:
         """
         result = self._derived(function, self.is_hdr, label)
         result.size = size or self.size
-        result.moved = self, partial(function, nearest=True)
+        result.moved, result.redraw = (self, partial(function, nearest=True)), function
         result.pixels, result.file_size = Once(result.pixels), self.file_size
         return result
 

@@ -28,7 +28,7 @@ from nbsky.widgets.base.picture import PictureWidget
 from nbsky.widgets.layers.layer import Layer
 from nbsky.widgets.reveal.reveal import Reveal
 from nbsky.widgets.scene.model import Model
-from nbsky.widgets.shader.channels import Buffer
+from nbsky.widgets.shader.buffers import Buffer
 from nbsky.widgets.shader.shader import Shader
 from nbsky.widgets.skybox.markers import Marker
 from nbsky.widgets.skybox.skybox import Skybox

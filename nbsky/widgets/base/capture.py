@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 MAX_SIDE = 8192
 
 
-def checked_size(size: Any) -> dict[str, int] | None:
+def checked_size(size: Any, most: int = MAX_SIDE) -> dict[str, int] | None:
     if size is None:
         return None
     sides = np.asarray(size)
-    if sides.shape != (2,) or sides.dtype.kind not in "iu" or sides.min() < 1 or sides.max() > MAX_SIDE:
-        raise ValueError(f"size must be (width, height) in whole pixels from 1 to {MAX_SIDE}, not {size!r}.")
+    if sides.shape != (2,) or sides.dtype.kind not in "iu" or sides.min() < 1 or sides.max() > most:
+        raise ValueError(f"size must be (width, height) in whole pixels from 1 to {most}, not {size!r}.")
     return {"width": int(sides[0]), "height": int(sides[1])}
 
 

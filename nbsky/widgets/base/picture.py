@@ -21,7 +21,7 @@ from nbsky.widgets.base.events import Click, DomEvent, KeyPress
 from nbsky.widgets.base.traits import LazyObject, Pixels, finite
 from nbsky.widgets.base.widget import EngineWidget
 from nbsky.widgets.transport import opening
-from nbsky.widgets.transport.assets import AssetSlots, SkyAsset
+from nbsky.widgets.transport.assets import AssetSlots
 from nbsky.widgets.transport.commands import Command, CommandQueue
 from nbsky.widgets.transport.viewport import Viewport
 
@@ -106,13 +106,24 @@ class PictureWidget(EngineWidget):
 
     def _models(self) -> Iterable[Widget]:
         """The other models that the frontend reads."""
-        for asset in dict.fromkeys([*self._assets.values(), *self._queue.assets]):
-            yield from [asset] if isinstance(asset, SkyAsset) else (asset, *asset.blobs)
+        yield from dict.fromkeys([*self._assets.values(), *self._queue.assets])
         yield from self._description.blobs if self._description else ()
 
     def _viewport(self) -> Viewport:
         """The picture's size in CSS pixels, and how it looks at its skies."""
         return Viewport(self.width or _CELL_WIDTH, self.height)
+
+    def _first_frame(self) -> int:
+        """Where its videos and sequences start."""
+        return 0
+
+    def _buffer_size(self, buffer: str | None) -> tuple[int, int] | None:
+        """For a buffer that has a size of its own."""
+        return None
+
+    def _why_not_in_tiles(self) -> str:
+        """Why a picture cannot be drawn a piece at a time; "" if it can."""
+        return f"Only a Shader is drawn larger than {MAX_SIDE}."
 
     # The scene. pythreejs is slow to import, so its objects are made when they are first asked for.
 
@@ -184,7 +195,8 @@ class PictureWidget(EngineWidget):
         """Ask for what the GPU draws, at `size` or the size on screen. Returns at once; see `Capture`."""
         buffer = self._checked_buffer(buffer)
         self._check_open("capture")
-        number = self._command("capture", self._pinned(), buffer=buffer, size=checked_size(size), urgent=True)
+        sides = checked_size(self._buffer_size(buffer) if size is None else size)
+        number = self._command("capture", self._pinned(), buffer=buffer, size=sides, urgent=True)
         self._captures[number] = Capture()
         return self._captures[number]
 
@@ -207,7 +219,11 @@ class PictureWidget(EngineWidget):
 
         self._check_open("render")
         times = [finite("time", time, 0, self._latest_time)]
-        with copies.opened(copies.snapshot(self), size, self._checked_buffer(buffer)) as copy:
+        buffer = self._checked_buffer(buffer)
+        size = self._buffer_size(buffer) if size is None else size
+        if copies.needs_tiles(self, size):
+            return copies.in_tiles(self, times[0], size, buffer)
+        with copies.opened(copies.snapshot(self), size, buffer) as copy:
             (frame,) = copy.frames(times, bool(lettering) and buffer is None)
         return frame
 
@@ -218,15 +234,22 @@ class PictureWidget(EngineWidget):
         fps: float = 30,
         size: tuple[int, int] | None = None,
         overwrite: bool = False,
+        *,
+        start: float = 0,
+        on_frame: Callable[[int, float], object] | None = None,
     ) -> Path:
         """Film the widget from a fresh start, as .mp4, .webm, .gif, .webp or a folder of PNGs. It needs no open page.
 
-        Frame n is `render(time=n / fps)`. The path that it returns plays in a notebook.
+        Frame n is `render(time=start + n / fps)`. `on_frame(n, seconds)` runs before each, and may set traits. MP4 and
+        WebM get the widget's sound. The path that it returns plays in a notebook.
         """
         from nbsky.output import film
 
         self._check_open("record")
-        return film.record(self, Path(path).expanduser(), seconds, fps, size, overwrite)
+        if not (on_frame is None or callable(on_frame)):
+            raise TypeError(f"on_frame must be a function that takes the frame's number and time, not {on_frame!r}.")
+        start = finite("start", start, 0, self._latest_time)
+        return film.record(self, Path(path).expanduser(), film.Timeline(start, seconds, fps), size, overwrite, on_frame)
 
     def _on_capture(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
         if capture := self._captures.get(content["id"]):

@@ -3,7 +3,7 @@
 import colorsys
 import hashlib
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,10 @@ _GOLDEN = 0.618034
 
 def scale(cmap: Any) -> np.ndarray:
     """From low to high, for a name, a list of colours, or a function such as a matplotlib colour map."""
+    return _named_scale(cmap) if isinstance(cmap, str) else _scale(cmap)
+
+
+def _scale(cmap: Any) -> np.ndarray:
     import cmap as library
 
     try:
@@ -37,6 +41,10 @@ def scale(cmap: Any) -> np.ndarray:
             f"map, not {cmap!r}."
         ) from None
     return (colors.clip(0, 1) * 255 + 0.5).astype(np.uint8)
+
+
+#: A loop asks with each frame.
+_named_scale = lru_cache(maxsize=16)(_scale)
 
 
 def of_labels(cmap: Any, labels: Sequence[float], named: Sequence[int], palette: np.ndarray | None) -> np.ndarray:

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import os
 import weakref
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections import abc
+from collections.abc import Mapping
+from functools import partial
 from itertools import count as counter
 from numbers import Integral
+from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from traitlets import Bool, HasTraits, Int, TraitError, Unicode, observe, validate
 
+from nbsky.media.sequence import Sequence
 from nbsky.sky import Sky
 from nbsky.sky.arguments import count, extent
 from nbsky.sky.data import SphereData
-from nbsky.sky.flat_picture import FlatPicture
-from nbsky.sky.io.fields import Data, open_data
+from nbsky.sky.io.fields import Data
 from nbsky.sky.limits import check_pixels
 from nbsky.sky.model.directions import rotation
 from nbsky.sky.resample.field import Field
@@ -26,7 +28,8 @@ from nbsky.widgets.base.names import check_settable
 from nbsky.widgets.base.picture import MAX_SECONDS
 from nbsky.widgets.base.traits import Number, Source, finite, hex_color
 from nbsky.widgets.layers import colors
-from nbsky.widgets.layers.packing import Packer
+from nbsky.widgets.layers.frames import Frames, LayerReel, are_alike, open_like
+from nbsky.widgets.layers.packing import Key, Packer
 from nbsky.widgets.layers.paint import Paint
 from nbsky.widgets.layers.readings import are_measured
 from nbsky.widgets.layers.strokes import Stroke, brush_angle, mask_of, path_through
@@ -62,6 +65,7 @@ class Layer(HasTraits):
     ----------
     source
         A `Sky`, a .npy, .npz, .pfm or .pgm file, or anything that `Sky.open` takes, with its `layout` and `span`.
+        A `Sequence` of such follows the skybox's `frame`.
     channel
         The name or number of one channel of a file or an array, such as "Z", or of one array of a .npz file.
     made_from
@@ -99,7 +103,10 @@ class Layer(HasTraits):
     fov = Number(_PHOTO_FOV, 0.01, 179, help="A photo's vertical field of view.")
 
     _repainted = Int(0, help="Rises with each change to the paint.")
+    _refilled = Int(0, help="Rises each time that `data` is set.")
     _data: Data | None = None
+    _frames: Frames | None = None
+    _packer: Packer
     _sky: Sky | None = None
     _is_built = _guesses_labels = False
 
@@ -109,7 +116,7 @@ class Layer(HasTraits):
         cmap: Any = colors.DEFAULT,
         vmin: float | None = None,
         vmax: float | None = None,
-        labels: bool | Mapping[Any, str] | Sequence[str] | None = None,
+        labels: bool | Mapping[Any, str] | abc.Sequence[str] | None = None,
         opacity: float | None = None,
         reveal: bool = False,
         *,
@@ -125,7 +132,7 @@ class Layer(HasTraits):
         roll: float | None = None,
         fov: float | None = None,
         layout: str = "auto",
-        span: float | Sequence[float] | None = None,
+        span: float | abc.Sequence[float] | None = None,
     ) -> None:
         super().__init__()
         placing = {
@@ -135,22 +142,12 @@ class Layer(HasTraits):
             raise TypeError("yaw, pitch, roll and fov place a camera's picture. To turn a sky, use sky.rotated().")
         if isinstance(source, Sky) and (channel is not None or made_from == "file"):
             raise TypeError("channel and made_from='file' are for an array or a file, not a Sky.")
-        if isinstance(source, Sky):
-            self._sky = Sky.open(source, layout, span=span)
-        else:
-            follows = made_from == "file"
-            is_exact = follows or labels not in (None, False)
-            opened = open_data(
-                source,
-                layout,
-                extent(span),
-                is_photo=bool(placing),
-                is_exact=is_exact,
-                channel=channel,
-                any_shape=follows,
-            )
-            self._data, self._sky = (opened, None) if isinstance(opened, Data) else (None, Sky(opened))
-        self._is_given_sky = isinstance(source, Sky)
+        follows = made_from == "file"
+        self._opening: dict[str, Any] = {
+            **{"layout_name": layout, "span": extent(span), "channel": channel, "any_shape": follows},
+            **{"is_photo": bool(placing), "is_exact": follows or labels not in (None, False)},
+        }
+        self._take(Sky.open(source, layout, span=span) if isinstance(source, Sky) else source)
         self._id = str(next(_ids))
         self._paint = Paint()
         self._boxes: weakref.WeakSet[Any] = weakref.WeakSet()
@@ -167,8 +164,54 @@ class Layer(HasTraits):
 
     def __setattr__(self, name: str, value: Any) -> None:
         if self._is_built:
-            check_settable(self, name, value, lambda: (each for each in self.trait_names() if not each.startswith("_")))
+            check_settable(
+                self, name, value, lambda: ["data", *(each for each in self.trait_names() if each[0] != "_")]
+            )
         super().__setattr__(name, value)
+
+    @property
+    def data(self) -> Any:
+        """What it shows: an array, six faces by name, a Sky or a Sequence. Assign any source, as often as you like.
+
+        It keeps its colours, its range, its opacity and its paint.
+        """
+        if self._frames or self._sky:
+            return self._frames.sequence if self._frames else self._sky
+        return self.faces() if self._field.shape == "cube" else np.squeeze(self._field.values).copy()
+
+    @data.setter
+    def data(self, source: Any) -> None:
+        before = dict(vars(self))
+        try:
+            self._take(source)
+            if self._sky and (self.labels or self.made_from == "file" or self._opening["is_photo"]):
+                raise TraitError("This layer shows data, and a Sky holds colours. Pass an array, or make a new Layer.")
+            if self._guesses_labels and self.labels and self._field.values.dtype.kind == "f":
+                self.labels = None
+            self._shown()
+        except BaseException:
+            self.__dict__ = before
+            raise
+        self._refilled += 1
+
+    def _take(self, source: Any) -> None:
+        earlier, opening = None if self._frames else self._data, self._opening
+        self._frames, self._is_given_sky = None, isinstance(source, Sky)
+        if isinstance(source, Sequence):
+            self._frames = Frames(source, partial(open_like, opening | {"is_exact": True}))
+            opened = self._frames.first
+        elif isinstance(source, Sky):
+            self._data, self._sky = None, source
+            return
+        else:
+            # In a loop, a picture is quicker to send as data than as a sky.
+            is_quick = self._is_built and getattr(source, "dtype", None) == np.uint8
+            opened = open_like(opening | {"is_exact": True} if is_quick else opening, source, earlier)
+        self._data, self._sky = (opened, None) if isinstance(opened, Data) else (None, Sky(opened))
+        if self._data:
+            is_alike = earlier and not self._frames and are_alike(earlier, self._data)
+            key = self._packer.key if is_alike else Key(self._frames.survey if self._frames else tuple)
+            self._packer = Packer(self._data, key)
 
     @validate("labels")
     def _check_labels(self, proposal: Any) -> bool | dict[int, str]:
@@ -266,9 +309,11 @@ class Layer(HasTraits):
 
     @property
     def _converter(self) -> Any:
-        return self._sky or SphereData(
-            self._placed(self._field, next((box.sky for box in self._boxes), None)), smooth=not self.labels
-        )
+        if self._sky:
+            return self._sky
+        box = next(iter(self._boxes), None)
+        field = self._frames[box.frame].field if self._frames and box else self._field
+        return SphereData(self._placed(field, box and box.sky), smooth=not self.labels)
 
     @property
     def _field(self) -> Field:
@@ -337,25 +382,24 @@ class Layer(HasTraits):
             is_plain = self._data is not None and not self._data.is_placed and self._field.shape == "panorama"
         return self.made_from is None and is_plain and sky._atlas.is_levelled
 
-    def _shown(self, sky: Sky | None = None) -> tuple[dict[str, Any], Sky | FlatPicture | bytes]:
+    def _shown(self, sky: Sky | None = None) -> tuple[dict[str, Any], Any]:
         """The `Description` in `frontend/widgets/skybox/layers/description.ts`, and what is needed to draw it."""
         common = {"id": self._id, "name": self.name, "reveal": self.reveal}
         if self._sky:
             return common | {"kind": "sky", "span": list(self._sky.span)}, self._sky
         if self.labels and self._packer.has_labels:
-            description, content = self._packer.labels(self.cmap, self.labels)
+            pack, ends = methodcaller("labels", self.cmap, self.labels), None
         elif self._field.values.shape[2] > 1:
-            description, content = self._packer.picture(self.vmin, self.vmax)
+            pack, ends = methodcaller("picture", self.vmin, self.vmax), (self.vmin, self.vmax)
         else:
-            description, content = self._packer.values(self.cmap)
+            pack, ends = methodcaller("values", self.cmap), None
+        description, content = pack(self._packer)
+        if self._frames:
+            content = LayerReel(self._frames, self._packer, pack, (description["kind"], ends))
+            description |= {"moves": True}
         field = self._placed(self._packer.field, sky)
         shape = {"shape": field.shape, "size": field.values.shape[1::-1], "span": field.span, "fov": field.fov}
         return common | description | shape | {"turn": field.turn.T.ravel().tolist()}, content  # By columns, as in GL.
-
-    @cached_property
-    def _packer(self) -> Packer:
-        assert self._data
-        return Packer(self._data)
 
     def __repr__(self) -> str:
         if not self._data:

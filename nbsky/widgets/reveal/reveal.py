@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,14 @@ from ipywidgets import Layout, Widget
 from PIL import Image
 from traitlets import All, Bool, Dict, Unicode, default, validate
 
-from nbsky.glsl import Program
+from nbsky.glsl import Program, Uniform, is_source
 from nbsky.sky import Sky
-from nbsky.sky.flat_picture import FlatPicture
 from nbsky.widgets.base.controls import Control
 from nbsky.widgets.base.picture import MAX_SECONDS, PictureWidget
 from nbsky.widgets.base.traits import Choice, LazyObject, Number, Pixels, Source, drawn, finite, frame_count
 from nbsky.widgets.reveal import layers
 from nbsky.widgets.reveal.layers import PAPER, TRANSPARENT
+from nbsky.widgets.shader.channels import Channel
 from nbsky.widgets.shader.shader import Shader
 from nbsky.widgets.shader.uniforms import Uniforms
 from nbsky.widgets.transport import opening
@@ -26,6 +27,7 @@ from nbsky.widgets.transport.commands import Command
 from nbsky.widgets.transport.shared import static_file
 
 MAX_POINTS = 100_000
+_FOLLOWED = ["source", "common", "sound", "_buffer_sources", "_channels", "_settings", "_includes"]
 
 
 class Reveal(PictureWidget):
@@ -34,9 +36,10 @@ class Reveal(PictureWidget):
     Parameters
     ----------
     hidden
-        What scratching shows: None for a nebula, a picture, a `Sky`, a `Shader`, GLSL source or a shader's file.
+        What scratching shows: None for a nebula, a `Shader`, GLSL source, a shader's file, or anything that a shader's
+        channel takes, such as a picture, a `Sky`, a video or "webcam".
     base
-        What is scratched away: a colour, a picture or "transparent".
+        What is scratched away: a colour, "transparent", or anything that `hidden` takes.
     decay
         The share of the trail left after 1/60 s. 1 never fades.
     brush_radius, softness
@@ -154,14 +157,12 @@ class Reveal(PictureWidget):
     def uniforms(self, values: Mapping[str, Any]) -> None:
         self._values._assign(values)
 
-    @validate("hidden")
-    def _open_hidden(self, proposal: Any) -> layers.Hidden:
-        source = proposal.value
-        return self._own(Shader.from_file(source)) if layers.names_shader(source) else layers.open_hidden(source)
-
-    @validate("base")
-    def _open_base(self, proposal: Any) -> str | FlatPicture:
-        return layers.open_base(proposal.value)
+    @validate("hidden", "base")
+    def _open_layer(self, proposal: Any) -> layers.Hidden:
+        source, name = proposal.value, proposal.trait.name
+        if layers.names_shader(source):
+            return self._own(Shader.from_file(source))
+        return layers.open_base(source) if name == "base" else layers.open_layer(name, source)
 
     @default("material")
     def _make_material(self) -> Any:
@@ -191,33 +192,28 @@ class Reveal(PictureWidget):
     def _build(self) -> None:
         self._values = self._own(Uniforms(lambda channel: None))
         self._uniforms = self._values.model_id
-        self._take_hidden()
-        self._send_base()
+        self._take_layers()
         self.uniforms = self.__dict__.pop("_starting_values")
-        self.observe(self._take_hidden, "hidden")
-        self.observe(self._send_base, "base")
+        self.observe(self._take_layers, ["hidden", "base"])
 
-    def _send_base(self, change: Any = None) -> None:
-        picture = self._assets.hold("base", None if isinstance(self.base, str) else self.base)
-        if self._transparent:
-            self._base = {"color": "#000000", "transparent": True}
-        else:
-            self._base = {"color": PAPER, "picture": picture} if picture else {"color": self.base}
+    @property
+    def _shaders(self) -> list[Shader]:
+        return list(dict.fromkeys(each for each in (self.base, self.hidden) if isinstance(each, Shader)))
 
-    def _take_hidden(self, change: Any = None) -> None:
+    def _take_layers(self, change: Any = None) -> None:
         """A Shader stays live: the canvas follows its code, and the two share their uniforms' values."""
         self._unfollow()
-        if change and change.old in self._owned and isinstance(change.old, Shader):
+        if change and change.old in self._owned and change.old not in self._shaders:
             change.old.close()
-        self._send_hidden()
-        if isinstance(shader := self.hidden, Shader):
-            self._followed = [
-                (shader, self._send_hidden, ["source", "common", "_buffer_sources", "_channels", "_includes"]),
+        self._send_layers()
+        for shader in self._shaders:
+            self._followed += [
+                (shader, self._send_layers, _FOLLOWED),
                 (shader.uniforms, self._values._mirror, All),
                 (self._values, shader.uniforms._mirror, All),
             ]
-            for watched, listener, names in self._followed:
-                watched.observe(listener, names)
+        for watched, listener, names in self._followed:
+            watched.observe(listener, names)
 
     def _unfollow(self) -> None:
         while self._followed:
@@ -225,27 +221,25 @@ class Reveal(PictureWidget):
             with suppress(KeyError, ValueError):  # Closing a widget drops its observers.
                 watched.unobserve(listener, names)
 
-    def _send_hidden(self, change: Any = None) -> None:
-        hidden = self.hidden
-        before = [slot for slot in self._assets if isinstance(slot, tuple)]
-
-        def hold(source: Sky | FlatPicture) -> str | None:
-            return self._assets.hold(("hidden", object()), source)
-
-        if isinstance(hidden, Shader):
-            for asset in hidden._assets.values():
-                hold(asset.content)
-            self._hidden = {
-                "shader": {"texts": hidden._texts, "channels": hidden._channels, "includes": hidden._includes}
-            }
-        elif isinstance(hidden, str):
-            self._hidden = {"shader": {"texts": {"image": hidden, "common": ""}}}
-        else:
-            self._hidden = {} if hidden is None else {"sky" if isinstance(hidden, Sky) else "picture": hold(hidden)}
-        for slot in before:
-            self._assets.hold(slot, None)
+    def _send_layers(self, change: Any = None) -> None:
+        base = self.base
+        if isinstance(base, Sky):
+            base = Channel(base.tonemapped())
+        with self.hold_sync():
+            self._hidden = self._describe("hidden", self.hidden)
+            if layers.is_plain(base):
+                self._assets.hold("base", None)
+                self._base = {"color": "#000000", "transparent": True} if self._transparent else {"color": base}
+            else:
+                self._base = {"color": PAPER} | self._describe("base", base)
+        self._assets.follow([asset for shader in self._shaders for asset in shader._assets.values()])
         self._declare()
         opening.send_new_skies(self)
+
+    def _describe(self, name: str, layer: layers.Hidden) -> dict[str, Any]:
+        if layer is None or isinstance(layer, str | Shader):
+            self._assets.hold(name, None)
+        return layers.described(layer, partial(self._assets.hold, name))
 
     def _declare(self, change: Any = None) -> None:
         edited = [(material, stock) for material, stock in self._materials if material.fragmentShader != stock]
@@ -255,11 +249,13 @@ class Reveal(PictureWidget):
             for name, uniform in Program(material.fragmentShader).uniforms.items()
             if name not in ("time", *material.uniforms) and not re.search(rf"uniform [\w ]+ {name}\b", stock)
         }
-        hidden = self.hidden
-        if isinstance(hidden, Shader):
-            own, values = hidden._parse().uniforms, hidden.uniforms._numbers()
-        else:
-            own, values = Program(hidden).uniforms if isinstance(hidden, str) else {}, {}
+        own: dict[str, Uniform] = {}
+        values: dict[str, Any] = {}
+        for layer in (self.base, self.hidden):
+            if isinstance(layer, Shader):
+                own, values = own | layer._parse().uniforms, values | layer.uniforms._numbers()
+            elif isinstance(layer, str) and is_source(layer):
+                own |= Program(layer).uniforms
         self._values._declare(added | own, [])
         self._values._assign({name: value for name, value in values.items() if name in own})
         self._edits = {"texts": [material.fragmentShader for material, _ in edited], "names": list(added)}
@@ -285,4 +281,5 @@ class Reveal(PictureWidget):
 
     def _release(self) -> None:
         self._unfollow()
+        self._assets.follow([])
         super()._release()

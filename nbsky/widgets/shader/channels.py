@@ -1,8 +1,8 @@
-"""What a shader's samplers read, and the buffers that it draws into."""
+"""What a shader's samplers read."""
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
 
@@ -10,8 +10,15 @@ from traitlets import TraitError
 
 from nbsky.glsl.builtins import CHANNELS, CUBE
 from nbsky.glsl.shadertoy import BUFFERS
+from nbsky.media.animation import Animation
+from nbsky.media.opening import open_media
+from nbsky.media.reel import Reel
+from nbsky.media.sequence import Sequence
+from nbsky.media.sound import Sound
+from nbsky.media.video import Video
+from nbsky.media.volume import Volume
 from nbsky.sky import Sky
-from nbsky.sky.flat_picture import FlatPicture, open_picture
+from nbsky.sky.flat_picture import FlatPicture
 from nbsky.widgets.transport.assets import Sampled
 
 FILTERS = ("nearest", "linear", "mipmap")
@@ -24,7 +31,19 @@ _DEFAULTS = {
     "sky": ("mipmap", "clamp", False),
     "keyboard": ("nearest", "clamp", False),
     "volume": ("linear", "repeat", False),
+    **dict.fromkeys(("video", "webcam"), ("linear", "clamp", True)),
+    "animation": ("mipmap", "repeat", True),
+    **dict.fromkeys(("sound", "microphone"), ("linear", "clamp", False)),
 }
+#: The words for what a reader's own computer supplies.
+DEVICES = {
+    "keyboard": "keyboard",
+    "webcam": "webcam",
+    "camera": "webcam",
+    "microphone": "microphone",
+    "mic": "microphone",
+}
+_KINDS = {Sky: "sky", FlatPicture: "picture", Volume: "volume", Video: "video", Animation: "animation", Sound: "sound"}
 
 
 @dataclass(frozen=True)
@@ -48,23 +67,31 @@ def _word(name: str, value: Any, words: tuple[str, ...]) -> str | None:
     raise TraitError(f"{name} must be one of {', '.join(map(repr, words))}, not {value!r}.")
 
 
-def _opened(source: Any) -> str | Sky | FlatPicture | Unavailable:
+def _opened(source: Any) -> str | Sky | FlatPicture | Reel | Volume | Unavailable:
     if isinstance(source, Sky | Unavailable):
         return source
     if letter := buffer_letter(source):
         return letter
-    if isinstance(source, str) and source.strip().lower() == "keyboard":
-        return "keyboard"
+    if isinstance(source, str) and source.strip().lower() in DEVICES:
+        return DEVICES[source.strip().lower()]
+    if isinstance(source, Sequence):
+        if not source._video:
+            raise TraitError("A channel takes one frame of a Sequence, such as skies[0], or a video.")
+        return source._video
     if source is None or isinstance(source, int | float) or (isinstance(source, str) and len(source) < 2):
         raise TraitError(
-            f"A channel is a buffer, 'A' to 'D' or 'Cube A', a picture, a Sky or 'keyboard', not {source!r}."
+            f"A channel is a buffer, 'A' to 'D' or 'Cube A', a picture, a Sky, a video, a sound, 'keyboard', "
+            f"'webcam' or 'microphone', not {source!r}."
         )
-    return open_picture(source)
+    return open_media(source)
 
 
 @dataclass(frozen=True)
 class Channel:
-    """A buffer's name, a picture, an array, a Sky or "keyboard", with the way to sample it.
+    """Something for a shader to read, with the way to sample it.
+
+    `source` is a buffer's name, a picture, an array, a Sky, a video, an animation, a sound, a 3D texture, "keyboard",
+    "webcam" or "microphone".
 
     `filter` is "nearest", "linear" or "mipmap", and `wrap` is "clamp" or "repeat". `flip` turns it upside
     down, which puts a picture's top row at v = 1. Options that are left out are as on Shadertoy.
@@ -85,16 +112,16 @@ class Channel:
     @property
     def kind(self) -> str:
         if isinstance(self.source, str):
-            return {"keyboard": "keyboard", CUBE: "cube"}.get(self.source, "buffer")
+            return (DEVICES | {CUBE: "cube"}).get(self.source, "buffer")
         if isinstance(self.source, Unavailable):
             return self.source.kind
-        return "sky" if isinstance(self.source, Sky) else "picture"
+        return _KINDS[type(self.source)]
 
-    def asset(self) -> Sampled | FlatPicture | None:
+    def asset(self) -> Sampled | FlatPicture | Reel | Volume | None:
         """What must be sent to the browser."""
         if isinstance(self.source, Sky):
             return Sampled(self.source.rotated(roll=180).mirrored() if self.flip else self.source)
-        return self.source if isinstance(self.source, FlatPicture) else None
+        return self.source if isinstance(self.source, FlatPicture | Reel | Volume) else None
 
     def binding(self, sampler: str, ref: str | None) -> dict[str, Any]:
         """For `frontend/pipeline/channels.ts`. `ref` is the id of the asset."""
@@ -137,32 +164,3 @@ def by_sampler(channels: Channels, declared: list[str]) -> dict[str, Channel]:
     own = numbered if set(numbered) & set(declared) else declared
     pairs = (*zip(CHANNELS, channels, strict=False), *zip(own, channels, strict=False))
     return {name: channel for name, channel in pairs if channel and name in (*CHANNELS, *declared)}
-
-
-@dataclass(frozen=True)
-class Buffer:
-    """One of Shadertoy's Buffers A to D, or its Cube A: its code, and its own channels."""
-
-    source: str
-    channels: Any = ()
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.source, str):
-            raise TraitError(f"A buffer's source must be GLSL text, not {self.source!r}.")
-        object.__setattr__(self, "channels", as_channels(self.channels))
-
-    def with_source(self, source: str) -> "Buffer":
-        return replace(self, source=source)
-
-
-def as_buffers(value: Any) -> Mapping[str, Buffer]:
-    """A read-only dict, in the order that the buffers run."""
-    if value is not None and not isinstance(value, Mapping):
-        raise TraitError(f"buffers must be a dict such as {{'A': Buffer(source)}}, not {type(value).__name__}.")
-    buffers = {}
-    for name, buffer in (value or {}).items():
-        letter = buffer_letter(name)
-        if letter is None or letter in buffers:
-            raise TraitError(f"Buffers are named 'A' to 'D' and 'Cube A', each once. {name!r} does not fit.")
-        buffers[letter] = buffer if isinstance(buffer, Buffer) else Buffer(buffer)
-    return MappingProxyType(dict(sorted(buffers.items(), key=lambda item: (item[0] == CUBE, item[0]))))

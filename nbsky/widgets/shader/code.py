@@ -15,10 +15,13 @@ from nbsky.glsl import CompileError, Program, is_source
 from nbsky.glsl.builtins import CHANNELS
 from nbsky.glsl.includes import gather
 from nbsky.widgets.base.traits import Data, Source, drawn
-from nbsky.widgets.shader.channels import Buffer, Channel, Channels, as_buffers, as_channels, by_sampler
+from nbsky.widgets.shader.buffers import Buffer, as_buffers
+from nbsky.widgets.shader.channels import Channel, Channels, as_channels, by_sampler
 from nbsky.widgets.shader.mesh import DEFAULT_VERTEX, MeshWidget
 from nbsky.widgets.shader.uniforms import Uniforms
 from nbsky.widgets.transport import opening
+
+_CODE = ["source", "common", "vertex", "sound", "geometry", "include", "buffers", "channels"]
 
 
 def as_folders(value: Any) -> tuple[Path, ...]:
@@ -37,6 +40,7 @@ class ShaderCode(MeshWidget):
     source = drawn(Unicode(help="The image pass's code."))
     common = drawn(Unicode(help="Code that goes before every pass's."))
     vertex = drawn(Unicode(help="The vertex stage's code, which runs if there is a geometry."))
+    sound = drawn(Unicode(help="Shadertoy's Sound pass, with mainSound."))
     channels = Source(())
     buffers = Source(as_buffers(None))
     errors = List(
@@ -47,6 +51,7 @@ class ShaderCode(MeshWidget):
 
     _buffer_sources = drawn(Dict(help="Each buffer's code, which the editor sets."))
     _channels = drawn(Dict(help="For each pass's text, what each sampler reads."))
+    _settings = drawn(Dict(help="For each buffer, its size, its first contents and its steps."))
     _compiled = Data(help="What a page last compiled, and its errors.")
     _fallback = Data(help="While the code has errors, the last that had none.")
     _uniforms = Unicode(help="The id of the model of `uniforms`.").tag(sync=True)
@@ -54,6 +59,9 @@ class ShaderCode(MeshWidget):
 
     def __init__(self, uniforms: Mapping[str, Any] | None, **traits: Any) -> None:
         self._starting_values = {} if uniforms is None else uniforms
+        self._sound_channels: Channels = ()
+        if isinstance(sound := traits.get("sound"), Buffer):
+            traits["sound"], self._sound_channels = sound.source, sound.channels
         self._parsed: tuple[dict[str, Any], Program] | None = None
         super().__init__(**traits)
 
@@ -70,15 +78,15 @@ class ShaderCode(MeshWidget):
 
     def _parse(self, **changes: Any) -> Program:
         """The code as it is, or as it would be."""
-        names = ("source", "common", "buffers", "vertex", "geometry", "include")
+        names = ("source", "common", "buffers", "vertex", "sound", "geometry", "include")
         given = {name: changes.get(name, getattr(self, name)) for name in names}
         if self._parsed is None or self._parsed[0] != given:
             source, common, vertex = given["source"], given["common"], given["vertex"]
             buffers = {name: buffer.source for name, buffer in given["buffers"].items()}
             vertex = None if given["geometry"] is None else vertex
-            includes = gather([source, common, vertex or "", *buffers.values()], given["include"])
+            includes = gather([source, common, vertex or "", given["sound"], *buffers.values()], given["include"])
             try:
-                self._parsed = (given, Program(source, common, buffers, vertex, includes))
+                self._parsed = (given, Program(source, common, buffers, vertex, includes, given["sound"]))
             except ValueError as error:
                 raise TraitError(str(error)) from None
         return self._parsed[1]
@@ -87,7 +95,7 @@ class ShaderCode(MeshWidget):
     def _check_include(self, proposal: Any) -> tuple[Path, ...]:
         return as_folders(proposal.value)
 
-    @validate("source", "common", "vertex")
+    @validate("source", "common", "vertex", "sound")
     def _check_code(self, proposal: Any) -> str:
         text, name = proposal.value, proposal.trait.name
         if not is_source(text) and re.search(r"\.(glsl|frag|fs|vert|vs|json)$|^https?://", text.strip(), re.IGNORECASE):
@@ -132,7 +140,7 @@ class ShaderCode(MeshWidget):
         self._send_channels()
         self._last_good = self._texts  # As far as anyone knows.
         self.observe(self._complete_mesh, ["vertex", "geometry"])
-        self.observe(self._code_changed, ["source", "common", "vertex", "geometry", "include", "buffers", "channels"])
+        self.observe(self._code_changed, _CODE)
         self.observe(self._buffer_typed, "_buffer_sources")
         self.observe(self._take_errors, "_compiled")
         self._values.observe(self._sampler_changed)
@@ -148,10 +156,12 @@ class ShaderCode(MeshWidget):
     @property
     def _texts(self) -> dict[str, str]:
         vertex = {} if self.geometry is None else {"vertex": self.vertex}
-        return {**vertex, "image": self.source, "common": self.common, **self._buffer_sources}
+        sound = {"sound": self.sound} if self.sound else {}
+        return {**vertex, "image": self.source, "common": self.common, **self._buffer_sources, **sound}
 
     def _code_changed(self, change: Any) -> None:
-        self._declare()
+        if change.name != "channels":
+            self._declare()
         self._send_channels()
         self._take_errors()
 
@@ -182,23 +192,20 @@ class ShaderCode(MeshWidget):
         declared = list(self._parse().samplers)
         named = {name: self._values[name] for name in self._values if name in declared and self._values[name]}
         given = {"image": self.channels} | {name: buffer.channels for name, buffer in self.buffers.items()}
-        stale = set(self._assets)
-        bindings: dict[str, dict[str, Any]] = {stage: {} for stage in given}
-        for stage, channels in given.items():
-            for sampler, channel in (by_sampler(channels, declared) | named).items():
-                # Held under the asset's own name, so that two channels which trade places both stay loaded.
-                asset = channel.asset()
-                slot = asset and (type(asset), asset.fingerprint)
-                bindings[stage][sampler] = channel.binding(sampler, self._assets.hold(slot, asset))
-                stale.discard(slot)
-        with self.hold_sync():
+        given |= {"sound": self._sound_channels} if self._sound_channels else {}
+        read = {stage: by_sampler(channels, declared) | named for stage, channels in given.items()}
+        wanted = {(stage, name): channel.asset() for stage in read for name, channel in read[stage].items()}
+        wanted |= {(name, ""): buffer.initial for name, buffer in self.buffers.items()}
+        with self._assets.holding(wanted, fixed=[(name, "") for name in self.buffers]) as ids, self.hold_sync():
             self._buffer_sources = {name: buffer.source for name, buffer in self.buffers.items()}
-            self._channels = bindings
+            self._channels = {
+                stage: {name: channel.binding(name, ids[stage, name]) for name, channel in channels.items()}
+                for stage, channels in read.items()
+            }
+            self._settings = {name: buffer.settings(ids[name, ""]) for name, buffer in self.buffers.items()}
             self._includes = asdict(self._parse().includes)
             self._send_primitive()
             self._passes_changed()
-        for slot in stale:
-            self._assets.hold(slot, None)
         opening.send_new_skies(self)
 
     def _passes_changed(self) -> None:

@@ -12,13 +12,14 @@ from nbsky.glsl.builtins import CUBE
 from nbsky.glsl.shadertoy import BUFFERS, Export, Input, read_exports
 from nbsky.glsl.text import read_text
 from nbsky.sky import Sky
-from nbsky.widgets.shader.channels import FILTERS, WRAPS, Buffer, Channel, Unavailable, as_channels, by_sampler
+from nbsky.widgets.shader.buffers import Buffer
+from nbsky.widgets.shader.channels import DEVICES, FILTERS, WRAPS, Channel, Unavailable, as_channels, by_sampler
 from nbsky.widgets.shader.code import as_folders
 
 #: Enough for the export of a whole Shadertoy account.
 MAX_BYTES = 64 << 20
 #: A comment in which glslCanvas names a sampler's file.
-_NAMED_FILE = re.compile(r"\S+\.(?:(?P<picture>jpe?g|png|webp)|mp4|webm|ogv)\b", re.IGNORECASE)
+_NAMED_FILE = re.compile(r"\S+\.(?:(?P<picture>jpe?g|png|webp|gif)|mp4|webm|ogv)\b", re.IGNORECASE)
 
 
 def _text_of(file: Path) -> str:
@@ -77,7 +78,7 @@ def _from_glsl(
     given = {*uniforms, *by_sampler(options["channels"], list(samplers))}
     for sampler, comment in samplers.items():
         if sampler not in given and (named := _NAMED_FILE.match(comment)):
-            found = _find(named[0], folder, media) if named["picture"] else None
+            found = _find(named[0], folder, media)
             if found is None:
                 missing.append(f"{sampler}: {'picture' if named['picture'] else 'video'} {named[0]}")
             else:
@@ -96,19 +97,15 @@ def _cube_beside(entry: Input, folder: Path) -> Channel | Unavailable:
 
 
 def _source(entry: Input, export: Export, folder: Path, media: Mapping[str, Any]) -> Any:
-    if entry.kind == "keyboard":
-        return "keyboard"
+    given = media.get(entry.ref, media.get(PurePosixPath(entry.ref).name))
+    if entry.kind in DEVICES:
+        return entry.kind if given is None else given
     if entry.kind == "buffer":
         return entry.ref if entry.ref in export.sources else Unavailable("sky" if entry.ref == CUBE else "picture")
-    if entry.kind == "texture":
-        found = _find(entry.ref, folder, media)
-        return Unavailable("picture") if found is None else found
-    given = media.get(entry.ref, media.get(PurePosixPath(entry.ref).name))
     if entry.kind == "cubemap":
         return _cube_beside(entry, folder) if given is None else Sky.open(given)
-    if entry.kind == "volume":
-        return Unavailable("volume")
-    return Unavailable("picture") if given is None else given
+    found = _find(entry.ref, folder, media)
+    return Unavailable("volume" if entry.kind == "volume" else "picture") if found is None else found
 
 
 def _from_export(
@@ -122,7 +119,7 @@ def _from_export(
         for number, entry in inputs.items():
             source = _source(entry, export, folder, media)
             if isinstance(source, Unavailable):
-                label = {"image": "Image", CUBE: CUBE}.get(stage, f"Buffer {stage}")
+                label = {"image": "Image", "sound": "Sound", CUBE: CUBE}.get(stage, f"Buffer {stage}")
                 missing.append(f"{label}, iChannel{number}: {entry}")
             filter = entry.filter if entry.filter in FILTERS else None
             wrap = entry.wrap if entry.wrap in WRAPS else None
@@ -134,6 +131,8 @@ def _from_export(
     arguments: dict[str, Any] = {"source": export.sources["image"], "common": export.sources.get("common", "")}
     if "channels" not in options:
         arguments["channels"] = channels("image")
+    if "sound" in export.sources and "sound" not in options:
+        arguments["sound"] = Buffer(export.sources["sound"], channels("sound"))
     if "buffers" not in options:
         present = [letter for letter in (*BUFFERS, CUBE) if letter in export.sources]
         arguments["buffers"] = {letter: Buffer(export.sources[letter], channels(letter)) for letter in present}

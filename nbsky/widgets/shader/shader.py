@@ -15,7 +15,8 @@ from nbsky.glsl.builtins import buffer_sampler
 from nbsky.widgets.base.traits import Data, drawn, finite, frame_count
 from nbsky.widgets.base.work import EditedWidget, origin
 from nbsky.widgets.shader import files, still
-from nbsky.widgets.shader.channels import Buffer, buffer_letter
+from nbsky.widgets.shader.buffers import Buffer
+from nbsky.widgets.shader.channels import buffer_letter
 from nbsky.widgets.shader.code import ShaderCode
 from nbsky.widgets.shader.inspector import InspectedWidget
 from nbsky.widgets.transport.commands import Command
@@ -32,11 +33,14 @@ class Shader(ShaderCode, InspectedWidget, EditedWidget):
     source, common
         The image's GLSL, and code that goes before every pass's.
     channels
-        What the image's samplers read: a buffer's name, a picture, an array, a `Sky`, "keyboard" or a `Channel`.
+        What the image's samplers read: a buffer's name, a picture, an array, a `Sky`, a video, a sound, a 3D texture,
+        "keyboard", "webcam", "microphone" or a `Channel`.
     buffers
         A `Buffer` for any of "A" to "D" and "Cube A".
     uniforms
         Starting values, by name.
+    sound
+        GLSL with Shadertoy's `mainSound`, or a `Buffer` of that and its channels.
     paused
         Whether the clock stands still.
     show
@@ -63,6 +67,7 @@ class Shader(ShaderCode, InspectedWidget, EditedWidget):
     _kind = Unicode("Shader").tag(sync=True)
     _lacking = Unicode(help="What the file needs and nbsky cannot supply.").tag(sync=True)
     _editor = Data(help="The editor's bundle, once it is needed.")
+    _tile = Data(help="In a copy that draws one piece of a large picture: where that is, and the size of the whole.")
     _latest_time = 1e7
 
     def __init__(
@@ -74,6 +79,7 @@ class Shader(ShaderCode, InspectedWidget, EditedWidget):
         uniforms: Mapping[str, Any] | None = None,
         paused: bool = False,
         *,
+        sound: str | Buffer = "",
         show: str = "image",
         editor: bool = False,
         inspector: bool | str | Mapping[str, Any] = False,
@@ -98,6 +104,7 @@ class Shader(ShaderCode, InspectedWidget, EditedWidget):
             source=source,
             common=common,
             vertex="" if vertex is None else vertex,
+            sound=sound,
             geometry=geometry,
             buffers=buffers,
             channels=channels,
@@ -126,7 +133,7 @@ class Shader(ShaderCode, InspectedWidget, EditedWidget):
     ) -> Self:
         """Open a .glsl or .frag file, or Shadertoy's JSON. `options` are the constructor's, and win.
 
-        `name` picks one of an export's several shaders. `media` stands in for pictures and cube maps, by the
+        `name` picks one of an export's several shaders. `media` stands in for its media, by the
         path that the file gives them. What is still lacking reads as black, and is named in a warning, under
         the picture and in `missing`. `#include` may read from the file's folder, and `vertex` may be a path too.
         """
@@ -184,6 +191,15 @@ class Shader(ShaderCode, InspectedWidget, EditedWidget):
     def _buffers(self) -> tuple[str, ...]:
         return ("image", *self._parse().buffers)
 
+    def _buffer_size(self, buffer: str | None) -> tuple[int, int] | None:
+        return self.buffers[buffer].size if buffer in self.buffers else None
+
+    def _why_not_in_tiles(self) -> str:
+        is_plain = not (self._parse().buffers or self.geometry is not None or self.inspector)
+        if is_plain and not (self.trait_has_value("scene") and self.scene.children):
+            return ""
+        return "Only a shader with no buffers, mesh, objects or inspector is drawn larger."
+
     def _pass_named(self, text: Any) -> str | None:
         for name in self._buffers:
             spellings = (name, buffer_sampler(name), name.removeprefix("BUFFER_"))
@@ -237,7 +253,7 @@ class Shader(ShaderCode, InspectedWidget, EditedWidget):
         return [*super()._models(), *(bundle(name)[0] for name in self._tools)]
 
     def _repr_keys(self) -> list[str]:
-        return [name for name in super()._repr_keys() if name not in ("source", "common", "vertex")]
+        return [name for name in super()._repr_keys() if name not in ("source", "common", "vertex", "sound")]
 
     def _still(self) -> Image.Image:
         return still.code_card(self._parse().sources["image"])

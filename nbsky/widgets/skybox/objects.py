@@ -49,6 +49,11 @@ class Objects(Part):
         children = self._box.scene.children if self._box.trait_has_value("scene") else ()
         return tuple(child for child in children if child not in self._box._owned)
 
+    @property
+    def are_lit(self) -> bool:
+        """Whether a sky's light must be measured."""
+        return self._sun is not None
+
     def add(self, objects: tuple[Any, ...]) -> Any:
         import pythreejs
 
@@ -118,6 +123,8 @@ class Objects(Part):
             self._sun = _sunlight_class()(name="sun", castShadow=True, shadow=shadow, target=target)
             self.aim_sun()
             box.scene.add(box._show("sun", self._sun))
+            box._skies.rest()
+            box._playback.send()
         return self._sun
 
     def aim_sun(self) -> None:

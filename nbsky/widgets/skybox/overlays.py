@@ -14,9 +14,10 @@ from nbsky.sky.model.cube import FACES
 from nbsky.widgets.skybox.painting import Painting
 from nbsky.widgets.skybox.part import Part
 from nbsky.widgets.transport import opening
-from nbsky.widgets.transport.shared import Blob
+from nbsky.widgets.transport.assets import SkyAsset
 
 MAX_LAYERS = 16
+_FORM = ("kind", "shape", "size", "offset")
 
 
 def as_layers(given: Any) -> tuple[Any, ...]:
@@ -51,8 +52,6 @@ def _is_layers(slot: object) -> bool:
 class Overlays(Part):
     def __init__(self, box: Any) -> None:
         super().__init__(box)
-        #: The layers' numbers, by their bytes. Pictures and skies are among the box's assets.
-        self.blobs: dict[bytes, Blob] = {}
         self.painting = Painting(box)
         self._followed: tuple[Any, ...] = ()
         self._is_tuning = False
@@ -103,8 +102,10 @@ class Overlays(Part):
             return
         if is_tuned:
             self._send_tuning()
-        if change.name in ("vmin", "vmax") or (not is_tuned and not change.name.startswith("_")):
+        if change.name in ("vmin", "vmax", "_refilled") or (not is_tuned and not change.name.startswith("_")):
             self._send_layers(retune=False)
+        if change.name == "_refilled":
+            opening.send_new_skies(self._box)
 
     def _send_tuning(self) -> None:
         self._box._tuning = {layer._id: layer._tuning() for layer in self._followed}
@@ -125,17 +126,13 @@ class Overlays(Part):
     def _send_layers(self, retune: bool = True) -> None:
         box = self._box
         unused = set(filter(_is_layers, box._assets))
-        described, contents = [], []
+        described = []
         for layer in self._followed:
             description, content = layer._shown(box.sky)
-            if isinstance(content, bytes):
-                self.blobs[content] = self.blobs.get(content) or Blob.of(content)
-                contents.append(content)
-                source = self.blobs[content].id
-            else:
-                unused.discard(f"layer {layer._id}")
-                source = str(box._assets.hold(f"layer {layer._id}", content))
-            described.append(description | {"source": source})
+            # Data is replaced in place only where the description still fits it.
+            slot = f"layer {layer._id} {[description.get(name) for name in _FORM]}"
+            unused.discard(slot)
+            described.append(description | {"source": box._assets.hold(slot, content)})
         with box.hold_sync():
             box._layers = described
             if retune:
@@ -143,13 +140,12 @@ class Overlays(Part):
             self.painting.send(self._followed)
         for slot in unused:
             box._assets.hold(slot, None)
-        if not box._captures:  # One that is waiting may have pinned an earlier layer.
-            for content in set(self.blobs) - set(contents):
-                self.blobs.pop(content).release()
+        box._playback.send()
 
     def seams(self) -> dict[str, Any]:
         """For each sky that the box may show."""
-        skies = {asset.id: asset.content for slot, asset in self._box._assets.items() if not _is_layers(slot)}
+        own = (asset for slot, asset in self._box._assets.items() if not _is_layers(slot))
+        skies = {asset.id: asset.content for asset in own if isinstance(asset, SkyAsset)}
         return {key: self._box._seams.get(key) or _seams_of(sky) for key, sky in skies.items()}
 
     def _send_seams(self, change: Any = None) -> None:
@@ -158,5 +154,3 @@ class Overlays(Part):
 
     def close(self) -> None:
         self._unfollow()
-        while self.blobs:
-            self.blobs.popitem()[1].release()

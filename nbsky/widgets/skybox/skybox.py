@@ -8,11 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from ipywidgets import Layout, Widget
+from ipywidgets import Layout
 from PIL import Image
 from traitlets import Bool, Dict, Instance, List, TraitError, Unicode, default, observe, validate
 
 from nbsky.glsl import CompileError
+from nbsky.media.sequence import open_skies
 from nbsky.sky import Sky
 from nbsky.sky.model.projections import MAX_FOV, PROJECTIONS
 from nbsky.sky.model.tone import tonemap
@@ -26,6 +27,7 @@ from nbsky.widgets.skybox.camera import ANGLES, LENS, POSE, Flights, following_c
 from nbsky.widgets.skybox.markers import Marker, as_markers, find_dragged, find_equal, send_markers
 from nbsky.widgets.skybox.objects import Objects
 from nbsky.widgets.skybox.overlays import Overlays, as_layers
+from nbsky.widgets.skybox.playback import Playback
 from nbsky.widgets.skybox.skies import Skies
 from nbsky.widgets.skybox.tour import Stop
 from nbsky.widgets.transport.commands import Command
@@ -38,7 +40,10 @@ class Skybox(PictureWidget, ReceivingWidget):
     Parameters
     ----------
     sky
-        A `Sky`, anything that `Sky.open` takes, or None for daylight.
+        A `Sky`, anything that `Sky.open` takes, or None for daylight. A `Sequence`, a video, a pattern, or a folder or
+        zip of several skies gives it frames: see docs/motion.md.
+    frame, playing
+        Which frame of a sequence shows, and whether they follow one another.
     yaw, pitch, roll, fov
         Degrees to the right, up and anticlockwise, and the vertical field of view. They are 0, 0, 0 and 75, or on a
         partial sky whatever shows the middle of the picture.
@@ -71,6 +76,11 @@ class Skybox(PictureWidget, ReceivingWidget):
     exposure = drawn(Number(0, -24, 24, help="In stops: each one doubles the light."))
     _kind = Unicode("Skybox").tag(sync=True)
     _sky = drawn(Unicode(help="The sky on show. A tour changes it from the browser."))
+    frame = drawn(Source(0, help="Which frame of a sequence shows, from 0."))
+    playing = Bool(False, help="Whether a sequence's frames follow one another.").tag(sync=True)
+    _reel = drawn(Data(help="The id of the sequence of skies."))
+    _sky_frame = drawn(Data(help="The frame that `_sky` is."))
+    _flat = drawn(Data(help="The id of a flat sky that is newer than `_sky`."))
     _span = Data(help="What a partial sky covers.")
     _tour = Data()
     _layout_advice = "If it is a sky, nbsky.Upload lets you choose its layout."
@@ -115,6 +125,8 @@ class Skybox(PictureWidget, ReceivingWidget):
         roll: float = 0,
         fov: float | None = None,
         *,
+        frame: int | None = None,
+        playing: bool = False,
         projection: str = "perspective",
         exposure: float = 0,
         autorotate: float = 0,
@@ -135,15 +147,15 @@ class Skybox(PictureWidget, ReceivingWidget):
         span: float | Sequence[float] | None = None,
     ) -> None:
         if isinstance(layout, str):
-            sky, layout = Sky.open(sky, layout, span=span), None
+            sky, layout = open_skies(sky, layout, span), None
         elif span is not None:
-            sky = Sky.open(sky, span=span)
+            sky = open_skies(sky, span=span)
         if not isinstance(sunlight, bool):
             raise TraitError(f"sunlight takes True or False, not {sunlight!r}.")
         pose = {"yaw": yaw, "pitch": pitch, "roll": roll, "fov": fov, "position": position}
         given = {name: value for name, value in pose.items() if value is not None}
         self._skies, self._flights, self._objects = Skies(self, given), Flights(self), Objects(self)
-        self._overlays = Overlays(self)
+        self._overlays, self._playback = Overlays(self), Playback(self)
         super().__init__(
             projection=projection,
             **given,
@@ -163,6 +175,11 @@ class Skybox(PictureWidget, ReceivingWidget):
             layout=layout,
             sky=sky,
         )
+        try:
+            self.frame, self.playing = self.frame if frame is None else frame, playing
+        except BaseException:
+            self.close()
+            raise
         if self.markers:
             send_markers(self)  # Once the model is open, or they would all be in its first message.
         if not sunlight:
@@ -171,6 +188,7 @@ class Skybox(PictureWidget, ReceivingWidget):
     def _build(self) -> None:
         self._skies.start()
         self._overlays.start()
+        self._playback.start()
         self.observe(self._send_markers, "markers")
         self.observe(self._limit_fov, "projection")
 
@@ -185,7 +203,21 @@ class Skybox(PictureWidget, ReceivingWidget):
     def _open_sky(self, proposal: Any) -> Sky:
         return self._skies.open(proposal.value)
 
-    def _take_sky(self, sky: Sky) -> None:
+    @property
+    def sequence(self) -> Any:
+        """The `Sequence` that `sky` is a frame of, or None."""
+        return self._playback.sequence
+
+    @validate("frame")
+    def _check_frame(self, proposal: Any) -> int:
+        return self._playback.check(proposal.value)
+
+    def _on_rest(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        """A page has shown the same frame for a while."""
+        if content["frame"] == self.frame:
+            self._skies.rest()
+
+    def _take_sky(self, sky: Any) -> None:
         self.sky = sky
 
     def _take_model(self, model: Any) -> None:
@@ -232,6 +264,8 @@ class Skybox(PictureWidget, ReceivingWidget):
         self.fov = min(self.fov, MAX_FOV[self.projection])
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if name == "frame" and self._is_built and self.playing and np.array_equal(value, self.frame):
+            self.send_state(name)  # The page has moved on since it last said.
         if name not in POSE:
             return super().__setattr__(name, value)
         # A program steers. This is not an observer, because a value that is no change here may be one in the browser.
@@ -384,10 +418,12 @@ class Skybox(PictureWidget, ReceivingWidget):
         return ("trail",) if any(layer.reveal for layer in self.layers) else ()
 
     def _pinned(self) -> dict[str, Any]:
-        lagging = (*POSE, "_sky") if self._flights.may_be_flying else ()
+        self._skies.rest()
+        lagging = [*POSE, "_sky"] * self._flights.may_be_flying + ["frame"] * self.playing
         return {name: value for name, value in super()._pinned().items() if name not in lagging}
 
     def _fresh_copy(self) -> tuple[dict[str, Any], list[Command]]:
+        self._skies.rest()
         waiting = [command for command in super()._fresh_copy()[1] if command.name != "play"]
         start, commands = (self._skies.tour_start, [Command("play")]) if self._skies.tour_start else ({}, waiting)
         start = start | {"_painted": self._overlays.painting.afresh(), "_tool": ""}
@@ -395,11 +431,12 @@ class Skybox(PictureWidget, ReceivingWidget):
         return start | ({"_seams": self._overlays.seams()} if self.controls else {}), commands
 
     def _replayed(self) -> tuple[dict[str, Any], list[Command]]:
+        self._skies.rest()
         start, commands = self._flights.latest or ({}, [])
         return start | {"_painted": self._overlays.painting.afresh()}, commands
 
-    def _models(self) -> Iterable[Widget]:
-        return [*super()._models(), *self._overlays.blobs.values()]
+    def _first_frame(self) -> int:
+        return int(self.frame)
 
     def _release(self) -> None:
         self._overlays.close()

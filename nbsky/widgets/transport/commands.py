@@ -38,6 +38,8 @@ class CommandQueue:
         #: The skies and pictures that pinned traits name, which a later line may swap out.
         self.assets = AssetSlots()
         self._first, self._done = 1, 0
+        #: Each is called with every command that is added.
+        self.listeners: list[Callable[[Command], None]] = []
         publish(records([]))
 
     @property
@@ -47,8 +49,12 @@ class CommandQueue:
     def add(self, command: Command, assets: AssetSlots) -> int:
         """Returns its id."""
         if command.pinned:
+            for asset in assets.values():
+                asset.catch_up()
             self.assets.update({asset: asset.retain() for asset in set(assets.values()) - set(self.assets)})
         self._run.append(command)
+        for listener in self.listeners:
+            listener(command)
         self._publish(records(self._run, self._first, self._done, start=len(self._run) - 1))
         return self._first + len(self._run) - 1
 

@@ -1,16 +1,16 @@
-"""The one queue by which bytes go to a page: a sky's tiles, and what a reloaded page lacks.
+"""The one queue by which bytes go to a page: a sky's tiles, a film's parts, and what a reloaded page lacks.
 
 It sends things in the order given, until it has sent enough. The page's half is `frontend/assets/requests.ts`.
 """
 
 import math
+import time
 from collections.abc import Callable, Iterable
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Protocol
 
-from nbsky.sky.io.tiles import Tiles
-from nbsky.sky.model.wire import Picture
+from nbsky.sky.model.wire import Part
 
 #: Colab drops larger messages than 1 MB, and they grow by a third on the way. A server's pings also wait behind each.
 MESSAGE_BYTES = 700_000
@@ -30,33 +30,36 @@ class Source(Protocol):
 
 
 Item = tuple[Source, str]
+#: Makes parts, given their names.
+Maker = Callable[[list[str]], list[Part]]
 
 
-def send(items: Iterable[Item], allowance: float = math.inf) -> int:
-    """Send those that the page lacks, until about `allowance` bytes have gone. Returns how many bytes that was."""
-    total = 0
-    for source, run in groupby(dict.fromkeys(items), itemgetter(0)):
-        parts = [part for _, part in run if source.page_lacks(part)]
-        while parts and total < allowance:
-            count = source.batch_size
-            total += source.send_parts(parts[:count])
-            del parts[:count]
+def send(items: Iterable[Item], allowance: float = math.inf, seconds: float = math.inf) -> int:
+    """Send those that the page lacks, until about `allowance` bytes have gone or `seconds` have passed.
+
+    Returns how many bytes that was. `items` may be very many, and are looked at only as far as they are sent.
+    """
+    total, end = 0, time.monotonic() + seconds
+    for source, run in groupby(items, itemgetter(0)):
+        lacking = (part for _, part in run if source.page_lacks(part))
+        while parts := list(dict.fromkeys(islice(lacking, source.batch_size))):
+            if total >= allowance or time.monotonic() > end:
+                return total
+            total += source.send_parts(parts)
     return total
 
 
-class TileStream:
-    """A sky's tiles for a page that keeps them itself, so that no model need hold them. `emit` gets each."""
+class Stream:
+    """Parts for a page that keeps them itself, so that no model need hold them. `emit` gets each, after its name."""
 
-    batch_size = 4
-
-    def __init__(self, tiles: Tiles, emit: Callable[[str, Picture], object]) -> None:
-        self._tiles, self._emit = tiles, emit
+    def __init__(self, make: Maker, emit: Callable[[str, Part], object], batch_size: int = 1) -> None:
+        self._make, self._emit, self.batch_size = make, emit, batch_size
 
     def page_lacks(self, part: str) -> bool:
         return True
 
     def send_parts(self, parts: list[str]) -> int:
-        pictures = self._tiles.pictures(map(self._tiles.place, parts))
-        for name, picture in zip(parts, pictures, strict=True):
-            self._emit(name, picture)
-        return sum(len(picture.data) for picture in pictures)
+        made = self._make(parts)
+        for name, part in zip(parts, made, strict=True):
+            self._emit(name, part)
+        return sum(len(part.data) for part in made)

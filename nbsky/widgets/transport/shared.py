@@ -9,14 +9,17 @@ from typing import Any, ClassVar, Self
 from weakref import WeakValueDictionary
 
 import ipywidgets
-from traitlets import Instance, Int
+from traitlets import Dict, Instance, Int
 
 from nbsky.digests import digest
+from nbsky.sky.model.wire import Part
 from nbsky.widgets.transport import jupyter, queue
 from nbsky.widgets.transport.queue import MESSAGE_BYTES
 from nbsky.widgets.transport.synced import Keys
 
 STATIC = Path(__file__).parents[2] / "static"
+#: An answer starts nothing more after this long. A thumbnail is small, and may take a second.
+_ANSWER_SECONDS = 0.5
 
 
 class SharedModel(ipywidgets.Widget):
@@ -85,8 +88,33 @@ def _answer(model: SharedModel, request: dict[str, Any], buffers: list[memoryvie
         return  # It is a repeat of one that waited behind a cell.
     named = {id: SharedModel._by_id.get(id) for id, _ in request["items"]}
     sources = {id: each.source() for id, each in named.items() if each and each.comm is not None}
-    queue.send(((sources[id], part) for id, part in request["items"] if id in sources), MESSAGE_BYTES)
+    items = dict.fromkeys((sources[id], part) for id, part in request["items"] if id in sources)
+    queue.send(items, MESSAGE_BYTES, _ANSWER_SECONDS)
     model.turn += 1
+
+
+class Asset(SharedModel):
+    """One sky, picture or reel, however many widgets show it."""
+
+    inline = Dict(help="A part on its way without a model of its own: its note and its bytes.").tag(sync=True)
+    #: What it was made from.
+    content: Any
+    #: How many of its users show whatever its owner does.
+    followers = 0
+    batch_size: Any = 1
+
+    def parts(self, names: list[str]) -> list[Part]:
+        raise NotImplementedError
+
+    def catch_up(self) -> None:
+        """Send at once whatever is being held back."""
+
+    def stream(self) -> queue.Stream:
+        return queue.Stream(self.parts, self._send_inline, self.batch_size)
+
+    def _send_inline(self, name: str, part: Part) -> None:
+        self.inline = {name: list(part)}
+        self.inline = {}  # The same part may be asked for twice running, by two pages.
 
 
 class Blob(SharedModel, jupyter.ImageModel):
@@ -101,9 +129,22 @@ class Blob(SharedModel, jupyter.ImageModel):
         A page can do without bytes that are only `detail`, and fetches them last, the finest last of all.
         """
         self.detail = detail
-        whole, starts = memoryview(value), range(MESSAGE_BYTES, len(value), MESSAGE_BYTES)
-        self._rest = [Blob(whole[start : start + MESSAGE_BYTES], detail) for start in starts]
-        super().__init__(value=whole)
+        self._rest: list[Blob] = []
+        super().__init__(value=memoryview(value))
+        self._spread()
+
+    def rewrite(self, value: bytes | memoryview) -> None:
+        """Hold other bytes, in the same models as far as they go. The `id` may change."""
+        self.value = memoryview(value)
+        self._spread()
+
+    def _spread(self) -> None:
+        chunks = [self.value[at : at + MESSAGE_BYTES] for at in range(MESSAGE_BYTES, len(self.value), MESSAGE_BYTES)]
+        while len(self._rest) > len(chunks):
+            self._rest.pop().close()
+        for blob, chunk in zip(self._rest, chunks, strict=False):
+            blob.rewrite(chunk)
+        self._rest += [Blob(chunk, self.detail) for chunk in chunks[len(self._rest) :]]
         self.id = "+".join(each.model_id for each in (self, *self._rest))
 
     def source(self) -> queue.Source:

@@ -86,7 +86,7 @@ export class Panel {
     const { finite, nan, infinite } = painter?.survey ?? { finite: true };
     if (painter?.values && !finite && !nan && !infinite) return `No pixel gets to line ${painter.values.line}.`;
     if (watch.pin && painter) {
-      const pixel = `(${pixelAt(watch.pin, painter.pipeline.size).join(", ")})`;
+      const pixel = `(${pixelAt(watch.pin, painter.size).join(", ")})`;
       return painter.readings?.length === 0
         ? `This code sets nothing at pixel ${pixel}.`
         : `The values beside the code are those of pixel ${pixel}.`;

@@ -1,8 +1,10 @@
+import { Senses } from "../../assets/senses";
 import type { Size } from "../../gpu/gpu";
 import { SceneGraph } from "../../scene/graph";
 import { type Control, type ControlSpec, Panel } from "../../ui/controls";
 import { iconButton, TRANSPORT, update } from "../../platform/dom";
 import type { Lettering } from "../../ui/lettering";
+import { showSenses } from "../../ui/senses";
 import { takeAwayButtons } from "../../ui/take-away";
 import { Autoplay } from "../../runtime/autoplay";
 import { FrameLoop } from "../../runtime/frame-loop";
@@ -47,6 +49,8 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
   readonly steered = new Listeners();
   /** A host with no views draws for a file, and not for a reader. */
   readonly autoplay = new Autoplay(!this.host.size && matchMedia("(prefers-reduced-motion: reduce)").matches);
+  readonly senses = new Senses();
+  readonly waitingFor: Painted["waitingFor"] = { changed: new Listeners() };
   readonly frames: FrameLoop<Traits> = new FrameLoop(this);
   readonly scene: SceneGraph = new SceneGraph(this);
 
@@ -61,8 +65,9 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
     return false;
   }
 
+  /** Nothing from a camera or a microphone goes into a notebook unasked. */
   get keepsStill() {
-    return this.model.live && this.state.values._keeps_still;
+    return this.model.live && this.state.values._keeps_still && !this.senses.hasBeenLive;
   }
 
   get worthKeeping() {
@@ -123,13 +128,16 @@ export abstract class PictureWidget<Traits extends PictureTraits = PictureTraits
     this.frames.shown();
     signal.addEventListener("abort", () => {
       this.views.delete(view);
-      if (!this.views.size) this.frames.unshown();
+      if (this.views.size) return;
+      this.frames.unshown();
+      this.senses.turnOff(); // Nothing would show that they are on.
     });
 
     const panel = new Panel(() => (this.state.values.controls ? this.controls : []));
     const takeAway = takeAwayButtons(this, view);
     view.tools.prepend(...takeAway);
     this.#offerPlay(view);
+    showSenses(this, view);
     sendStills(this, view);
     let followedAt = 0;
     const follow = (endless = false) => {

@@ -1,6 +1,7 @@
 // Marks an answer on the GPU. It needs no view and no frames, so it works out of sight and in a hidden tab.
 
 import { Assets } from "../../assets/assets";
+import { Senses } from "../../assets/senses";
 import { mayLoop } from "../../glsl/text";
 import { currentGpu } from "../../gpu/gpu";
 import { CLOCK_UNIFORMS, HOVER_UNIFORMS } from "../../pipeline/inputs";
@@ -114,7 +115,7 @@ async function attempt(host: Host, task: Task, signal: AbortSignal) {
   signal.throwIfAborted();
   const gpu = currentGpu();
   const loaded = new Listeners();
-  const assets = new Assets(gpu, host, () => loaded.call());
+  const assets = new Assets(gpu, host, new Senses(), () => loaded.call());
   const comparison = new Comparison(gpu, "rgba32f"); // Floats, to tell NaN from black.
   comparison.mesh = task.mesh;
   const ended = new AbortController();

@@ -1,7 +1,6 @@
 // Draws a reveal canvas: a trail pass, then a display pass.
 
 import type { WebGLRenderTarget } from "three";
-import type { PictureAsset } from "../../assets/picture";
 import type { SkyAsset } from "../../assets/sky";
 import type { ShaderError } from "../../glsl/errors";
 import { hexComponents } from "../../glsl/uniforms";
@@ -16,7 +15,7 @@ import displaySource from "../../shaders/reveal.frag.glsl";
 import trailSource from "../../shaders/trail.frag.glsl";
 import { RADIAN } from "../../scene/lens";
 import { EditablePass } from "./editable-pass";
-import { HiddenShader } from "./hidden-shader";
+import { Layer } from "./layer";
 import type { Reveal, RevealTraits } from "./reveal";
 import { TimedStrokes } from "./timed-strokes";
 import { toPixels, Trail } from "./trail";
@@ -40,14 +39,15 @@ export class RevealPainter implements Painter<RevealTraits> {
   #brush: EditablePass;
   #display: EditablePass;
   #objects: SceneRenderer;
-  #layers: { base?: PictureAsset; picture?: PictureAsset; sky?: SkyAsset } = {};
-  #shader?: HiddenShader;
+  #surfaces: { hidden: Layer; base: Layer };
+  #sky?: SkyAsset;
 
   constructor(
     readonly context: PainterContext,
     readonly reveal: Reveal,
   ) {
     const { gpu } = context;
+    this.#surfaces = { hidden: new Layer(gpu), base: new Layer(gpu) };
     this.#trail = new Trail(gpu);
     this.#brush = new EditablePass(gpu, reveal.scene, "trail_material", trailSource);
     this.#display = new EditablePass(gpu, reveal.scene, "material", displaySource);
@@ -55,42 +55,40 @@ export class RevealPainter implements Painter<RevealTraits> {
   }
 
   async prepare(frame: RevealFrame) {
-    const { assets, gpu } = this.context;
+    const { assets } = this.context;
     const { traits, size, capture } = frame;
     const { _hidden: hidden, _base: base, show } = traits;
-    this.#layers = {
-      base: base.picture ? assets.picture(base.picture) : undefined,
-      picture: hidden.picture ? assets.picture(hidden.picture) : undefined,
-      sky: hidden.sky ? assets.sky(hidden.sky, (capture?.size ?? size).height / Math.tan(SKY_FOV / 2)) : undefined,
-    };
-    if (!hidden.shader) this.#shader?.dispose();
-    this.#shader = hidden.shader && (this.#shader ?? new HiddenShader(gpu));
-    const pipeline = this.#shader?.pipeline;
-    await pipeline?.load(hidden.shader!);
-    const { present = true, settled = true } = pipeline?.prepare(size, assets) ?? {};
-    const named = (error: ShaderError) => ({ ...error, stage: error.stage === "image" ? "hidden" : error.stage });
-    this.reveal.messages.setErrors("hidden", pipeline?.errors.map(named) ?? []);
+    const side = (capture?.size ?? size).height / Math.tan(SKY_FOV / 2);
+    const sky = (this.#sky = hidden.sky ? assets.sky(hidden.sky, side) : undefined);
+    let isReady = !sky || Boolean(sky.cube);
+    for (const [name, described] of [
+      ["hidden", hidden],
+      ["base", base],
+    ] as const) {
+      const surface = this.#surfaces[name];
+      isReady = (await surface.prepare(described, size, assets, this.#uniforms(frame))) && isReady;
+      const named = (error: ShaderError) => ({ ...error, stage: error.stage === "image" ? name : error.stage });
+      this.reveal.messages.setErrors(name, surface.pipeline?.errors.map(named) ?? []);
+    }
 
     const values = this.reveal.editValues(this.#uniforms(frame));
     await this.#brush.prepare(values);
     await this.#display.prepare(values, {
       HIDDEN_PICTURE: Boolean(hidden.picture ?? hidden.shader),
       HIDDEN_SKY: Boolean(hidden.sky),
-      BASE_PICTURE: Boolean(base.picture),
+      BASE_PICTURE: Boolean(base.picture ?? base.shader),
       BASE_TRANSPARENT: base.transparent,
       SHOW_TRAIL: show === "trail",
       SHOW_HIDDEN: show === "hidden",
     });
-    const { sky, ...pictures } = this.#layers;
-    const hasLayers = Object.values(pictures).every((layer) => !layer || layer.target) && !(sky && !sky.cube);
-    return hasLayers && (pipeline?.hasFeedback ? settled : present);
+    return isReady;
   }
 
   #uniforms({ traits }: RevealFrame) {
     return { ...this.reveal.uniforms.values, ...traits.uniforms };
   }
 
-  /** What a hidden shader reads, other than the clock. */
+  /** What a layer's shader reads, other than the clock. */
   #inputs(frame: RevealFrame) {
     const [x, y] = this.reveal.pointer;
     return { mouse: [x * frame.size.width, y * frame.size.height, 0, 0], uniforms: this.#uniforms(frame) };
@@ -113,7 +111,7 @@ export class RevealPainter implements Painter<RevealTraits> {
   }
 
   /**
-   * Let some seconds pass: fade, paint, and run a hidden shader's buffers. `played` of them pass for what is hidden.
+   * Let some seconds pass: fade, paint, and run the layers' buffers. `played` of them pass for what is hidden.
    * Returns whether objects are moving.
    */
   async #step(frame: RevealFrame, seconds: number, played = this.reveal.autoplay.passing(seconds)) {
@@ -126,7 +124,13 @@ export class RevealPainter implements Painter<RevealTraits> {
     for (const { brush, segments } of seconds ? this.#strokes.advance(seconds) : []) {
       this.#paint(brush, segments, 1, aspect);
     }
-    if (frame.time === undefined) await this.#shader?.step(this.#time, played, this.#inputs(frame), signal);
+    const isRunning = !traits.paused && !reveal.autoplay.held;
+    const inputs = {
+      ...this.#inputs(frame),
+      pace: frame.command ? undefined : isRunning ? "running" : "resting",
+    } as const;
+    for (const layer of frame.time === undefined ? this.#layers : [])
+      await layer.step(this.#time, played, inputs, signal);
     return reveal.scene.animations.advance(seconds);
   }
 
@@ -134,14 +138,15 @@ export class RevealPainter implements Painter<RevealTraits> {
     const { traits, size, time } = frame;
     const runs = !traits.paused;
     const objectsMove = await this.#step(frame, runs ? seconds : 0);
-    if (time === undefined) await this.#drawShader(frame, size); // A replay draws only what it captures.
+    if (time === undefined) await this.#drawShaders(frame, size); // A replay draws only what it captures.
     this.reveal.paint = this.#trail.strength;
 
-    const pipeline = this.#shader?.pipeline;
+    const { pipeline } = this.#surfaces.hidden;
     const hiddenMoves = pipeline?.animated ?? !(traits._hidden.picture ?? traits._hidden.sky);
     const editMoves = this.#brush.edited || (this.#display.edited && this.#display.pass.active.has("time"));
     const fades = Boolean(this.#trail.bounds) && traits.decay < 1;
-    const plays = [hiddenMoves && this.#showsHidden(traits), pipeline?.hasFeedback, editMoves].includes(true);
+    const goesOn = [pipeline?.hasFeedback, pipeline?.plays, this.#surfaces.base.pipeline?.animated];
+    const plays = [hiddenMoves && this.#showsHidden(traits), ...goesOn, editMoves].includes(true);
     return runs && (this.reveal.autoplay.permits(plays) || fades || objectsMove || this.#strokes.drawing);
   }
 
@@ -151,7 +156,9 @@ export class RevealPainter implements Painter<RevealTraits> {
 
   /** Most of the canvas is plain base, which a clear fills far faster than a shader. */
   #shadedArea({ show, _base: base }: RevealTraits, size: Size) {
-    return base.picture || show === "hidden" || this.#display.edited ? undefined : toPixels(this.#trail.bounds, size);
+    return base.picture || base.shader || show === "hidden" || this.#display.edited
+      ? undefined
+      : toPixels(this.#trail.bounds, size);
   }
 
   #paint(traits: RevealTraits, segments: number[][], keep: number, aspect: number) {
@@ -159,12 +166,21 @@ export class RevealPainter implements Painter<RevealTraits> {
     this.#trail.advance(this.#brush.pass, segments, brush, { side: traits.trail_size, edited: this.#brush.edited });
   }
 
-  async #drawShader({ traits, signal }: RevealFrame, size: Size) {
-    if (this.#showsHidden(traits)) await this.#shader?.render(size, signal, this.#shadedArea(traits, size));
+  /** An image that reads buffers may count on having their size, so it is drawn at that. */
+  async #drawShaders({ traits, signal, size: own }: RevealFrame, size: Size) {
+    const { hidden, base } = this.#surfaces;
+    const sizeOf = ({ pipeline }: Layer) => (pipeline?.buffers.size ? own : size);
+    if (this.#showsHidden(traits))
+      await hidden.render(sizeOf(hidden), signal, this.#shadedArea(traits, sizeOf(hidden)));
+    await base.render(sizeOf(base), signal);
+  }
+
+  get #layers() {
+    return Object.values(this.#surfaces);
   }
 
   draw({ traits }: RevealFrame, surface: Surface) {
-    const { base, picture, sky } = this.#layers;
+    const [hidden, base, sky] = [this.#surfaces.hidden.picture, this.#surfaces.base.picture, this.#sky];
     const aspect = surface.width / surface.height;
     const baseColor = hexComponents(traits._base.color);
     const scissor = this.#shadedArea(traits, surface);
@@ -172,10 +188,9 @@ export class RevealPainter implements Painter<RevealTraits> {
     if (scissor) this.context.gpu.clear(surface, plain);
     if (!scissor || this.#trail.bounds) {
       const { pass } = this.#display;
-      const hidden = this.#shader?.picture ?? picture?.target;
       pass.set({ time: this.#time, aspect, baseColor, halo: traits.halo, grain: traits.grain });
       pass.set({ trail: this.#trail.targets?.read.texture ?? null });
-      if (base) pass.set({ basePicture: base.target!.texture, baseFit: cover(base.target!, aspect) });
+      if (base) pass.set({ basePicture: base.texture, baseFit: cover(base, aspect) });
       if (hidden) pass.set({ hiddenPicture: hidden.texture, hiddenFit: cover(hidden, aspect) });
       if (sky) pass.set({ hiddenSky: sky.cube!.texture, hdrGain: sky.hdr ? sky.gain : 0 });
       pass.draw(surface, { scissor });
@@ -186,12 +201,13 @@ export class RevealPainter implements Painter<RevealTraits> {
   async capture(frame: RevealFrame, target: WebGLRenderTarget) {
     const trail = this.#trail.targets?.read.texture;
     if (!frame.capture!.buffer) {
-      const { time, signal, size } = frame;
-      const shader = this.#shader;
-      if (shader && time !== undefined) await replayTo(shader.pipeline, time, this.#inputs(frame), signal);
-      else await shader?.step(this.#time, 0, this.#inputs(frame), signal);
-      // An image that reads buffers may count on having their size.
-      await this.#drawShader(frame, shader?.pipeline.buffers.size ? size : target);
+      const { time, signal, traits } = frame;
+      const inputs = this.#inputs(frame);
+      for (const layer of this.#layers) {
+        if (layer.pipeline && time !== undefined) await replayTo(layer.pipeline, time, inputs, signal);
+        else await layer.step(this.#time, 0, { ...inputs, pace: traits.paused ? undefined : "running" }, signal);
+      }
+      await this.#drawShaders(frame, target);
       this.draw(frame, target);
     } else if (trail) {
       copyOf(this.context.gpu, trail).draw(target);
@@ -202,6 +218,6 @@ export class RevealPainter implements Painter<RevealTraits> {
 
   dispose() {
     this.#trail.clear();
-    for (const each of [this.#shader, this.#brush, this.#display, this.#objects]) each?.dispose();
+    for (const each of [...this.#layers, this.#brush, this.#display, this.#objects]) each?.dispose();
   }
 }

@@ -1,13 +1,13 @@
 // The reveal canvas: its pointers. painter.ts draws it.
 
 import { Program } from "../../glsl/program";
-import type { Code } from "../../pipeline/pipeline";
 import type { PainterContext } from "../../runtime/painter";
 import { type PictureTraits, PictureWidget } from "../base/picture-widget";
 import type { View } from "../../runtime/view";
 import type { Panel } from "../../ui/controls";
 import { Uniforms } from "../shader/uniforms";
 import { revealBar } from "./bar";
+import type { Described } from "./layer";
 import { RevealPainter } from "./painter";
 import { Stroke } from "./stroke";
 
@@ -20,8 +20,8 @@ export interface RevealTraits extends PictureTraits, Record<Numbers, number> {
   /** Only commands have these. */
   uniforms?: Record<string, unknown>;
   /** None of these is the nebula. */
-  _hidden: { picture?: string; sky?: string; shader?: Code };
-  _base: { color: string; picture?: string; transparent?: boolean };
+  _hidden: Described & { sky?: string };
+  _base: Described & { color: string; transparent?: boolean };
   /** The code of edited materials, and the uniforms in it that get sliders. */
   _edits: { texts: string[]; names: string[] };
   _uniforms: string;
@@ -43,12 +43,17 @@ export class Reveal extends PictureWidget<RevealTraits> {
     const { state, frames } = this;
     this.uniforms = new Uniforms(await this.host.model(state.values._uniforms), this.signal);
     this.uniforms.state.changed.add((changes, sender) => frames.changedBy(sender));
-    state.follow(["_hidden", "_edits"], () => {
-      const { _hidden: hidden, _edits: edits } = state.values;
+    state.follow(["_hidden", "_base", "_edits"], () => {
+      const { _edits: edits } = state.values;
       const edited = edits.texts.flatMap((image) => [...new Program({ image, common: "" }).uniforms]);
-      const own = hidden.shader ? new Program(hidden.shader.texts, hidden.shader.includes).uniforms : [];
+      const own = this.#shaders.flatMap(({ texts, includes }) => [...new Program(texts, includes).uniforms]);
       this.uniforms.declare(new Map([...edited.filter(([name]) => edits.names.includes(name)), ...own]));
     });
+  }
+
+  get #shaders() {
+    const { _base: base, _hidden: hidden } = this.state.values;
+    return [base, hidden].flatMap(({ shader }) => shader ?? []);
   }
 
   /** Those of the uniforms' values that are for edited materials. */
@@ -57,7 +62,7 @@ export class Reveal extends PictureWidget<RevealTraits> {
   }
 
   get userCode() {
-    return super.userCode + Object.values(this.state.values._hidden.shader?.texts ?? {}).join("");
+    return super.userCode + this.#shaders.flatMap(({ texts }) => Object.values(texts)).join("");
   }
 
   get transparent() {

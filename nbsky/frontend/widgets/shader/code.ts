@@ -8,7 +8,10 @@ export const codeOf = (traits: ShaderTraits): Code => ({
     image: traits.source,
     common: traits.common,
     ...traits._buffer_sources,
+    ...(traits.sound && { sound: traits.sound }),
   },
   includes: traits._includes,
   channels: traits._channels,
+  buffers: traits._settings,
+  tile: traits._tile,
 });

@@ -40,14 +40,20 @@ export class Edits {
       work.file();
       work.refresh();
     };
-    state.follow(["source", "common", "vertex", "_buffer_sources", "_kept"], () => queueMicrotask(catchUp));
+    state.follow(["source", "common", "vertex", "sound", "_buffer_sources", "_kept"], () => queueMicrotask(catchUp));
   }
 
-  #write({ image: source, common, vertex, ...buffers }: Texts) {
+  #write({ image: source, common, vertex, sound, ...buffers }: Texts) {
     const { state } = this.shader;
     const { values } = state;
     const known = Object.entries(values._buffer_sources).map(([name, text]) => [name, buffers[name] ?? text]);
-    const changes = { source, common, vertex: vertex ?? values.vertex, _buffer_sources: Object.fromEntries(known) };
+    const changes = {
+      source,
+      common,
+      vertex: vertex ?? values.vertex,
+      sound: sound ?? values.sound,
+      _buffer_sources: Object.fromEntries(known),
+    };
     const changed = Object.entries(changes).filter(([name, value]) => !same(value, values[name as "source"]));
     state.set(Object.fromEntries(changed));
   }

@@ -5,7 +5,7 @@ import { sameSize, type Surface } from "../../gpu/gpu";
 import { copyOf } from "../../gpu/pass";
 import { createTarget, resized } from "../../gpu/targets";
 import type { Painter as Inspected } from "../../inspector/painter";
-import { type Clock, clockAt } from "../../pipeline/inputs";
+import { type Clock, clockAt, type Inputs } from "../../pipeline/inputs";
 import { STEP } from "../../platform/numbers";
 import { Pipeline } from "../../pipeline/pipeline";
 import { replayTo } from "../../pipeline/replaying";
@@ -46,10 +46,11 @@ export class Player implements Painter<ShaderTraits> {
     this.#objects = new SceneRenderer(context.gpu, shader.scene);
   }
 
-  async prepare({ traits, size, command, capture }: ShaderFrame) {
+  async prepare(frame: ShaderFrame) {
+    const { traits, size, command, capture } = frame;
     const { pipeline, shader } = this;
     const code = codeOf(traits);
-    const buffers = [...pipeline.buffers.keys()].join();
+    const { beginning } = pipeline;
     // A page that opens on broken code has no last good shader of its own.
     if (!pipeline.ready && traits._fallback && this.#fallback !== traits._fallback) {
       this.#fallback = traits._fallback;
@@ -58,11 +59,11 @@ export class Player implements Painter<ShaderTraits> {
     if (await pipeline.load(code)) {
       shader.report(code.texts, pipeline.errors);
       // A new buffer has missed the frame 0 on which it would set itself up.
-      const isFresh = this.clock?.frame === 0 || buffers !== [...pipeline.buffers.keys()].join();
+      const isFresh = this.clock?.frame === 0 || beginning !== pipeline.beginning;
       if (isFresh && !pipeline.errors.length) this.clock = undefined;
       this.#drawnWith = undefined;
     }
-    const { present, settled } = pipeline.prepare(size, this.context.assets);
+    const { present, settled } = pipeline.prepare(size, this.context.assets, this.#settings(frame).uniforms);
     // A sky's preview will do for looking at, but not for a buffer that would remember it.
     return (pipeline.hasFeedback ? settled : present) && (pipeline.ready || Boolean(command ?? capture));
   }
@@ -84,9 +85,9 @@ export class Player implements Painter<ShaderTraits> {
   }
 
   /** Run the buffers for a new frame, or `again` for the present one. */
-  async #run(frame: ShaderFrame, clock: Clock, again = false) {
+  async #run(frame: ShaderFrame, clock: Clock, again = false, pace?: Inputs["pace"]) {
     const signature = this.#signature(frame);
-    const inputs = { ...clock, ...this.shader.devices.read(!again), ...this.#settings(frame) };
+    const inputs = { ...clock, pace, ...this.shader.devices.read(!again), ...this.#settings(frame) };
     this.#drawnWith = undefined;
     this.#hasPicture = false;
     await this.pipeline.step(inputs, frame.signal, again);
@@ -100,10 +101,10 @@ export class Player implements Painter<ShaderTraits> {
   }
 
   /** Draw frame 0 if it is due, or else the present frame again if its inputs have changed. */
-  async #settle(frame: ShaderFrame) {
+  async #settle(frame: ShaderFrame, pace?: Inputs["pace"]) {
     if (!this.clock) this.pipeline.reset();
-    if (!this.clock) await this.#run(frame, this.#next(STEP));
-    else if (this.#drawnWith !== this.#signature(frame)) await this.#run(frame, this.clock, true);
+    if (!this.clock) await this.#run(frame, this.#next(STEP), false, pace);
+    else if (this.#drawnWith !== this.#signature(frame)) await this.#run(frame, this.clock, true, pace);
   }
 
   async perform(frame: ShaderFrame, { name, frames = 0, seconds = 0 }: ShaderCommand) {
@@ -128,8 +129,9 @@ export class Player implements Painter<ShaderTraits> {
     const { autoplay, devices } = shader;
     const moves = () => !frame.traits.paused && (autoplay.permits(pipeline.animated) || devices.wantsFrame);
     const before = this.clock;
-    if (before && moves()) await this.#run(frame, this.#next(seconds || STEP));
-    else await this.#settle(frame);
+    if (before && moves()) await this.#run(frame, this.#next(seconds || STEP), false, "running");
+    else await this.#settle(frame, "resting");
+    if (!moves()) pipeline.channels.cue(this.clock!.time, false);
 
     const showsImage =
       !(await this.#inspect(frame, moves())) && !pipeline.buffers.has(parseShow(frame.traits.show).name);
@@ -181,7 +183,9 @@ export class Player implements Painter<ShaderTraits> {
       const [{ stage, line, message }] = pipeline.errors;
       throw new Error(`the shader does not compile. ${stage}, line ${line}: ${message}`);
     }
-    await this.#settle(frame);
+    const isRunning = frame.time === undefined && !frame.traits.paused;
+    if (this.clock && !isRunning) await pipeline.channels.reach(this.clock.time, frame.signal);
+    await this.#settle(frame, this.clock && isRunning ? "running" : undefined);
     if (!buffer && (await this.#inspect(frame))) return this.#inspected!.paint(target);
     if (this.#drawBuffer(buffer ?? frame.traits.show, target)) return;
     // An image that reads buffers may count on having their size, so it is drawn at that and then stretched.

@@ -67,7 +67,8 @@ export class Probe {
     }
     if (!(u >= 0 && u < 1 && v > 0 && v <= 1)) return undefined;
     // A pointer is at the top left of its pixel.
-    const [x, y] = [Math.floor(u * pipeline.size.width + 1e-3), Math.ceil(v * pipeline.size.height - 1e-3) - 1];
+    const { width, height } = target ?? pipeline.size;
+    const [x, y] = [Math.floor(u * width + 1e-3), Math.ceil(v * height - 1e-3) - 1];
     const pixel = { x, y, width: 1, height: 1 };
     if (!target) {
       target = this.#floats = resized(this.#floats, pipeline.size, (size) => createTarget(size, { format: "rgba32f" }));

@@ -29,6 +29,7 @@ export interface ShaderTraits extends PictureTraits, InspectedTraits, MeshTraits
   source: string;
   common: string;
   vertex: string;
+  sound: string;
   paused: boolean;
   show: string;
   editor: boolean;
@@ -36,6 +37,8 @@ export interface ShaderTraits extends PictureTraits, InspectedTraits, MeshTraits
   uniforms?: Record<string, unknown>;
   _buffer_sources: Texts;
   _channels: Code["channels"];
+  _settings: Code["buffers"];
+  _tile: Code["tile"];
   _includes: Code["includes"];
   _compiled: { texts: Texts; errors: ShaderError[] } | null;
   _fallback: Texts | null;
@@ -45,7 +48,17 @@ export interface ShaderTraits extends PictureTraits, InspectedTraits, MeshTraits
   _editor: Bundle | null;
 }
 
-const CODE = ["source", "common", "vertex", "_primitive", "_buffer_sources", "_channels", "_includes"];
+const CODE = [
+  "source",
+  "common",
+  "vertex",
+  "sound",
+  "_primitive",
+  "_buffer_sources",
+  "_channels",
+  "_settings",
+  "_includes",
+];
 
 export class Shader extends PictureWidget<ShaderTraits> {
   readonly label = "Shader";

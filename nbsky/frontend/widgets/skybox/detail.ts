@@ -16,7 +16,7 @@ const MARGIN = 1.15;
 /** Milliseconds in which a tile fades in. */
 const FADE = 120;
 /** Up to this many texels a pixel, sky.frag.glsl's bias would pick the first mipmap anyway, so it skips them. */
-const MAX_UNFILTERED = 1.5;
+export const MAX_UNFILTERED = 1.5;
 
 /** Just outside a tile, where it runs from 0 to 1: past its edges, and then its corners, in sky.frag.glsl's order. */
 const [BEFORE, BEYOND] = [-0.05, 1.05];

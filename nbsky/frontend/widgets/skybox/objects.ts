@@ -1,7 +1,7 @@
 // A skybox's pythreejs objects on the GPU: their camera, their light and their ground.
 
 import * as THREE from "three";
-import type { SkyAsset } from "../../assets/sky";
+import type { LightingSky } from "../../assets/sky";
 import type { Gpu, Size } from "../../gpu/gpu";
 import { copyOf, type Pass } from "../../gpu/pass";
 import { createCube } from "../../gpu/targets";
@@ -39,7 +39,7 @@ export class Objects {
   }
 
   /** Call `draw` with the scene lit by a sky. */
-  light(traits: SkyboxTraits, id: string, sky: SkyAsset, draw: () => void) {
+  light(traits: SkyboxTraits, id: string, sky: LightingSky, draw: () => void) {
     const { scene: graph, framing, given, messages, state } = this.skybox;
     const sun = graph.get<THREE.DirectionalLight>("sun");
     // A tour changes the sky without Python, which aims the sun.

@@ -21,6 +21,8 @@ import { anglesOf, Lens, MAX_FOV, type Projection, wrap } from "../../scene/lens
 import { inView, Labels, type Marker, placeLabels, readMarkers, spotsOf } from "./markers";
 import { Motion } from "./motion";
 import { SkyboxPainter } from "./painter";
+import { playbar } from "./playbar";
+import { Playhead } from "./playhead";
 import type { Pose } from "./poses";
 import { type Stop, Tour } from "./tour";
 import { Windows } from "./windows";
@@ -37,6 +39,13 @@ export interface SkyboxTraits extends PictureTraits, Pose, OverlayTraits, Receiv
   ground_height: number | null;
   _errors: ShaderError[];
   _sky: string;
+  frame: number;
+  playing: boolean;
+  /** The id of its video or sequence, and the frame that `_sky` is. */
+  _reel: string | null;
+  _sky_frame: number | null;
+  /** The id of a flat sky that is newer than `_sky`. */
+  _flat: string | null;
   _span: number[] | null;
   _sun_for: string | null;
   _placed: boolean;
@@ -62,6 +71,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
   readonly motion = new Motion(this);
   readonly windows = new Windows(this);
   readonly tour = new Tour(this);
+  readonly playhead: Playhead = new Playhead(this);
   readonly given = new Given(this.scene);
   readonly parts = new Map<View, { input: Input; labels: Labels }>();
   markers: Marker[] = [];
@@ -100,7 +110,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
     return {
       labels: placeLabels(spotsOf(dots, size), size),
       caption: this.tour.caption,
-      legends: legendsOf(this.state.values),
+      legends: legendsOf(this.overlays),
     };
   }
 
@@ -114,7 +124,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
     if (animated) this.frames.redraw();
     const inputs = [...this.parts.values()].map(({ input }) => input.advance(seconds));
     const camera = [this.motion.advance(seconds), this.tour.advance(seconds), this.windows.advance()];
-    return [animated, ...inputs, ...camera].includes(true);
+    return [animated, this.playhead.advance(seconds), ...inputs, ...camera].includes(true);
   }
 
   protected arrange(view: View, messages: HTMLElement, panel: Panel) {
@@ -126,7 +136,7 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
     this.tour.attach(view);
     dragMarkers(this, view);
     this.#sending.acceptDrops(view.element, view.signal);
-    return [view.element, messages, panel.element, this.overlays.attach(view)];
+    return [view.element, playbar(this, view), messages, panel.element, this.overlays.attach(view)];
   }
 
   protected anglesAt(view: View, place: number[]) {

@@ -40,7 +40,7 @@ def choose_from(place: str, entries: list[Entry], layout: Layout | None) -> Choi
     by_path = {entry.path: entry for entry in entries}
     wants_sheet = layout is not None and not layout.names
     sets = [] if wants_sheet else face_sets(by_path)
-    sets = [found for found in sets if _is_cube(found, [by_path[path] for path in found.paths.values()])]
+    sets = [found for found in sets if is_cube(found, [by_path[path] for path in found.paths.values()])]
     in_sets = {path for found in sets for path in found.members}
     loose = [] if layout and layout.names else [entry for entry in entries if entry.path not in in_sets]
     singles = _likely_skies(loose, layout, alone=not sets)
@@ -54,7 +54,7 @@ def choose_from(place: str, entries: list[Entry], layout: Layout | None) -> Choi
     if len(skies) > 1:
         lines = [f"  {sky.entries[0].name}{' (six faces)' if sky.names else ''}" for sky in skies]
         more = [f"  and {len(lines) - _MAX_LISTED} more"] if len(lines) > _MAX_LISTED else []
-        head = f"{place} holds several skies. Open one of these {len(skies)}:"
+        head = f"{place} holds several skies. Flip through them with nbsky.Skybox(), or open one of these {len(skies)}:"
         raise SkyError("\n".join([head, *lines[:_MAX_LISTED], *more]))
     if skies:
         return skies[0]
@@ -74,7 +74,7 @@ def choose_around(entry: Entry, others: list[Entry], layout: Layout | None) -> C
         if entry.path not in found.members:
             continue
         siblings = [by_path[path] for path in found.paths.values() if path != entry.path]
-        if layout or _is_cube(found, [entry, *siblings]):
+        if layout or is_cube(found, [entry, *siblings]):
             if found.missing:
                 raise _incomplete(entry.name.removesuffix(entry.path.name) or "this folder", found)
             return _choice(found, by_path)
@@ -85,7 +85,7 @@ def _choice(found: FaceSet, by_path: dict[PurePosixPath, Entry]) -> Choice:
     return Choice([by_path[found.paths[name]] for name in found.names], found.names)
 
 
-def _is_cube(found: FaceSet, entries: list[Entry]) -> bool:
+def is_cube(found: FaceSet, entries: list[Entry]) -> bool:
     """Names alone can mislead: sky_1 to sky_6 may be six panoramas, and car_left and car_right two photos."""
     only_counted = found.names in (NUMBERS, SHADERTOY_NAMES)
     if not found.missing and not only_counted:

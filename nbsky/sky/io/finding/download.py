@@ -9,7 +9,7 @@ import urllib.error
 import urllib.parse
 import urllib.request
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from tqdm import tqdm  # not tqdm.auto, which imports ipywidgets
 
@@ -22,8 +22,11 @@ _CHUNK = 2**20
 _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 
 
-def download(url: str) -> tuple[str, bytes]:
-    """A name for messages, without the password or token that a URL may hold, and the content."""
+def download(url: str, is_wanted: Callable[[bytes], bool] = lambda head: False) -> tuple[str, bytes]:
+    """A name for messages, without the password or token that a URL may hold, and the content.
+
+    What is no picture is refused by its first bytes, unless `is_wanted` takes those.
+    """
     name = "The URL"
     try:
         parts = urllib.parse.urlsplit(url)
@@ -36,7 +39,7 @@ def download(url: str) -> tuple[str, bytes]:
         # Many hosts turn away urllib's default agent.
         request = urllib.request.Request(address, headers={"User-Agent": "nbsky"})
         with urllib.request.urlopen(request, timeout=limits.TIMEOUT) as response:
-            return name, _receive(name, response)
+            return name, _receive(name, response, is_wanted)
     except SkyError:
         raise
     except (OSError, ValueError, zlib.error, http.client.HTTPException) as error:
@@ -48,7 +51,7 @@ def download(url: str) -> tuple[str, bytes]:
         ) from None
 
 
-def _receive(name: str, response: http.client.HTTPResponse) -> bytes:
+def _receive(name: str, response: http.client.HTTPResponse, is_wanted: Callable[[bytes], bool]) -> bytes:
     declared = response.headers.get("Content-Length", "")
     expected = int(declared) if declared.isdecimal() else None
     limits.check_bytes(name, expected or 0)
@@ -56,7 +59,7 @@ def _receive(name: str, response: http.client.HTTPResponse) -> bytes:
     for chunk in _decoded(_chunks(name, response, expected), response.headers.get("Content-Encoding", "")):
         before = content.tell()
         content.write(chunk)
-        if before < HEAD <= content.tell():
+        if before < HEAD <= content.tell() and not is_wanted(content.getvalue()[:HEAD]):
             identify(name, content.getvalue()[:HEAD])
         limits.check_bytes(name, content.tell())
     return content.getvalue()

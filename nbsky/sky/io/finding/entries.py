@@ -67,7 +67,7 @@ def file_entry(path: Path, root: Path) -> Entry:
 def folder_entries(folder: Path) -> list[Entry]:
     entries, seen = [], 0
     for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if not _is_clutter(name)]
+        folders[:] = [name for name in folders if not is_clutter(name)]
         seen += len(folders) + len(files)
         check_entries(str(folder), seen)
         paths = (Path(parent, name) for name in files if _is_picture(PurePosixPath(name)))
@@ -85,7 +85,7 @@ def neighbours(path: Path, is_related: Callable[[str], bool]) -> list[Entry]:
     return [file_entry(other, path.parent) for other in sorted(pictures)]
 
 
-def zip_entries(name: str, file: IO[bytes]) -> list[Entry]:
+def zip_entries(name: str, file: IO[bytes] | Path, suffixes: tuple[str, ...] = SUFFIXES) -> list[Entry]:
     """Nothing is unpacked to disk, so the paths in a zip are only ever labels."""
     try:
         archive = zipfile.ZipFile(file)
@@ -97,15 +97,15 @@ def zip_entries(name: str, file: IO[bytes]) -> list[Entry]:
     entries = [
         Entry(path, f"{name}/{path}", info.file_size, partial(archive.open, info))
         for path, info in sorted(members.items())
-        if _is_picture(path) and not info.is_dir()
+        if _is_picture(path, suffixes) and not info.is_dir()
     ]
     check_bytes(f"{name}, unpacked,", sum(entry.size for entry in entries))
     return entries
 
 
-def _is_picture(path: PurePosixPath) -> bool:
-    return path.suffix.lower() in SUFFIXES and not any(map(_is_clutter, path.parts))
+def _is_picture(path: PurePosixPath, suffixes: tuple[str, ...] = SUFFIXES) -> bool:
+    return path.suffix.lower() in suffixes and not any(map(is_clutter, path.parts))
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return name.startswith(".") or name.upper() == "__MACOSX"

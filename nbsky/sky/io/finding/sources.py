@@ -25,7 +25,17 @@ class Found(NamedTuple):
     names: Names = ()  # if the six were found by their file names, those, as a layout spells them
 
 
+class NamedBytes(io.BytesIO):
+    """A file in memory, with a name for messages."""
+
+    def __init__(self, content: bytes, name: str) -> None:
+        super().__init__(content)
+        self.name = name
+
+
 def find_sky(source: Any, layout: Layout | None) -> Found:
+    if isinstance(source, Found):
+        return source
     if isinstance(source, Mapping):
         return Found([load_picture(face, f"The '{name}' face") for name, face in _by_face(source).items()])
     if hasattr(source, "__array__"):

@@ -5,8 +5,9 @@ export interface Description {
   name: string;
   reveal: boolean;
   kind: "sky" | "picture" | "labels" | "values";
-  /** The id of a sky, of a picture, or of the numbers' bytes. */
+  /** The id of a sky or a picture, or if it `moves` with the skybox's frame, of a reel. */
   source: string;
+  moves?: boolean;
   /** Yaw at the left and right, and pitch at the top and bottom. */
   span: number[];
 
@@ -17,7 +18,6 @@ export interface Description {
   fov: number;
 
   /** For numbers. `colors` is RGBA in hexadecimal: 256 from low to high, or one for each label. */
-  dtype: "u1" | "f4";
   colors: string;
   extent: number[];
   /** Whether there are values far below `extent`, and far above it. */

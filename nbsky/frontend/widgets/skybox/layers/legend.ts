@@ -3,7 +3,7 @@
 import type { View } from "../../../runtime/view";
 import { div, span, update } from "../../../platform/dom";
 import type { Legend } from "../../../ui/legends";
-import { type Description, nameOf, type OverlayTraits, rangeOf, type Tuning } from "./description";
+import { type Description, nameOf, rangeOf, type Tuning } from "./description";
 import { MISSING } from "./numbers";
 import type { Overlays } from "./overlays";
 import { directionAt, lensOf, texelAt } from "./place";
@@ -42,11 +42,11 @@ function legendOf(layer: Description, tuning: Tuning): Legend {
   return { title, entries: [...shown.slice(0, MAX_LISTED), ...more] };
 }
 
-const withNumbers = ({ _layers: layers, _tuning: tunings }: OverlayTraits) =>
-  layers.filter(({ id, dtype }) => dtype && tunings[id].visible);
+const withNumbers = ({ layers, skybox }: Overlays) =>
+  layers.filter(({ id, colors }) => colors !== undefined && skybox.state.values._tuning[id].visible);
 
-export const legendsOf = (traits: OverlayTraits) =>
-  withNumbers(traits).map((layer) => legendOf(layer, traits._tuning[layer.id]));
+export const legendsOf = (overlays: Overlays) =>
+  withNumbers(overlays).map((layer) => legendOf(layer, overlays.skybox.state.values._tuning[layer.id]));
 
 function elementOf({ title, scale, entries = [] }: Legend) {
   const heading = title ? [div("nbsky-title", title)] : [];
@@ -63,22 +63,28 @@ export function showLegend(overlays: Overlays, view: View) {
   let pointer: number[] | undefined;
   view.element.append(legend, readout);
 
-  const list = () => legend.replaceChildren(...legendsOf(state.values).map(elementOf));
+  const labelCounts = () => overlays.layers.map(({ labels }) => labels?.length).join();
+  let listed = "";
+  const list = () => {
+    listed = labelCounts();
+    legend.replaceChildren(...legendsOf(overlays).map(elementOf));
+  };
+  drawn.add(() => listed === labelCounts() || list(), view.signal);
   state.follow(["_layers", "_tuning"], list, view.signal);
 
   const valueOf = (layer: Description) => {
     const direction = pointer && directionAt(lensOf(state.values, view), pointer);
-    const value = overlays.numbersOf(layer)?.[(direction && texelAt(layer, direction)) ?? -1];
+    const value = overlays.drawn.get(layer.id)?.numbers?.[(direction && texelAt(layer, direction)) ?? -1];
     if (value === undefined) return undefined;
     if (layer.kind === "values") return value === MISSING ? "missing" : written(value + layer.offset, layer.extent);
     const [label, name] = layer.labels[value] ?? ["missing"];
     return name ? `${name} (${label})` : label;
   };
   const read = () => {
-    const layers = withNumbers(state.values);
+    const layers = withNumbers(overlays);
     const lines = layers.flatMap((layer) => {
       const [value, isNamed] = [valueOf(layer), layer.name || layers.length > 1];
-      return value === undefined ? [] : isNamed ? `${nameOf(layer, state.values._layers)}: ${value}` : value;
+      return value === undefined ? [] : isNamed ? `${nameOf(layer, overlays.layers)}: ${value}` : value;
     });
     update(readout, "textContent", lines.join("\n"));
     if (!pointer || !lines.length) return;

@@ -1,9 +1,9 @@
 // A layer's values or labels: unpacked from what widgets/layers/packing.py sends, and as textures.
 
 import * as THREE from "three";
+import { type Bytes, inflated, type PackedPicture } from "../../../assets/decode";
 import type { Gpu } from "../../../gpu/gpu";
 import { samplerOptions } from "../../../gpu/targets";
-import type { Host } from "../../../platform/host";
 import type { Description } from "./description";
 
 /** Stands for NaN and infinity, which GPUs do not treat alike. layers.glsl knows it by its size. */
@@ -11,10 +11,9 @@ export const MISSING = Math.fround(1e30);
 
 export type Numbers = Uint8Array | Float32Array;
 
-export async function unpackNumbers(host: Host, { source, dtype }: Description): Promise<Numbers> {
-  const stream = new Blob([await host.bytes(source)]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const planes = new Uint8Array(await new Response(stream).arrayBuffer());
-  if (dtype === "u1") return planes;
+async function unpack(format: string, bytes: Bytes): Promise<Numbers> {
+  const planes = await inflated(bytes);
+  if (format === "u1") return planes;
   const count = planes.length / 4;
   const words = new Uint32Array(count);
   const values = new Float32Array(words.buffer);
@@ -38,9 +37,19 @@ function fitted(gpu: Gpu, values: Numbers, [width, height]: number[]) {
   return { ...size, values: values.slice(0, size.width * size.height).map((_, at) => values[index(at)]) };
 }
 
-export function numbersTexture(gpu: Gpu, layer: Description, numbers: Numbers) {
+/** A sequence's frame says what its labels are. */
+export type NumbersNote = PackedPicture & Partial<Pick<Description, "labels" | "colors">>;
+
+/** The pointer reads the numbers themselves. */
+export const asNumbers = (gpu: Gpu, layer: Description) => async (note: NumbersNote, bytes: Bytes) => {
+  const numbers = await unpack(note.format, bytes);
+  const texture = numbersTexture(gpu, layer, numbers);
+  return { texture, numbers, note, dispose: () => texture.dispose() };
+};
+
+function numbersTexture(gpu: Gpu, layer: Description, numbers: Numbers) {
   const { values, width, height } = fitted(gpu, numbers, layer.size);
-  const type = layer.dtype === "u1" ? THREE.UnsignedByteType : THREE.FloatType;
+  const type = numbers instanceof Uint8Array ? THREE.UnsignedByteType : THREE.FloatType;
   const filter = layer.kind === "values" && gpu.filtersFloats ? "linear" : "nearest";
   const texture = new THREE.DataTexture(values, width, height, THREE.RedFormat, type);
   // A pass that all widgets share goes on naming it, and would keep the numbers in memory.
@@ -50,11 +59,12 @@ export function numbersTexture(gpu: Gpu, layer: Description, numbers: Numbers) {
   });
 }
 
-/** Multiplied by their alpha, in whole rows of 256. A clear one follows the last, for a label that is missing. */
-function colorBytes({ colors }: Description) {
-  const bytes = new Uint8Array(4 * 256 * (Math.floor(colors.length / 8 / 256) + 1));
+/** Multiplied by their alpha, in rows of 256. The last place is clear, for a label that is missing. */
+function colorBytes({ colors }: Description, rows = 1) {
+  const bytes = new Uint8Array(4 * 256 * rows);
   const byteAt = (at: number) => parseInt(colors.slice(2 * at, 2 * at + 2), 16);
-  for (let at = 0; at < colors.length / 2; at++) bytes[at] = (byteAt(at) * (at % 4 < 3 ? byteAt(at | 3) : 255)) / 255;
+  for (let at = 0; at < Math.min(colors.length / 2, bytes.length); at++)
+    bytes[at] = (byteAt(at) * (at % 4 < 3 ? byteAt(at | 3) : 255)) / 255;
   return bytes;
 }
 
@@ -73,6 +83,6 @@ export function colorTable(layer: Description) {
 }
 
 export function colorsTexture(layer: Description) {
-  const bytes = colorBytes(layer);
+  const bytes = colorBytes(layer, 257);
   return Object.assign(new THREE.DataTexture(bytes, 256, bytes.length / 4 / 256), { needsUpdate: true });
 }

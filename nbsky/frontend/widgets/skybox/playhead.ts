@@ -1,0 +1,128 @@
+// A skybox's place in its video or sequence. Its sky and its layers follow this one clock.
+
+import type { Reel } from "../../assets/reel";
+import { Listeners } from "../../platform/listeners";
+import type { Frame } from "../../runtime/painter";
+import type { Skybox, SkyboxTraits } from "./skybox";
+
+export class Playhead {
+  /** What sets the pace: the sky's reel, or else the longest of the layers'. The painter offers them with each frame. */
+  reel?: Reel;
+  /** Called when that is another, or more is known of it. */
+  readonly changed = new Listeners();
+  /** Why each frame of the sky that is skipped cannot be shown. */
+  faults = new Map<number, string>();
+  #offered?: { reel: Reel; isSky: boolean };
+  #said: string[] = [];
+  /** Seconds since the present frame began. */
+  #into = 0;
+  #index: number;
+  /** In a replay, the frames on the way from this one to the next that is drawn are not loaded. */
+  #drawn = 0;
+  #direction = 1;
+  /** Each says whether a frame could be shown just now. */
+  #conditions: ((index: number) => boolean)[] = [];
+
+  constructor(readonly skybox: Skybox) {
+    const { state } = skybox;
+    this.#index = state.values.frame;
+    state.changed.add(({ frame, playing }, sender) => {
+      // Each window plays by itself, and the others' reports are late.
+      const isEcho = sender === "here" || (typeof sender === "object" && sender.automatic && state.values.playing);
+      if (frame !== undefined && !isEcho) [this.#index, this.#into] = [frame, 0];
+      if (playing === false && frame === undefined) state.set({ frame: this.#index }, { automatic: sender !== "here" });
+    });
+  }
+
+  get index() {
+    return this.#index;
+  }
+
+  /** A copy with no reader always plays, unless its frames have no times. */
+  get #plays() {
+    const { host, state, autoplay } = this.skybox;
+    return Boolean(this.reel && (host.size ? this.reel.info.fps : autoplay.permits(state.values.playing)));
+  }
+
+  // For the painter, each time that it prepares a frame.
+
+  begin() {
+    [this.#offered, this.#conditions, this.#said] = [undefined, [], []];
+  }
+
+  offer(reel: Reel, isSky: boolean) {
+    const other = this.#offered;
+    if (isSky || !other || (!other.isSky && reel.info.length > other.reel.info.length)) this.#offered = { reel, isSky };
+    if (this.reel !== this.#offered!.reel && (isSky || !this.reel)) this.#take(reel);
+  }
+
+  /** Time stands still until this is true of the next frame. */
+  waitFor(condition: (index: number) => boolean) {
+    this.#conditions.push(condition);
+  }
+
+  noteFaults(faults: Map<number, string>, isSky: boolean) {
+    this.#said.push(...new Set(faults.values()));
+    if (isSky) this.faults = faults;
+  }
+
+  /** A capture shows the frame that it was asked for on. */
+  placeIn({ command, time: replayed, isPassing }: Frame<SkyboxTraits>) {
+    if (!isPassing) this.#drawn = this.#index;
+    const pinned = isPassing ? this.#drawn : command?.pinned?.frame;
+    const index = pinned ?? this.#index;
+    const time = this.reel!.startOf(index) + (pinned === undefined ? this.#into : 0);
+    return { index, time, isRunning: pinned === undefined && replayed === undefined && this.#plays };
+  }
+
+  end() {
+    if (this.reel !== this.#offered?.reel) this.#take(this.#offered?.reel);
+    const said = this.#said.slice(-3).map((why) => ({ text: `Skipped: ${why}`, warning: true }));
+    this.skybox.messages.set("skipped", said);
+    // With no Python, a saved notebook lacks the frames themselves.
+    const hasOthers = this.faults.size < Math.min(this.reel?.info.length ?? 0, 20);
+    if (this.faults.has(this.#index) && hasOthers && !this.skybox.host.size) this.step(this.#direction);
+  }
+
+  #take(reel?: Reel) {
+    [this.reel, this.faults] = [reel, new Map()];
+    this.changed.call();
+  }
+
+  // For the reader.
+
+  go(index: number) {
+    [this.#index, this.#into] = [index, 0];
+    this.skybox.state.set({ frame: index });
+  }
+
+  step(direction: number) {
+    const length = this.reel?.info.length ?? 1;
+    let index = this.#index;
+    do index = (index + direction + length) % length;
+    while (this.faults.has(index) && index !== this.#index);
+    this.#direction = direction;
+    this.go(index);
+    this.changed.call();
+  }
+
+  /** Returns whether it is playing. */
+  advance(seconds: number) {
+    const { reel, skybox } = this;
+    if (!reel || !this.#plays) return false;
+    const { length, renditions } = reel.info;
+    const isLive = !skybox.host.size;
+    let time = reel.startOf(this.#index) + this.#into + seconds;
+    // A video's decoder may drop frames to keep time. A sequence shows each, and takes as long as that needs.
+    const mayDrop = !isLive || (renditions && this.#conditions.length === 1);
+    if (!mayDrop) time = Math.min(time, (reel.startOf(this.#index + 1) + reel.startOf(this.#index + 2)) / 2);
+    const index = reel.frameAt(time);
+    skybox.frames.redraw();
+    if (isLive && !this.#conditions.every((allows) => allows(index))) return true;
+    this.#direction = 1;
+    this.#into = Math.max(0, reel.wrapped(time) - reel.startOf(index));
+    if (index !== this.#index)
+      skybox.state.set({ frame: (this.#index = index % length) }, { automatic: true, endless: true });
+    return true;
+  }
+}
