@@ -19,6 +19,7 @@ from nbsky.sky.io.finding.names import SUFFIXES, FaceSet, face_sets
 from nbsky.sky.io.finding.previews import Candidate, without_previews
 from nbsky.sky.io.finding.sources import Found, NamedBytes
 from nbsky.sky.layout.shapes import fits, is_panorama_shaped, sheet_shape
+from nbsky.sky.layout.table import NUMBERS, SHADERTOY_NAMES
 from nbsky.sky.limits import check_bytes
 
 MAX_FILES = 200_000
@@ -136,6 +137,8 @@ def _listing(place: str, files: list[str], entry: Callable[[str], Entry], any_sh
 
     squares = {size for size in set(sizes.values()) if size and fits(size, (1, 1))}
     sets = face_sets(PurePosixPath(file) for file, size in sizes.items() if size in squares)
+    # A few numbered squares are more likely frames than a cube that lacks some faces.
+    sets = [each for each in sets if not (each.missing and each.names in (NUMBERS, SHADERTOY_NAMES))]
     sets = [each for each in sets if is_cube(each, [entry(str(path)) for path in each.paths.values()])]
     cubes = {str(min(each.paths.values())): each for each in sets if not each.missing}
     faults += [
@@ -149,7 +152,7 @@ def _listing(place: str, files: list[str], entry: Callable[[str], Entry], any_sh
         singles = [file for file in singles if sizes[file] in shapes]
     chosen, is_one_pack = [*cubes, *singles], False
     if len(few) == len(files):
-        candidates = [Candidate(PurePosixPath(file), sizes[file] or (0, 0), file in cubes) for file in chosen]
+        candidates = [Candidate(PurePosixPath(file), sizes[file] or (1, 1), file in cubes) for file in chosen]
         is_one_pack = len(without_previews(candidates, place)) == 1
         # Among several skies, a small one is no preview unless its name says so.
         chosen = list(map(str, without_previews([each._replace(is_face=False) for each in candidates], place)))

@@ -29,7 +29,16 @@ _FRAGMENTED = {"movflags": "empty_moov+default_base_moof+frag_custom+skip_traile
 _TICK = Fraction(1, 90_000)
 #: FFmpeg's numbers for BT.709's matrix and primaries with sRGB's curve. Untagged, each player guesses for itself.
 SRGB = {"colorspace": 1, "color_primaries": 1, "color_trc": 13, "color_range": 1}
-_UNSPECIFIED, _BT601 = 2, 6
+
+
+class Matrix(NamedTuple):
+    number: int
+    #: In VP9's filter.
+    name: str
+
+
+#: By FFmpeg's numbers. A file that names none has BT.601, as in `decoding.py`.
+_MATRICES = {1: Matrix(1, "bt709"), **dict.fromkeys((2, 5, 6), Matrix(6, "bt601"))}
 
 
 class Own(NamedTuple):
@@ -37,16 +46,17 @@ class Own(NamedTuple):
 
     #: As RFC 6381 writes it, for 8 bits at 4:2:0.
     codecs: str
-    #: A filter that drops the units in which cameras put their position, and one that names the colour matrix.
-    strip: str
-    tag: str
+    #: Filters that drop the units in which cameras put their position, and that name the colours. A browser takes no
+    #: notice of a matrix unless the primaries and the curve are named too.
+    filters: str
 
 
+_VUI = "matrix_coefficients={colorspace}:colour_primaries={color_primaries}:transfer_characteristics={color_trc}"
 _OWN = {
-    "h264": Own("avc1.640033", "filter_units=remove_types=6", f"h264_metadata=matrix_coefficients={_BT601}"),
-    "hevc": Own("hev1.1.6.L153.B0", "filter_units=remove_types=39|40", f"hevc_metadata=matrix_coefficients={_BT601}"),
-    "vp9": Own("vp09.00.51.08", "null", "vp9_metadata=color_space=bt601"),
-    "av1": Own("av01.0.13M.08", "filter_units=remove_types=5", f"av1_metadata=matrix_coefficients={_BT601}"),
+    "h264": Own("avc1.640033", f"filter_units=remove_types=6,h264_metadata={_VUI}"),
+    "hevc": Own("hev1.1.6.L153.B0", f"filter_units=remove_types=39|40,hevc_metadata={_VUI}"),
+    "vp9": Own("vp09.00.51.08", "vp9_metadata=color_space={name}"),
+    "av1": Own("av01.0.13M.08", f"filter_units=remove_types=5,av1_metadata={_VUI.replace('colour', 'color')}"),
 }
 #: In the order that they are tried. Some builds of Chromium and Firefox lack H.264.
 _ENCODERS = {
@@ -78,7 +88,7 @@ def own_rendition(stream: Any, index: Index) -> Rendition | None:
     """None if no browser would show these packets as Python does."""
     context = stream.codec_context
     codec, cuts = context.codec.canonical_name, _spaced(index.cuts.tolist(), index.timing)
-    is_plain = context.pix_fmt in ("yuv420p", "yuvj420p") and not is_hdr(stream)
+    is_plain = context.pix_fmt in ("yuv420p", "yuvj420p") and context.colorspace in _MATRICES and not is_hdr(stream)
     is_square = context.sample_aspect_ratio in (None, 0, 1)
     # Without extradata in this form, H.264 and HEVC are as in a broadcast, and not as in MP4.
     is_boxed = codec in ("vp9", "av1") or (context.extradata or b"")[:1] == b"\x01"
@@ -101,14 +111,13 @@ def repackaged(file: MediaFile, index: Index, frames: range) -> bytes:
     stamps, ticks, result = index.stamps[frames.start : frames.stop], _ticks(index.timing, frames), io.BytesIO()
     with file.reading(), file.container() as source, av.open(result, "w", "mp4", _FRAGMENTED) as target:
         stream = picture_stream(source)
-        own, is_tagged = (
-            _OWN[stream.codec_context.codec.canonical_name],
-            stream.codec_context.colorspace != _UNSPECIFIED,
-        )
-        copy = target.add_stream_from_template(stream, opaque=True)
-        bare = BitStreamFilterContext(own.strip if is_tagged else f"{own.strip},{own.tag}", stream, copy)
-        if not is_tagged:
-            copy.codec_context.colorspace = _BT601
+        context, copy = stream.codec_context, target.add_stream_from_template(stream, opaque=True)
+        matrix = _MATRICES[context.colorspace]
+        colors = SRGB | {"colorspace": matrix.number, "color_range": context.color_range or 1}
+        filters = _OWN[context.codec.canonical_name].filters.format(name=matrix.name, **colors)
+        bare = BitStreamFilterContext(filters, stream, copy)
+        for name, value in colors.items():
+            setattr(copy.codec_context, name, value)
         if frames.start:
             source.seek(int(stamps[0]), stream=stream)
         following = (packet for packet in source.demux(stream) if packet.size)

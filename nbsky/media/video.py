@@ -81,7 +81,8 @@ class Video(Reel):
         frames = range(*[*rendition.cuts, self.timing.length][number : number + 2])
         if kind == "own":
             return Part({}, segments.repackaged(self.file, self._index, frames))
-        return Part({}, segments.converted(map(self._shown, frames), kind, self.timing, frames))
+        with self.file.reading():
+            return Part({}, segments.converted(map(self._shown, frames), kind, self.timing, frames))
 
     def parts_at(self, index: int) -> list[str]:
         """In the rendition that most browsers play. A decoder wants to see a little of the next segment."""

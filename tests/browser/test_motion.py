@@ -147,7 +147,7 @@ def test_what_the_browser_cannot_decode_is_converted(lab, tmp_path):
 def test_in_a_loop_the_newest_frame_wins_the_last_shows_and_nothing_grows(lab, widget, assignment):
     picture = lab.show(f"""
         frame = lambda n: np.full((256, 512, 3), n, "uint8")
-        layer = nbsky.Layer(np.zeros((256, 512)), ["black", "white"], 0, 1, opacity=1)
+        layer = nbsky.Layer(np.eye(256, 512), ["black", "white"], opacity=1)
         w = nbsky.{widget}; w""")
     loop = "for n in range({}):\n    " + assignment
     lab.run(loop.format("1, 4"))

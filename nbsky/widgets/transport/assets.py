@@ -72,9 +72,9 @@ class PictureAsset(Asset):
         del self._by_key[self._key]
         self._key = (PictureAsset, _key_of(source))
         self._by_key[self._key] = self
-        self._pacer.offer(partial(self._send, source))
+        self._pacer.offer(partial(self._rewrite, source))
 
-    def _send(self, source: Still) -> int:
+    def _rewrite(self, source: Still) -> int:
         note, data = source.part()
         if len(self._blobs) == 1:
             self._blobs.append(Blob(data))

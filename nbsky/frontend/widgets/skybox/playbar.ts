@@ -74,7 +74,7 @@ class Strip {
       for (const each of loading.values()) each.abort();
     });
     const buttons = reel.names!.slice(first, first + LISTED).map((name, at) => {
-      const parts = [element("canvas", { width: 192, height: 96 }), span("", name.replace(/\.\w{2,4}$/, ""))];
+      const parts = [element("canvas", { width: 192, height: 96 }), span("", name.replace(/^.*\/|\.\w{2,4}$/g, ""))];
       const onclick = () => this.choose(first + at);
       return element("button", { type: "button", title: name, value: String(first + at), onclick }, ...parts);
     });
