@@ -76,7 +76,8 @@ for (const name of STYLE_SHEETS) {
   const { code } = await transform(read(join(frontend, "site", name)), { loader: "css", minify: true, target });
   writeFileSync(join(output, name), code);
 }
-for (const name of [...MATERIALS, "showing.glsl"]) writeFileSync(join(output, name), shader(join(frontend, "shaders", name)));
+for (const name of [...MATERIALS, "showing.glsl"])
+  writeFileSync(join(output, name), shader(join(frontend, "shaders", name)));
 
 const licences = [...packages].filter(Boolean).map((folder) => {
   const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));

@@ -14,7 +14,7 @@ _LIBRARIES = {
     **dict.fromkeys(["numpy", "pillow", "ipywidgets", "anywidget", "ipyevents", "pythreejs", "ipykernel"], ""),
     "jupyterlab": "only `nbsky demo` needs it",
     "playwright": "render, record and grade need it",
-    "av": "only films need it; record can still write a folder of PNGs",
+    "av": "only videos, sounds and films need it; record can still write a folder of PNGs",
     "OpenImageIO": "only OpenEXR, Radiance and some TIFF skies need it",
 }
 _NO_WEBGL = "Update the browser, or name another with NBSKY_BROWSER. `python -m playwright install chromium` gets one."

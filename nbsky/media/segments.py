@@ -25,7 +25,8 @@ from nbsky.sky.io.formats.signatures import damaged
 _SECONDS, _MAX_BYTES = 1.0, 64e6
 #: Most hardware decodes H.264 up to this many pixels on a side.
 _MAX_SIDE = 4096
-_FRAGMENTED = {"movflags": "empty_moov+default_base_moof+frag_custom+skip_trailer"}
+#: With negative offsets the first frame shows at time 0, though frames come out of order.
+_FRAGMENTED = {"movflags": "empty_moov+default_base_moof+frag_custom+skip_trailer+negative_cts_offsets"}
 _TICK = Fraction(1, 90_000)
 #: FFmpeg's numbers for BT.709's matrix and primaries with sRGB's curve. Untagged, each player guesses for itself.
 SRGB = {"colorspace": 1, "color_primaries": 1, "color_trc": 13, "color_range": 1}

@@ -1,5 +1,5 @@
 // The stopwatch and the peers. They run in the same JupyterLab page as nbsky, at the same size.
-/* global probes, pannellum, Marzipano, three */
+/* global probes, pannellum, Marzipano, psv, three */
 
 const [WIDTH, HEIGHT] = [1280, 720];
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -69,6 +69,25 @@ async function timeFrames(canvas, drive, { warmUp = 0.7, seconds = 2 } = {}) {
   const start = performance.now();
   const count = await run(warmUp + seconds);
   return (performance.now() - start) / count;
+}
+
+/** The same for a video that plays. Only frames that take a new picture from it count. */
+async function timeVideo(canvas) {
+  const { prototype } = WebGL2RenderingContext;
+  const upload = prototype.texImage2D;
+  const count = async (seconds) => {
+    const [start, times] = [performance.now(), new Set()];
+    prototype.texImage2D = function (...args) {
+      if (args.at(-1) instanceof HTMLVideoElement) times.add(args.at(-1).currentTime);
+      upload.apply(this, args);
+    };
+    await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+    finish(canvas);
+    prototype.texImage2D = upload;
+    return (performance.now() - start) / times.size;
+  };
+  await count(2);
+  return count(5);
 }
 
 async function onPage(tag, use) {
@@ -149,6 +168,23 @@ window.bench = {
 
   /** For a widget that moves by itself. */
   frame: () => timeFrames(ours(), () => {}),
+
+  videoFrame: () => timeVideo(ours()),
+
+  psvFrame: (source) =>
+    onPage("div", async (container) => {
+      const viewer = new psv.Viewer({
+        ...{ container, navbar: false, minFov: 75, maxFov: 76, defaultZoomLvl: 100, panorama: { source } },
+        adapter: psv.EquirectangularVideoAdapter.withConfig({ autoplay: true, muted: true }),
+        plugins: [psv.VideoPlugin.withConfig({ progressbar: false, bigbutton: false })],
+      });
+      await new Promise((resolve) => viewer.addEventListener("ready", resolve));
+      const time = await timeVideo(container.querySelector("canvas"));
+      viewer.destroy();
+      return time;
+    }),
+
+  step: () => untilSharp(() => document.querySelector("[aria-label='Next frame']").click(), 1500),
 
   revealFrame() {
     const box = ours().getBoundingClientRect();

@@ -20,6 +20,20 @@ WATCH = """(slider) => {
   watcher.observe(slider, {attributeFilter: ["aria-valuetext"]});
 }"""
 
+#: Notes the colour in the middle of each frame that is shown.
+WATCH_COLORS = """() => {
+  const copy = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
+  const {prototype} = ImageBitmapRenderingContext;
+  const show = (window.unwatched ??= prototype.transferFromImageBitmap);
+  window.colors = [];
+  prototype.transferFromImageBitmap = function (bitmap) {
+    if (bitmap) copy.drawImage(bitmap, bitmap.width / 2, bitmap.height / 2, 1, 1, 0, 0, 1, 1);
+    if (bitmap) colors.push([...copy.getImageData(0, 0, 1, 1).data]);
+    show.call(this, bitmap);
+  };
+}"""
+UNWATCH = "() => { ImageBitmapRenderingContext.prototype.transferFromImageBitmap = unwatched; return colors; }"
+
 PASTE = """(content, text) => {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);

@@ -3,10 +3,15 @@
 import gzip
 import json
 import re
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from nbsky import Skybox
 from nbsky.teaching import course
 from nbsky.widgets.transport.shared import STATIC
 from tests.browser import oldest
@@ -14,7 +19,8 @@ from tests.browser.computers import Chromium, lacks, open_computer
 from tests.browser.conftest import lacking
 from tests.browser.firefox import open_firefox
 from tests.browser.hosts import until
-from tests.browser.picture import Editor, rest
+from tests.browser.picture import READ, Editor, decode, rest
+from tests.media.specimens import number_in, numbered, write_video
 
 RESULTS = "[...document.querySelectorAll('.nbsky-result')].map((each) => [each.dataset.state, each.textContent])"
 
@@ -45,6 +51,41 @@ def test_the_known_answers_are_right_and_a_lesson_marks(playwright, small_site, 
         report = report_of(computer, small_site)
         assert sign in report and "FAILED" not in report and report.count("\nok ") == 25, report
         assert [state for state, _ in states_in_lesson_1(computer, small_site)] == ["failed"] * 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["firefox", "webkit"])
+def test_a_video_plays_and_steps_exactly(playwright, tmp_path, models, request, name):
+    need(name)
+    if name == "webkit" and not any(Path("/usr/lib").glob("*/gstreamer-1.0/libgstlibav.so")):
+        lacking(
+            "WebKit plays H.264 only with Debian's gstreamer1.0-libav, gstreamer1.0-gl and gstreamer1.0-plugins-bad."
+        )
+    # Debian's WebKit shows frames that come out of order a frame or two late: see docs/motion.md.
+    path = write_video(tmp_path / "a.mp4", numbered(90), g=30, bf=2 * (name == "firefox"), sc_threshold=0)
+    canvas = "document.querySelector('.nbsky-drawn > canvas')"
+    host = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    threading.Thread(target=host.serve_forever, daemon=True).start()
+    request.addfinalizer(host.shutdown)
+    with open_computer(name, playwright) as computer:
+
+        def shown():
+            return computer.evaluate(canvas) is not None and number_in(
+                decode(computer.evaluate(f"await ({READ})({canvas})"))[50, 50]
+            )
+
+        def press(label):
+            computer.evaluate(f"document.querySelector('[aria-label=\"{label}\"]').click()")
+
+        Skybox(path, frame=59, height=100).to_html(tmp_path / "a.html")
+        computer.open(f"http://127.0.0.1:{host.server_port}/a.html")  # Debian's WebKit plays none in a page on a disk.
+        until(lambda: shown() == 59)
+        for label, number in (("Next frame", 60), ("Next frame", 61), ("Previous frame", 60), ("Previous frame", 59)):
+            press(label)
+            until(lambda: shown() == number)  # noqa: B023
+        press("Play")
+        until(lambda: shown() > 70)
+        until(lambda: 5 < shown() < 50)
 
 
 def test_the_known_answers_notice_a_gpu_with_short_integers(playwright, small_site):

@@ -9,22 +9,9 @@ from playwright.sync_api import expect
 
 from nbsky import Layer, Sequence, Shader, Skybox
 from tests.browser.hosts import until
-from tests.browser.picture import difference, rest
+from tests.browser.picture import UNWATCH, WATCH_COLORS, difference, rest
 from tests.media.specimens import SHOW, color_of, number_in, numbered, tone, write_gif, write_sound, write_video
 
-#: Notes the colour in the middle of each frame that is shown.
-WATCH = """() => {
-  const copy = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
-  const {prototype} = ImageBitmapRenderingContext;
-  const show = (window.unwatched ??= prototype.transferFromImageBitmap);
-  window.colors = [];
-  prototype.transferFromImageBitmap = function (bitmap) {
-    if (bitmap) copy.drawImage(bitmap, bitmap.width / 2, bitmap.height / 2, 1, 1, 0, 0, 1, 1);
-    if (bitmap) colors.push([...copy.getImageData(0, 0, 1, 1).data]);
-    show.call(this, bitmap);
-  };
-}"""
-UNWATCH = "() => { ImageBitmapRenderingContext.prototype.transferFromImageBitmap = unwatched; return colors; }"
 #: Notes the loudest sample of each slice that goes to the speakers, and each track that the page is given.
 LISTEN = """window.heard = []; window.tracks = [];
   const start = AudioBufferSourceNode.prototype.start, ask = navigator.mediaDevices.getUserMedia;
@@ -155,7 +142,7 @@ def test_in_a_loop_the_newest_frame_wins_the_last_shows_and_nothing_grows(lab, w
     until(lambda: lab.value("getattr(w, '_flat', None) is None"))
     rest(lab.page)
     before = lab.resources()
-    lab.page.evaluate(WATCH)
+    lab.page.evaluate(WATCH_COLORS)
     try:
         with lab.busy(loop.format("4, 201")):
             picture.expect([200] * 3, 1)
@@ -168,7 +155,7 @@ def test_in_a_loop_the_newest_frame_wins_the_last_shows_and_nothing_grows(lab, w
 
 def test_the_camera_and_microphone_need_a_click_and_stay_out_of_the_notebook(lab):
     lab.page.evaluate(LISTEN)
-    code = "void mainImage(out vec4 c, in vec2 p) { c = texture(iChannel0, p / iResolution.xy); c.b = texture(iChannel1, vec2(0.5, 0.75)).r; }"
+    code = SHOW.replace("; }", "; c.b = texture(iChannel1, vec2(0.5, 0.75)).r; }")
     picture = lab.show(f"w = nbsky.Shader({code!r}, channels=['webcam', 'microphone'], height=90); w")
     picture.expect((0, 0, 0), 0)
     picture.widget.get_by_role("button", name="Turn the camera on").evaluate("(button) => button.click()")
@@ -204,7 +191,7 @@ def test_an_export_plays_a_video_with_its_sound_and_a_layer(exported, tmp_path, 
     assert picture.page.evaluate("heard") == []
     picture.canvas.press(" ")
     until(lambda: shown(picture) < 41)
-    until(lambda: 0.4 < max(picture.page.evaluate("heard"), default=0) < 0.6)
+    until(lambda: any(0.45 < level < 0.55 for level in picture.page.evaluate("heard")))
     press(picture, "Turn the sound off")
     picture.widget.get_by_role("button", name="Turn the sound on").wait_for()
 

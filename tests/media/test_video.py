@@ -12,7 +12,6 @@ from tests.browser.picture import difference
 from tests.media import specimens
 from tests.media.specimens import RATE, number_in, numbered, read_video, spherical, tone, write_sound, write_video
 
-
 KINDS = {
     "h264.mp4": {"g": 12, "bf": 3, "sc_threshold": 0},
     "open-gop.MOV": {"x264-params": "keyint=12:bframes=3:open-gop=1:scenecut=0:b-adapt=0"},

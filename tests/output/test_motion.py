@@ -45,7 +45,8 @@ def test_a_time_has_the_frame_that_covers_it_and_a_film_loops(clip, tmp_path):
 
 
 def test_a_buffer_sees_each_frame_on_the_way(clip):
-    total = "void mainImage(out vec4 c, in vec2 p) { c = texelFetch(iChannel1, ivec2(0), 0) + floor(texture(iChannel0, vec2(0.5)) * 8.0); }"
+    total = """void mainImage(out vec4 c, in vec2 p) {
+        c = texelFetch(iChannel1, ivec2(0), 0) + floor(texture(iChannel0, vec2(0.5)) * 8.0); }"""
     shader = Shader(FETCH, channels=["A"], buffers={"A": Buffer(total, [clip, "A"], size=(1, 1))})
     assert shader.render(0.25, buffer="A")[0, 0, 0] == sum(step // 2 for step in range(16))
 
@@ -83,7 +84,8 @@ def test_a_film_has_the_sound_from_where_it_starts(clip, tmp_path, suffix):
 def test_shadertoys_sound_pass_video_and_volume_run(clip, tmp_path):
     cube = np.arange(24, dtype=np.uint8).reshape(2, 3, 4) * 10
     (tmp_path / "noise.bin").write_bytes(struct.pack("<4s3IBBH", b"BIN\n", 4, 3, 2, 1, 0, 0) + cube.tobytes())
-    image = "void mainImage(out vec4 c, in vec2 p) { c = vec4(texelFetch(iChannel0, ivec3(p, 1), 0).r, texture(iChannel1, p).r, iChannelResolution[0].z / 255.0, 1) + texture(iChannel2, p).r; }"
+    image = """void mainImage(out vec4 c, in vec2 p) { c = texture(iChannel2, p).rrrr + vec4(
+        texelFetch(iChannel0, ivec3(p, 1), 0).r, texture(iChannel1, p).r, iChannelResolution[0].z / 255.0, 1); }"""
     kinds = [("volume", "/media/a/noise.bin"), ("video", "/media/a/x.webm"), ("mic", "/presets/mic.png")]
     inputs = [{"channel": at, "type": kind, "filepath": path} for at, (kind, path) in enumerate(kinds)]
     sound = "vec2 mainSound(int samp, float time) { return vec2(0.5 * sin(6.2831853 * PITCH * time), samp < 0); }"
@@ -190,7 +192,8 @@ def test_on_frame_sets_traits_for_that_very_frame(clip, tmp_path):
     "code",
     [
         "void mainImage(out vec4 c, in vec2 p) { c = vec4(p.x, gl_FragCoord.y, iResolution.x, 1); }",
-        "varying vec2 v_texcoord; uniform vec2 u_resolution; void main() { gl_FragColor = vec4(v_texcoord * u_resolution, u_resolution); }",
+        "varying vec2 v_texcoord; uniform vec2 u_resolution;"
+        "void main() { gl_FragColor = vec4(v_texcoord * u_resolution, u_resolution); }",
     ],
 )
 def test_a_large_picture_is_drawn_in_tiles(code):

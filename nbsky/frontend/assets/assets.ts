@@ -28,12 +28,13 @@ export class Assets {
   /** When each user last asked, oldest first. */
   #users: Map<Assets, number>;
 
-  /** `onChange` is called when an asset has improved or failed. */
+  /** `onChange` is called when an asset has improved or failed, and `onReplaced` when Python gives it other content. */
   constructor(
     readonly gpu: Gpu,
     readonly host: Host,
     readonly senses: Senses,
     readonly onChange: () => void,
+    readonly onReplaced = () => {},
   ) {
     this.#all = gpu.shared("assets", () => new Map());
     this.#users = gpu.shared("users", () => new Map());
@@ -51,7 +52,9 @@ export class Assets {
 
   /** Something that comes as one piece. `manner` tells this way of realising it from others. */
   still<Value extends Disposable, Note>(id: string, manner: string, realise: Realise<Value, Note>) {
-    return this.use(`${id} ${manner}`, () => new PictureAsset(this.host, id, realise));
+    const asset = this.use(`${id} ${manner}`, () => new PictureAsset(this.host, id, realise));
+    asset.watchers.add(this.onReplaced);
+    return asset;
   }
 
   reel(id: string) {
@@ -131,6 +134,7 @@ export class Assets {
       if (!isSpare(key, asset)) continue;
       this.#held.delete(key);
       asset.users.delete(this.onChange);
+      if (asset instanceof PictureAsset) asset.watchers.delete(this.onReplaced);
       if (asset.users.size) continue;
       this.#all.delete(key);
       asset.dispose();

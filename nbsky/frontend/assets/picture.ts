@@ -28,6 +28,8 @@ export class PictureAsset<Value extends Disposable, Note = PackedPicture> extend
   value?: Value;
   /** Rises with each. */
   version = 0;
+  /** Each is called when Python has given it other content. */
+  readonly watchers = new Set<() => void>();
   #newest?: { note: Note; bytes: Promise<Bytes> };
   #isLoading = false;
 
@@ -41,7 +43,11 @@ export class PictureAsset<Value extends Disposable, Note = PackedPicture> extend
 
   protected async load() {
     const model = await this.host.model(this.id);
-    model.on("picture", () => void this.#take(model), this.signal);
+    const follow = () => {
+      void this.#take(model);
+      for (const watcher of this.watchers) watcher();
+    };
+    model.on("picture", follow, this.signal);
     await this.#take(model);
   }
 

@@ -22,7 +22,7 @@ export class Session<Traits extends PaintedTraits> implements PainterContext {
     onAsset: () => void = () => this.noteChange(),
   ) {
     this.gpu = currentGpu(widget.transparent);
-    this.assets = new Assets(this.gpu, widget.host, widget.senses, onAsset);
+    this.assets = new Assets(this.gpu, widget.host, widget.senses, onAsset, () => widget.steered.call());
     this.painter = widget.createPainter(this);
   }
 

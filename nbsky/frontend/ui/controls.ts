@@ -25,7 +25,7 @@ type Made = [inputs: HTMLElement[], refresh: () => void];
 
 /** Make a range input show a value, with its track filled that far. */
 export function setRange(input: HTMLInputElement, value: number) {
-  input.value = String(value);
+  update(input, "value", String(value));
   const share = (input.valueAsNumber - Number(input.min)) / (Number(input.max) - Number(input.min));
   input.style.setProperty("--filled", `${(100 * share).toFixed(1)}%`);
 }

@@ -136,7 +136,7 @@ export class Bar {
     // The span never shrinks under the pointer.
     const end = FIRST_SPAN * 2 ** Math.max(0, Math.ceil(Math.log2(Math.max(time, 1) / FIRST_SPAN)));
     const mayShrink = !frame && !this.#scrubber.matches(":active");
-    if (mayShrink || end > Number(this.#scrubber.max)) this.#scrubber.max = String(end);
+    if (mayShrink || end > Number(this.#scrubber.max)) update(this.#scrubber, "max", String(end));
     setRange(this.#scrubber, time);
   }
 }

@@ -56,9 +56,9 @@ export class MovingSky {
     const { playhead } = this.skybox;
     const [film, sound] = [this.assets.film(reel), this.assets.sound(reel, false)];
     const { time, isRunning } = playhead.placeIn(frame);
-    for (const feed of [film, sound]) feed?.cue(time, isRunning);
+    for (const feed of [film, sound]) feed?.cue(time, isRunning && !playhead.isHeld);
     if (sound && !frame.time) sound.offset = time;
-    playhead.waitFor(() => !("isStarved" in film && film.isStarved));
+    if ("position" in film) playhead.follow(film);
     const note = { flat: reel.info.flat as Mapping, gain: 1, format: "video" };
     this.#read = () => film.picture && { ...film.picture, note, version: `${reel.id} ${film.version}` };
   }

@@ -12,6 +12,8 @@ const STEP_KEYS: Record<string, number | undefined> = { ",": -1, "[": -1, PageUp
 const ARROWS: Record<string, number | undefined> = { ArrowLeft: -1, ArrowRight: 1 };
 /** The strip holds this many frames round the present one. */
 const LISTED = 60;
+/** Milliseconds between moves of the scrubber while it plays. Repainting it can cost as much as the picture. */
+const REST = 250;
 
 const clock = (seconds: number, digits: number) => {
   const tenths = Math.floor(seconds * 10 ** digits + 1e-6) / 10 ** digits;
@@ -144,7 +146,14 @@ export function playbar(skybox: Skybox, view: View) {
     update(strip.element, "hidden", !reel.names);
     if (reel.names && !(fps && isPlaying())) strip.show(reel, index, faults);
   };
-  for (const changes of [state.changed, playhead.changed, autoplay.changed]) changes.add(show, view.signal);
+  let shownAt = 0;
+  const follow = (endless?: boolean) => {
+    if (endless && performance.now() < shownAt + REST) return;
+    shownAt = performance.now();
+    show();
+  };
+  state.changed.add((changes, sender, endless) => follow(endless), view.signal);
+  for (const changes of [playhead.changed, autoplay.changed]) changes.add(show, view.signal);
   show();
 
   const onKey = (event: KeyboardEvent) => {

@@ -12,6 +12,8 @@ export class Playhead {
   readonly changed = new Listeners();
   /** Why each frame of the sky that is skipped cannot be shown. */
   faults = new Map<number, string>();
+  /** Whether a video must wait for its layers. */
+  isHeld = false;
   #offered?: { reel: Reel; isSky: boolean };
   #said: string[] = [];
   /** Seconds since the present frame began. */
@@ -20,6 +22,8 @@ export class Playhead {
   /** In a replay, the frames on the way from this one to the next that is drawn are not loaded. */
   #drawn = 0;
   #direction = 1;
+  #leader?: { position: number };
+  #hasJumped = false;
   /** Each says whether a frame could be shown just now. */
   #conditions: ((index: number) => boolean)[] = [];
 
@@ -29,7 +33,7 @@ export class Playhead {
     state.changed.add(({ frame, playing }, sender) => {
       // Each window plays by itself, and the others' reports are late.
       const isEcho = sender === "here" || (typeof sender === "object" && sender.automatic && state.values.playing);
-      if (frame !== undefined && !isEcho) [this.#index, this.#into] = [frame, 0];
+      if (frame !== undefined && !isEcho) this.#jump(frame);
       if (playing === false && frame === undefined) state.set({ frame: this.#index }, { automatic: sender !== "here" });
     });
   }
@@ -47,13 +51,18 @@ export class Playhead {
   // For the painter, each time that it prepares a frame.
 
   begin() {
-    [this.#offered, this.#conditions, this.#said] = [undefined, [], []];
+    [this.#offered, this.#leader, this.#conditions, this.#said] = [undefined, undefined, [], []];
   }
 
   offer(reel: Reel, isSky: boolean) {
     const other = this.#offered;
     if (isSky || !other || (!other.isSky && reel.info.length > other.reel.info.length)) this.#offered = { reel, isSky };
     if (this.reel !== this.#offered!.reel && (isSky || !this.reel)) this.#take(reel);
+  }
+
+  /** Have a video that plays set the pace. */
+  follow(leader: { position: number }) {
+    this.#leader = leader;
   }
 
   /** Time stands still until this is true of the next frame. */
@@ -91,8 +100,12 @@ export class Playhead {
 
   // For the reader.
 
+  #jump(index: number) {
+    [this.#index, this.#into, this.#hasJumped] = [index, 0, true];
+  }
+
   go(index: number) {
-    [this.#index, this.#into] = [index, 0];
+    this.#jump(index);
     this.skybox.state.set({ frame: index });
   }
 
@@ -110,19 +123,20 @@ export class Playhead {
   advance(seconds: number) {
     const { reel, skybox } = this;
     if (!reel || !this.#plays) return false;
-    const { length, renditions } = reel.info;
     const isLive = !skybox.host.size;
-    let time = reel.startOf(this.#index) + this.#into + seconds;
-    // A video's decoder may drop frames to keep time. A sequence shows each, and takes as long as that needs.
-    const mayDrop = !isLive || (renditions && this.#conditions.length === 1);
-    if (!mayDrop) time = Math.min(time, (reel.startOf(this.#index + 1) + reel.startOf(this.#index + 2)) / 2);
+    const now = reel.startOf(this.#index) + this.#into;
+    // On screen a sequence shows each frame, and takes as long as that needs. A video may drop some to keep time.
+    const soonest = isLive ? (reel.startOf(this.#index + 1) + reel.startOf(this.#index + 2)) / 2 : Infinity;
+    const time = this.#leader ? (this.#hasJumped ? now : this.#leader.position) : Math.min(now + seconds, soonest);
     const index = reel.frameAt(time);
-    skybox.frames.redraw();
-    if (isLive && !this.#conditions.every((allows) => allows(index))) return true;
+    const isReady = !isLive || this.#conditions.every((allows) => allows(index));
+    [this.isHeld, this.#hasJumped] = [!isReady, false];
+    if (!isReady && !this.#leader) return true;
     this.#direction = 1;
     this.#into = Math.max(0, reel.wrapped(time) - reel.startOf(index));
     if (index !== this.#index)
-      skybox.state.set({ frame: (this.#index = index % length) }, { automatic: true, endless: true });
+      skybox.state.set({ frame: (this.#index = index) }, { automatic: true, endless: (reel.info.fps ?? 1) > 4 });
+    if (this.#leader) skybox.frames.redraw(); // Its feeds must hear the time.
     return true;
   }
 }
