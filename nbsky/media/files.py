@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ _SIGNATURES = {
     "volume": rb"BIN[\n\0]",
     "zip": rb"PK\x03\x04",
 }
+_BLOCK = 2**18
 _ADDRESS = re.compile(r"\s*https?://", re.IGNORECASE)
 #: FFmpeg also reads playlists, which would have it open whatever files or addresses they name.
 _FORMATS = "mov,matroska,avi,ogg,flac,mp3,aac,wav,aiff"
@@ -49,11 +51,7 @@ class MediaFile:
     def open(self) -> IO[bytes]:
         if isinstance(self._content, bytes):
             return NamedBytes(self._content, self.name)
-        self.check()
-        try:
-            return self._content.open("rb")
-        except OSError as error:
-            raise SkyError(f"{self.name} cannot be read: {error.strerror}.") from error
+        return io.BufferedReader(_Visitor(self, self._content), _BLOCK)
 
     def check(self) -> None:
         """What is known of a file's frames holds only for that very file."""
@@ -64,9 +62,7 @@ class MediaFile:
         """PyAV's, to be closed by the caller. Use it inside `reading`."""
         import av
 
-        self.check()
-        source = self.open() if isinstance(self._content, bytes) else f"file:{self._content}"
-        return av.open(source, "r", container_options={"format_whitelist": _FORMATS}, metadata_errors="ignore")
+        return av.open(self.open(), "r", container_options={"format_whitelist": _FORMATS}, metadata_errors="ignore")
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -81,6 +77,40 @@ class MediaFile:
             yield
         except av.FFmpegError as error:
             raise damaged(self.name, error.strerror) from error
+
+
+class _Visitor(io.RawIOBase):
+    """It has a file open only while it reads. Windows cannot replace an open one, as recording a film again does."""
+
+    def __init__(self, file: MediaFile, path: Path) -> None:
+        self._file, self._path, self._at, self.name = file, path, 0, file.name
+        file.check()
+        self._size = path.stat().st_size
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._at = max(0, offset + (0, self._at, self._size)[whence])
+        return self._at
+
+    def readinto(self, buffer: Any) -> int:
+        self._file.check()
+        try:
+            with self._path.open("rb", buffering=0) as stream:
+                stream.seek(min(self._at, self._size))
+                count = stream.readinto(buffer) or 0
+        except OSError as error:
+            raise SkyError(f"{self.name} cannot be read: {error.strerror}.") from error
+        self._at += count
+        return count
+
+    def readall(self) -> bytes:
+        rest = bytearray(max(0, self._size - self._at))
+        return bytes(memoryview(rest)[: self.readinto(rest)])
 
 
 def as_file(source: Any) -> MediaFile | None:

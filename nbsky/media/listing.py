@@ -113,8 +113,7 @@ def of_pattern(pattern: str, any_shape: bool) -> Listing:
 
 
 def of_zip(file: MediaFile, any_shape: bool) -> Listing:
-    """It stays open for as long as the listing lives."""
-    entries = {str(each.path): each for each in zip_entries(file.name, file.path or file.open(), _ENDINGS)}
+    entries = {str(each.path): each for each in zip_entries(file.name, file.open(), _ENDINGS)}
     return _listing(file.name, list(entries), entries.__getitem__, any_shape)
 
 

@@ -4,6 +4,7 @@ import io
 import json
 
 import numpy as np
+import psutil
 import pytest
 
 from nbsky import Sequence, Sky, SkyError
@@ -116,6 +117,12 @@ def test_pieces_of_sound_are_the_same_in_any_order(tmp_path, suffix):
     joined = np.concatenate([pieces[at] for at in range(3)])
     assert sound.timing.duration == pytest.approx(5, abs=0.06) and len(joined) == 6 * RATE
     assert np.abs(joined[: 5 * RATE] - sweep).mean() < 0.02 and not joined[round(5.1 * RATE) :].any()
+
+
+def test_no_file_is_held_open(tmp_path):
+    frames = Sequence(write_video(tmp_path / "a.mp4", numbered(30)))
+    assert number_in(frames[3].sample(0, 0)) == 3
+    assert not [each for each in psutil.Process().open_files() if each.path.endswith("a.mp4")]
 
 
 def test_bad_files_are_named(tmp_path):

@@ -101,6 +101,7 @@ def test_shadertoys_sound_pass_video_and_volume_run(clip, tmp_path):
     for each in (
         Shader(SHOW, common=passes["common"], sound=sound, channels=["keyboard"]),
         Shader(f"uniform float pitch; // 660\n{old}\n{SHOW}", channels=["keyboard"]),
+        Reveal(shader),
     ):
         samples, rate = specimens.read_sound(each.record(tmp_path / "a.mp4", 0.4, 5, TINY, True, start=1.8))
         assert specimens.pitch_of(samples, rate) == pytest.approx(660, abs=3)

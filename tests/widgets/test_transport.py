@@ -6,10 +6,12 @@ import ipywidgets
 import numpy as np
 import pytest
 
-from nbsky import Layer, Sky, Skybox
+from nbsky import Layer, Reveal, Shader, Sky, Skybox
 from nbsky.sky.io.tiles import Tiles
 from nbsky.widgets.transport import jupyter, opening, queue
 from nbsky.widgets.transport.shared import Blob, SharedModel
+from tests.browser.hosts import until
+from tests.media.specimens import SHOW, write_video
 
 SMALL = {"width": 320, "height": 200}
 
@@ -115,3 +117,47 @@ def test_setting_or_closing_cuts_no_tiles(page, monkeypatch):
     unshown.exposure = 1
     unshown.close()
     box.close()
+
+
+def test_a_burst_sends_few_frames_and_its_last_with_no_help_from_the_cell(page, models):
+    frames = [np.full((300, 300, 4), number, "f4") for number in range(100)]  # Each is three messages.
+    shader = Shader(SHOW, channels=[frames[0]])
+    follower, asset = Reveal(shader), shader._assets["image", "iChannel0"]
+    with mock.patch("time.monotonic", return_value=1.0):  # However slow this computer is.
+        for frame in frames[1:50]:
+            shader.channels = [frame]
+        before = len(models())
+        for frame in frames[50:]:
+            shader.channels = [frame]
+    until(lambda: asset.picture["version"] == shader.channels[0].source.fingerprint)
+    assert bytes(asset._blobs[0].value) == frames[-1].tobytes() and asset in follower._assets.values()
+    assert len(models()) == before and shader._assets["image", "iChannel0"] is asset
+    assert max(len(buffer) for *_, buffers in page.heard for buffer in buffers) <= queue.MESSAGE_BYTES
+    assert sum(id == asset.id for id, *_ in page.heard) < len(frames) / 2
+
+
+def test_a_picture_that_a_capture_or_another_widget_holds_is_not_written_over(page):
+    frames = [np.full((4, 4), number, "u1") for number in range(4)]
+    shader, other = Shader(SHOW, channels=[frames[0]]), Shader(SHOW, channels=[frames[0]])
+    ids = []
+    for frame in frames[1:3]:
+        shader.channels = [frame]
+        shader.capture()
+        ids.append(shader._assets["image", "iChannel0"])
+    shader.channels = [frames[3]]
+    assert [bytes(each._blobs[0].value)[0] for each in (other._assets["image", "iChannel0"], *ids)] == [0, 1, 2]
+
+
+def test_a_films_later_parts_pass_through_in_chunks_and_are_not_kept(page, tmp_path, monkeypatch, models):
+    monkeypatch.setattr(opening, "MAX_UNASKED", 1)
+    noise = np.random.default_rng(0).integers(0, 256, (6, 512, 1024, 3), "u1")
+    box = Skybox(write_video(tmp_path / "a.mp4", list(noise), fps=2, g=2, qp=1, preset="ultrafast"), layout="equirect")
+    opening.send(box)
+    asset, before = box._assets["reel"], models()
+    whole = asset.reel.part("own 2").data
+    assert list(asset.sent) == ["own 0"] and len(whole) > 2 * queue.MESSAGE_BYTES
+    page.heard.clear()
+    for at in range(3):
+        assert page.ask(asset, [[asset.id, f"own 2#{each}"] for each in range(at, 3)]) <= queue.MESSAGE_BYTES
+    assert b"".join(buffer for *_, buffers in page.heard for buffer in buffers) == whole[: 3 * queue.MESSAGE_BYTES]
+    assert models() == before and list(asset.sent) == ["own 0"] and not asset.inline

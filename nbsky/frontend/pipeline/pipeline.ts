@@ -11,10 +11,11 @@ import { LAST_FRAME, Program, type ProgramPass, type Texts } from "../glsl/progr
 import type { Includes } from "../glsl/unit";
 import { type Gpu, type Rect, type Size, sizeOf, type Surface } from "../gpu/gpu";
 import type { Draw } from "../gpu/guard";
+import { STEP } from "../platform/numbers";
 import { Buffer } from "./buffer";
 import { type Binding, Channels, moves } from "./channels";
 import { CubeBuffer } from "./cube-buffer";
-import { builtins, CLOCK_UNIFORMS, HOVER_UNIFORMS, type Inputs } from "./inputs";
+import { builtins, CLOCK_UNIFORMS, clockAt, HOVER_UNIFORMS, type Inputs } from "./inputs";
 import { MeshDrawer } from "./mesh";
 import { shaderTrack } from "./sound-pass";
 import { UserPass } from "./user-pass";
@@ -48,6 +49,7 @@ export interface Drawing {
   face?: number;
   /** What the code is told of the size, if not the surface's. */
   size?: Size;
+  inputs?: Inputs;
   values?: Record<string, unknown>;
   background?: number[];
 }
@@ -215,8 +217,9 @@ export class Pipeline {
     const step = this.#sound;
     if (!step) return undefined;
     const read = Object.entries({ ...this.#defaults, ...given }).filter(([name]) => step.compiled.uses(name));
+    const inputs = { ...clockAt(0, STEP, 0), mouse: [0, 0, 0, 0], uniforms: Object.fromEntries(read) };
     const draw = (target: WebGLRenderTarget, first: number) =>
-      this.#draw(step, target, { values: { ...Object.fromEntries(read), sound_start: first } });
+      this.#draw(step, target, { inputs, values: { sound_start: first } });
     const key = JSON.stringify([step.compiled.pass.material.id, read]);
     return assets.own(key, () => new SoundFeed(shaderTrack(this.gpu, draw), assets.senses, false));
   }
@@ -305,16 +308,19 @@ export class Pipeline {
     return { ...work, draw };
   }
 
-  #draw(step: Step, surface: Surface, { area, face, size = surface, values, background }: Drawing = {}): Draw {
+  #draw(
+    step: Step,
+    surface: Surface,
+    { area, face, size = surface, inputs: own, values, background }: Drawing = {},
+  ): Draw {
     const { name, compiled, samplers } = step;
     const draw = (scissor: Rect) => {
-      const inputs = this.inputs!;
+      const inputs = own ?? this.inputs!;
       const { tile } = this.#settings;
       const given = name === CUBE ? builtins(inputs, FACE, FACE) : builtins(inputs, tile ?? size, this.size);
       const channels = this.channels.values(samplers, compiled.filters, inputs.keys);
-      const own = { ...this.#defaults, ...inputs.uniforms };
       const pass = compiled.with({
-        ...own,
+        ...{ ...this.#defaults, ...inputs.uniforms },
         ...given,
         ...channels,
         cube_face: face ?? -1,

@@ -198,7 +198,10 @@ class Layer(HasTraits):
         earlier, opening = None if self._frames else self._data, self._opening
         self._frames, self._is_given_sky = None, isinstance(source, Sky)
         if isinstance(source, Sequence):
-            self._frames = Frames(source, partial(open_like, opening | {"is_exact": True}))
+            layout, span = source._options["layout"], source._options["span"]
+            own = {"layout_name": layout} if opening["layout_name"] == "auto" else {}
+            own |= {"span": opening["span"] or extent(span), "is_exact": True}
+            self._frames = Frames(source, partial(open_like, opening | own))
             opened = self._frames.first
         elif isinstance(source, Sky):
             self._data, self._sky = None, source

@@ -121,7 +121,8 @@ class Packer:
         if key.range is None or key.range[0][0] == key.range[0][1]:
             known = (each.field.values for each in self._surveyed if np.isfinite(each.field.values).any())
             ends, beyond = zip(*(list(map(usual_range, known)) or [usual_range(values)]), strict=True)
-            key.range = [float(np.min(ends)), float(np.max(ends))], np.any(beyond, axis=0).tolist()
+            seen = np.r_[np.ravel(ends), key.range[0] if key.range else []]
+            key.range = [float(seen.min()), float(seen.max())], np.any(beyond, axis=0).tolist()
         (low, high), is_beyond = key.range
         # Far from zero, 32 bits would not tell neighbours apart.
         offset = low if abs(low) > 1000 * (high - low) else 0.0

@@ -1,4 +1,7 @@
-"""A skybox's `frame`: that of its sequence of skies, and of its layers' sequences. See `frontend/.../playhead.ts`."""
+"""A skybox's `frame`: that of its sequence of skies, and of its layers' sequences.
+
+The other half is `frontend/widgets/skybox/playhead.ts`.
+"""
 
 import warnings
 from numbers import Integral

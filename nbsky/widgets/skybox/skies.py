@@ -132,8 +132,7 @@ class Skies(Part):
 
     def rest(self) -> None:
         """Send the present sky in all its detail, if it has only gone flat."""
-        sequence = self._box._playback.sequence
-        if self._is_behind and not (sequence and sequence._video):
+        if self._is_behind:
             self._send_tiles()
             opening.send_new_skies(self._box)
 

@@ -264,8 +264,8 @@ class Skybox(PictureWidget, ReceivingWidget):
         self.fov = min(self.fov, MAX_FOV[self.projection])
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name == "frame" and self._is_built and self.playing and np.array_equal(value, self.frame):
-            self.send_state(name)  # The page has moved on since it last said.
+        if name == "frame" and self._reel and self.comm is not None and np.array_equal(value, self.frame):
+            self.send_state(name)  # The page may have moved on since it last said.
         if name not in POSE:
             return super().__setattr__(name, value)
         # A program steers. This is not an observer, because a value that is no change here may be one in the browser.

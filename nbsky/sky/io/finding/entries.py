@@ -85,7 +85,7 @@ def neighbours(path: Path, is_related: Callable[[str], bool]) -> list[Entry]:
     return [file_entry(other, path.parent) for other in sorted(pictures)]
 
 
-def zip_entries(name: str, file: IO[bytes] | Path, suffixes: tuple[str, ...] = SUFFIXES) -> list[Entry]:
+def zip_entries(name: str, file: IO[bytes], suffixes: tuple[str, ...] = SUFFIXES) -> list[Entry]:
     """Nothing is unpacked to disk, so the paths in a zip are only ever labels."""
     try:
         archive = zipfile.ZipFile(file)
