@@ -46,6 +46,8 @@ class Index(NamedTuple):
     timing: Timing
     #: Seconds on the file's clock at the first frame.
     origin: float
+    #: Whether the stamps are in the order of decoding, so that a frame is known only by counting.
+    is_counted: bool
 
 
 def read_index(name: str, container: Any, stream: Any) -> Index:
@@ -62,15 +64,18 @@ def read_index(name: str, container: Any, stream: Any) -> Index:
     stamps, lengths, sizes, is_key = np.frombuffer(rows, np.int64).reshape(-1, 4).T
     order = np.argsort(stamps, kind="stable")
     is_closed = np.minimum.accumulate(stamps[::-1])[::-1] == stamps
+    # AVI does not say when frames show. FFmpeg works that out for older codecs only.
+    is_counted = container.format.name == "avi" and stream.codec_context.codec.canonical_name in ("h264", "hevc")
     # A trimmed film starts with packets that are decoded and not shown, which a browser would show.
-    cuts = np.flatnonzero((is_key * is_closed * (not is_trimmed))[order])
+    cuts = np.flatnonzero((is_key * is_closed * (not is_trimmed and not is_counted))[order])
     tick, rate = float(stream.time_base), float(stream.guessed_rate or stream.average_rate or 25)
     starts = (stamps[order] - stamps.min()) * tick
     # WebM rounds times to milliseconds.
     is_even = np.abs(starts - np.arange(len(starts)) / rate).max() <= min(max(tick, 0.001), 0.25 / rate)
     end = starts[-1] + (lengths[order[-1]] * tick or 1 / rate)
     timing = Timing(len(starts), rate) if is_even else Timing.of(starts, end)
-    return Index(stamps[order], sizes[order], np.flatnonzero(is_key[order]), cuts, timing, float(stamps.min()) * tick)
+    keys, origin = np.flatnonzero(is_key[order]), float(stamps.min()) * tick
+    return Index(stamps[order], sizes[order], keys, cuts, timing, origin, is_counted)
 
 
 class Decoder:
@@ -79,7 +84,7 @@ class Decoder:
     def __init__(self, file: MediaFile, index: Index) -> None:
         self._file, self._index = file, index
         self._lock = threading.Lock()
-        self._frames: Iterator[Any] = iter(())
+        self._frames: Iterator[tuple[int, Any]] = iter(())
         self._latest: tuple[int, Any] | None = None
 
     def frame(self, number: int) -> Any:
@@ -94,14 +99,15 @@ class Decoder:
             if not (self._latest and start - 1 <= self._latest[0] < number):
                 self._frames = self._decode_from(start)
             self._latest = None
-            for frame in self._frames:
-                if (frame.dts if frame.pts is None else frame.pts) >= stamps[number]:
+            for count, frame in self._frames:
+                stamp = frame.dts if frame.pts is None else frame.pts
+                if count >= number if self._index.is_counted else stamp >= stamps[number]:
                     self._latest = number, frame
                     return frame
             raise damaged(self._file.name, f"frame {number} cannot be decoded")
 
-    def _decode_from(self, key: int) -> Iterator[Any]:
-        return _decoded(self._file, int(self._index.stamps[key]) if key else None)
+    def _decode_from(self, key: int) -> Iterator[tuple[int, Any]]:
+        return enumerate(_decoded(self._file, int(self._index.stamps[key]) if key else None), key)
 
 
 def _decoded(file: MediaFile, stamp: int | None) -> Iterator[Any]:

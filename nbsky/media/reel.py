@@ -37,6 +37,13 @@ class Timing(NamedTuple):
             return index / (self.fps or 1)
         return float(self.starts[index])
 
+    def part(self, frames: range) -> Timing:
+        """Frames that do not follow each other are evenly spaced."""
+        if self.starts is None or frames.step != 1:
+            return Timing(len(frames), self.fps)
+        first = self.start(frames.start)
+        return Timing.of(self.starts[frames.start : frames.stop] - first, self.start(frames.stop) - first)
+
     def frame_at(self, seconds: float) -> int:
         if self.starts is None:
             return int((seconds + _SAME) * (self.fps or 1))

@@ -90,11 +90,10 @@ def own_rendition(stream: Any, index: Index) -> Rendition | None:
     context = stream.codec_context
     codec, cuts = context.codec.canonical_name, _spaced(index.cuts.tolist(), index.timing)
     is_plain = context.pix_fmt in ("yuv420p", "yuvj420p") and context.colorspace in _MATRICES and not is_hdr(stream)
-    is_square = context.sample_aspect_ratio in (None, 0, 1)
     # Without extradata in this form, H.264 and HEVC are as in a broadcast, and not as in MP4.
     is_boxed = codec in ("vp9", "av1") or (context.extradata or b"")[:1] == b"\x01"
     can_cut = 0 in index.cuts[:1] and np.add.reduceat(index.sizes, cuts).max() <= _MAX_BYTES
-    return Rendition("own", codec, cuts) if codec in _OWN and is_plain and is_square and is_boxed and can_cut else None
+    return Rendition("own", codec, cuts) if codec in _OWN and is_plain and is_boxed and can_cut else None
 
 
 def converted_renditions(timing: Timing) -> list[Rendition]:

@@ -58,6 +58,8 @@ class Sequence:
         self._open: OrderedDict[int, Sky] = OrderedDict()
         self._lock = threading.RLock()
         self._video: Video | None = None
+        #: The video that `_video` is a part of.
+        self._whole: Video | None = None
         self._faults: list[str] = []
         self._is_one_pack = False
         self._title = os.fspath(source) if isinstance(source, str | os.PathLike) else "The sequence"
@@ -68,11 +70,13 @@ class Sequence:
             raise TypeError(f"{self._title} is a video, which has its own {self.fps:g} frames a second. Leave fps out.")
         if fps is not None:
             self._timing = Timing(len(self), number("fps", fps, 0.001, 1000))
-        if not 0 < len(self) <= MAX_FRAMES:
-            found = " ".join(
-                [f"has {len(self):,} frames, where a sequence has 1 to {MAX_FRAMES:,}.", *self._faults[:3]]
+        if len(self) > MAX_FRAMES:
+            raise SkyError(f"{self._title} has {len(self):,} frames, over the limit of {MAX_FRAMES:,}.")
+        if not len(self):
+            advice = "Check the path or the pattern. A video is opened by its own name." * isinstance(
+                source, str | Path
             )
-            raise SkyError(f"{self._title} {found}")
+            raise SkyError(" ".join([f"{self._title} has no frames.", *(self._faults[:3] or [advice])]).strip())
         self._warn()
 
     def _warn(self) -> None:
@@ -111,7 +115,7 @@ class Sequence:
         if file.kind == "zip":
             return self._take(listing.of_zip(file, any_shape))
         if file.kind == "container":
-            self._video = Video(file)
+            self._video = self._whole = Video(file)
             self._source = self._video.pixels
             return self._video.timing
         if file.kind == "animation" and (animation := Animation.open(file)):
@@ -122,8 +126,8 @@ class Sequence:
 
     @cached_property
     def _spherical(self) -> SphericalVideo:
-        assert self._video
-        return SphericalVideo(self._video, self._options["layout"], extent(self._options["span"]))
+        assert self._video and self._whole
+        return SphericalVideo(self._video, self._whole, self._options["layout"], extent(self._options["span"]))
 
     @property
     def fps(self) -> float | None:
@@ -147,7 +151,7 @@ class Sequence:
     def __getitem__(self, index: int | slice) -> Sky | Sequence:
         """A frame as a Sky. One that cannot be read raises SkyError."""
         if isinstance(index, slice):
-            return self._part(range(len(self))[index])
+            return self._part(index)
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"There is no frame {index}: the sequence has {len(self):,}, from 0.")
         index = operator.index(index) % len(self)
@@ -163,10 +167,14 @@ class Sequence:
     def _sky_of(self, source: Any) -> Sky:
         return source if isinstance(source, Sky) else Sky.open(source, **self._options)
 
-    def _part(self, frames: range) -> Sequence:
-        result = Sequence(frames, self.fps, **self._options)
-        source = self.__getitem__ if self._video else self._source
-        result._source, result._name = lambda at: source(frames[at]), lambda at: self._name(frames[at])
+    def _part(self, part: slice) -> Sequence:
+        frames = range(len(self))[part]
+        result = Sequence(frames, **self._options)
+        result._source, result._name = lambda at: self._source(frames[at]), lambda at: self._name(frames[at])
+        result._title, result._timing = self._title, self._timing.part(frames)
+        if self._video:
+            result._video, result._whole = self._video.clip(part), self._whole
+            result._timing = result._video.timing
         return result
 
     def __iter__(self) -> Iterator[Sky]:

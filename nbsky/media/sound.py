@@ -64,7 +64,7 @@ def _runs(file: MediaFile, origin: float | None, start: float) -> Iterator[tuple
         stream = container.streams.audio[0]
         origin = float((stream.start_time or 0) * stream.time_base) if origin is None else origin
         # Decoders need a run-up. Only these containers say exactly where a seek has landed.
-        if start > 1 and container.format.name.startswith(("mov", "wav", "flac", "aiff", "matroska")):
+        if origin + start > 1 and container.format.name.startswith(("mov", "wav", "flac", "aiff", "matroska")):
             container.seek(int((origin + start - 1) / stream.time_base), stream=stream)
         is_mono = stream.codec_context.layout.nb_channels == 1
         resampler = av.AudioResampler("s16", "mono" if is_mono else "stereo", RATE)

@@ -44,9 +44,10 @@ _CUBES = [Layout("video-cube", "", "R L U2 / D2 F B"), LAYOUTS["gl-grid"]]
 class SphericalVideo:
     """Gives each frame as an atlas, and the video as a page needs it."""
 
-    def __init__(self, video: Video, layout: str, span: Extent) -> None:
+    def __init__(self, video: Video, whole: Video, layout: str, span: Extent) -> None:
+        """`video` may be a clip of the `whole`, which is what its layout is told by."""
         self.video = video
-        self._atlas = _lay_out(video, layout, span)
+        self._atlas = _lay_out(whole, layout, span)
         (shown,) = self._atlas.rasters
         # Fisheyes and cylinders are unwrapped here, frame by frame.
         self._redraw = shown.redraw

@@ -16,6 +16,7 @@ from nbsky.media.reel import Reel
 from nbsky.media.sound import SoundTrack, pieces_during
 from nbsky.sky import SkyError
 from nbsky.sky.io import packing
+from nbsky.sky.limits import check_pixels
 from nbsky.sky.model.resizing import resize
 from nbsky.sky.model.wire import Part
 
@@ -40,11 +41,16 @@ class Video(Reel):
             self._decoder = decoding.Decoder(file, index)
             first = self._decoder.frame(0)
             own = None if decoding.quarter_turns(first) else segments.own_rendition(stream, index)
+            stretch = stream.sample_aspect_ratio or 1
             self._sound = SoundTrack(file, index.origin) if SoundTrack.is_in(container) else None
         #: What the file says of its frames' geometry, by FFmpeg's names for it.
         self.side_data = {kind.name: bytes(data) for kind, data in first.side_data.items()}
-        self.size: tuple[int, int] = (first.width, first.height)[:: -1 if decoding.quarter_turns(first) % 2 else 1]
-        self._renditions = [*filter(None, [own]), *segments.converted_renditions(self.timing)]
+        size = max(1, round(first.width * stretch)), first.height
+        check_pixels(file.name, size)
+        self.size: tuple[int, int] = size[::-1] if decoding.quarter_turns(first) % 2 else size
+        #: Those of the file's that it has.
+        self._frames = range(self.timing.length)
+        self._renditions = [*filter(None, [own] if stretch == 1 else []), *segments.converted_renditions(self.timing)]
         self._redraw: Callable[[np.ndarray], np.ndarray] | None = None
         self._more: dict[str, Any] = {}
 
@@ -55,9 +61,21 @@ class Video(Reel):
         result._renditions = [each for each in self._renditions if not (redraw and each.name == "own")]
         return result
 
+    def clip(self, part: slice) -> Video:
+        """Some of its frames, with their sound if they follow each other. It is encoded again for a page."""
+        from nbsky.media import segments
+
+        result, whole = copy(self), self._index.timing
+        result._frames = frames = self._frames[part]
+        result.fingerprint, result.timing = digest(self.fingerprint, frames), whole.part(frames)
+        result._renditions = segments.converted_renditions(result.timing)
+        origin = self._index.origin + whole.start(frames[0])
+        result._sound = SoundTrack(self.file, origin) if self._sound and frames.step == 1 else None
+        return result
+
     def pixels(self, index: int) -> np.ndarray:
         """A recording of a call or a screen may change its size part way. Its frames all get the first's."""
-        pixels = decoding.pixels_of(self._decoder.frame(index), self._curve)
+        pixels = decoding.pixels_of(self._decoder.frame(self._frames[index]), self._curve)
         return pixels if pixels.shape[1::-1] == self.size else resize(np.ascontiguousarray(pixels), self.size)
 
     def _shown(self, index: int) -> np.ndarray:

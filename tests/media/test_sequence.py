@@ -90,7 +90,7 @@ def test_frame_is_checked_and_a_sky_ends_the_sequence(folder):
     assert (box.frame, len(box.sequence)) == (2, 4)
     box.sky = box.sequence[1]
     assert (box.frame, box.playing, box.sequence, box.yaw, box._reel) == (0, False, None, 10, None)
-    with pytest.raises(SkyError, match="has 0 frames"):
+    with pytest.raises(SkyError, match="has no frames"):
         Sequence(f"{folder}/*.exr")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import psutil
 import pytest
 
-from nbsky import Sequence, Sky, SkyError
+from nbsky import Channel, Layer, Sequence, Sky, SkyError
 from nbsky.media.opening import open_media
 from tests.browser.picture import difference
 from tests.media import specimens
@@ -20,6 +20,7 @@ KINDS = {
     "vp9.webm": {"codec": "libvpx-vp9", "g": 12},
     "vp8.webm": {"codec": "libvpx", "b": "1M"},
     "444.mp4": {"pixels": "yuv444p"},
+    "x264.avi": {"g": 12, "bf": 3},
     "mjpeg.avi": {"codec": "mjpeg", "pixels": "yuvj420p"},
 }
 
@@ -37,11 +38,25 @@ def test_every_frame_is_found_and_every_rendition_holds_them_all(tmp_path, name)
     order = [49, 0, 13, 12, 11, 35, 36, -2]
     assert [number_in(frames[at].sample(0, 0)) for at in order] == [at % 50 for at in order]
     renditions = video.info()["renditions"]
-    assert (renditions[0]["name"] == "own") == (name[:3] not in ("vp8", "444", "mjp"))
+    assert (renditions[0]["name"] == "own") == (name[:3] not in ("vp8", "444", "mjp", "x26"))
     for each in renditions:
         segments = [video.part(f"{each['name']} {at}").data for at in range(len(each["cuts"]))]
         seen = [frame for segment in segments for frame in read_video(io.BytesIO(segment))]
         assert [number_in(frame[32, 64]) for frame in seen] == list(range(50))
+
+
+def test_a_slice_is_a_shorter_video_with_its_sound(tmp_path):
+    sound = np.concatenate([tone(300, 2), tone(900, 2)])
+    frames = Sequence(write_video(tmp_path / "a.mp4", numbered(40), fps=10, sound=sound))
+    clip = frames[10:][10:]
+    assert (len(clip), clip.fps, number_in(clip[3].sample(0, 0))) == (20, 10, 23)
+    video = Channel(clip).source
+    assert [number_in(frame[32, 64]) for frame in read_video(io.BytesIO(video.part("h264 1").data))] == [*range(30, 40)]
+    assert specimens.pitch_of(*specimens.read_sound(io.BytesIO(video.part("sound 0").data))) == pytest.approx(
+        900, abs=2
+    )
+    assert [number_in(each.sample(0, 0)) for each in frames[::-13]] == [39, 26, 13, 0]
+    assert number_in(Layer(clip)._frames[1].field.values[5, 5]) == 21
 
 
 def test_uneven_frames_keep_their_times(tmp_path):

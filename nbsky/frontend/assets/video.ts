@@ -64,7 +64,8 @@ export class VideoFeed extends Feed {
   cue(time: number, isRunning: boolean) {
     const within = this.reel.wrapped(time);
     const isLed = this.#reported !== undefined;
-    this.#hasJumped ||= isLed ? Math.abs(within - this.#reported!) > 1e-4 : within < this.time;
+    const isElsewhere = Math.abs(within - (this.#reported ?? this.time)) > 1e-4;
+    this.#hasJumped ||= isLed || !this.#isRunning ? isElsewhere : within < this.time;
     [this.time, this.#isRunning] = [within, isRunning];
     if (isLed) this.#reported = within;
     clearTimeout(this.#timer);

@@ -23,7 +23,8 @@ def _as_state(initial: Any) -> FlatPicture:
         return open_picture(initial)
     array = np.asarray(initial)
     if array.dtype.kind not in "buif" or array.ndim not in (2, 3) or np.atleast_3d(array).shape[2] > 4:
-        raise TraitError(f"initial is numbers shaped (height, width), with up to 4 channels last, not {array.shape}.")
+        wanted = "real numbers shaped (height, width), with up to 4 channels last"
+        raise TraitError(f"initial is {wanted}, not {array.dtype} shaped {array.shape}.")
     is_picture = array.dtype == np.uint8 and array.max(initial=0) > 1
     values = np.atleast_3d(array).astype(np.float32) / (255 if is_picture else 1)
     return open_picture(np.pad(values, ((0, 0), (0, 0), (0, int(values.shape[2] == 2)))))

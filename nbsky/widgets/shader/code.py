@@ -100,6 +100,8 @@ class ShaderCode(MeshWidget):
         text, name = proposal.value, proposal.trait.name
         if not is_source(text) and re.search(r"\.(glsl|frag|fs|vert|vs|json)$|^https?://", text.strip(), re.IGNORECASE):
             raise TraitError(f"{name} takes GLSL text, not {text!r}. Open a saved file with Shader.from_file().")
+        if not is_source(text) and re.search(r"\.(mp3|wav|flac|ogg|m4a|aiff?|mp4)$", text.strip(), re.IGNORECASE):
+            raise TraitError(f"{name} takes GLSL text, not {text!r}. A file of sound goes in channels.")
         self._parse(**{name: text})
         return text
 

@@ -88,9 +88,14 @@ export class Playhead {
     if (this.reel !== this.#offered?.reel) this.#take(this.#offered?.reel);
     const said = this.#said.slice(-3).map((why) => ({ text: `Skipped: ${why}`, warning: true }));
     this.skybox.messages.set("skipped", said);
-    // With no Python, a saved notebook lacks the frames themselves.
-    const hasOthers = this.faults.size < Math.min(this.reel?.info.length ?? 0, 20);
-    if (this.faults.has(this.#index) && hasOthers && !this.skybox.host.size) this.step(this.#direction);
+    if (!this.reel || !this.faults.has(this.#index) || this.skybox.host.size) return;
+    // With no Python, a saved notebook may lack the frames themselves.
+    const isMissing = !this.reel.canAsk && !this.reel.has(`frame ${this.#index}`);
+    if (!isMissing && this.faults.size < Math.min(this.reel.info.length, 20)) return this.step(this.#direction);
+    const { state } = this.skybox;
+    const shown = state.values._sky_frame ?? this.#index;
+    if (shown !== this.#index) this.go(shown);
+    if (state.values.playing) state.set({ playing: false });
   }
 
   #take(reel?: Reel) {

@@ -34,7 +34,8 @@ class Choice(NamedTuple):
 def choose_from(place: str, entries: list[Entry], layout: Layout | None) -> Choice:
     """The only sky in a folder or zip."""
     if not entries:
-        raise SkyError(f"There are no pictures in {place}. The supported formats are {READABLE}.")
+        advice = "A video is opened by its own name."
+        raise SkyError(f"There are no pictures in {place}. The supported formats are {READABLE}. {advice}")
     if len(entries) == 1 and not (layout and layout.names):
         return Choice(entries)
     by_path = {entry.path: entry for entry in entries}

@@ -42,7 +42,10 @@ def find_sky(source: Any, layout: Layout | None) -> Found:
         source = _array("The array", source)
     if isinstance(source, list | tuple) or (isinstance(source, np.ndarray) and _is_stack(source.shape)):
         if len(source) != 6:
-            raise SkyError(f"A list of faces needs six ({', '.join(WORDS)}), but this one has {len(source)}.")
+            raise SkyError(
+                f"A list of faces needs six ({', '.join(WORDS)}), but this one has {len(source)}. "
+                "For several skies, pass it to nbsky.Sequence()."
+            )
         return Found([load_picture(face, f"Face {index + 1} of 6") for index, face in enumerate(source)])
     if _is_path(source):
         from .paths import find_at

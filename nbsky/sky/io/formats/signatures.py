@@ -35,7 +35,7 @@ _REFUSE = {
     rb"....ftyp(hei|hev|mif1|msf1)": f"is a HEIC picture, which is not supported. {_CONVERT}",
     rb"\xff\x0a|....JXL ": f"is a JPEG XL picture, which is not supported. {_CONVERT}",
     rb"8BPS": f"is a Photoshop document, which is not supported. {_CONVERT}",
-    rb"....ftyp|\x1aE\xdf\xa3": "is a video. Pass it to nbsky.Skybox(), or take a frame with nbsky.Sequence(video)[0].",
+    rb"....ftyp|\x1aE\xdf\xa3": "is a video. Open it with nbsky.Sequence(), for a Skybox, a Layer or its frames.",
     rb"Rar!|7z\xbc\xaf|\x1f\x8b|\xfd7zXZ": "is an archive other than zip. Unpack it and open the folder.",
     rb"version https://git-lfs": "is a Git LFS pointer, not the picture. Fetch it with `git lfs pull`.",
     rb"(?i)\s*<(!doctype html|html)": "is a web page. Use the address of the picture file itself.",
