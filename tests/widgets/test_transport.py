@@ -1,5 +1,6 @@
 """What goes to a page, and when, with a fake comm in place of a kernel and its page."""
 
+import time
 from unittest import mock
 
 import ipywidgets
@@ -10,7 +11,6 @@ from nbsky import Layer, Reveal, Shader, Sky, Skybox
 from nbsky.sky.io.tiles import Tiles
 from nbsky.widgets.transport import jupyter, opening, queue
 from nbsky.widgets.transport.shared import Blob, SharedModel
-from tests.browser.hosts import until
 from tests.media.specimens import SHOW, write_video
 
 SMALL = {"width": 320, "height": 200}
@@ -129,7 +129,10 @@ def test_a_burst_sends_few_frames_and_its_last_with_no_help_from_the_cell(page, 
         before = len(models())
         for frame in frames[50:]:
             shader.channels = [frame]
-    until(lambda: asset.picture["version"] == shader.channels[0].source.fingerprint)
+    deadline = time.monotonic() + 30
+    while asset.picture["version"] != shader.channels[0].source.fingerprint:
+        assert time.monotonic() < deadline, "the last frame was never sent"
+        time.sleep(0.01)
     assert bytes(asset._blobs[0].value) == frames[-1].tobytes() and asset in follower._assets.values()
     assert len(models()) == before and shader._assets["image", "iChannel0"] is asset
     assert max(len(buffer) for *_, buffers in page.heard for buffer in buffers) <= queue.MESSAGE_BYTES
