@@ -3,6 +3,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import zopfli from "@gfx/zopfli";
 import { build, transform } from "esbuild";
 
@@ -15,10 +16,10 @@ const BUNDLES = {
   "editor.js.gz": "widgets/workbench.ts",
   "inspector.js.gz": "inspector/inspector.ts",
   "draco.js.gz": "scene/models/draco.ts",
+  "formulas.js.gz": "ui/formulas.ts",
   "notebook-loader.js": "hosts/notebook-loader.ts",
   "page-loader.js": "hosts/page-loader.ts",
   "site.js": "site/site.ts",
-  "site-math.js": "site/math.ts",
 };
 /** Python makes pythreejs materials of these, for users to read and edit. */
 const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];
@@ -32,8 +33,9 @@ const read = (path) => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
 const shader = (path) =>
   read(path).replace(/^#include "(.+)"\n/gm, (_, name) => shader(join(frontend, "shaders", name)));
 
-/** Zopfli's gzip is 4% smaller than zlib's best. */
-const gzip = (contents) => zopfli.gzipAsync(contents, { numiterations: 1 });
+/** Zopfli's gzip is 4% smaller than zlib's best, but too slow for MathJax. */
+const gzip = (name, contents) =>
+  name.startsWith("formulas") ? gzipSync(contents) : zopfli.gzipAsync(contents, { numiterations: 1 });
 
 const textFiles = {
   name: "text files",
@@ -65,11 +67,11 @@ for (const [name, entry] of Object.entries(BUNDLES)) {
     entryPoints: [join(frontend, entry)],
     plugins: [textFiles],
     // DRACOLoader works out default addresses as it loads. None of them is used.
-    // MathJax would read its version from a file.
-    define: { "import.meta.url": '"file:///"', PACKAGE_VERSION: '"3"' },
+    // MathJax would read its version from a file, and take JupyterLab's copy for its own.
+    define: { "import.meta.url": '"file:///"', PACKAGE_VERSION: '"3"', MathJax: "undefined" },
   });
   const [{ contents }] = outputFiles;
-  writeFileSync(join(output, name), name.endsWith(".gz") ? await gzip(contents) : contents);
+  writeFileSync(join(output, name), name.endsWith(".gz") ? await gzip(name, contents) : contents);
   for (const path of Object.keys(metafile.inputs)) packages.add(/^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]);
 }
 for (const name of STYLE_SHEETS) {

@@ -17,6 +17,7 @@ _COMMANDS = {
     "convert": "write skies in another layout or format",
     "render": "draw a shader's file as a picture or a film",
     "site": "turn notebooks into a web site that needs no server",
+    "handout": "write notebooks for students, with nobody's answers",
     "grade": "mark what students have handed in",
     "demo": "copy the notebooks to a folder and open JupyterLab",
     "doctor": "check that this computer can draw and mark from Python",

@@ -1,6 +1,15 @@
-"""Errors as the command line words them."""
+"""Errors and warnings as the command line words them."""
+
+import sys
 
 from nbsky.sky.errors import ExistingFileError, SkyError
+
+
+def warn(text: str) -> None:
+    """Above any progress bar."""
+    from tqdm import tqdm
+
+    tqdm.write(f"nbsky: {text}", file=sys.stderr)
 
 
 def complaint(error: Exception) -> str:

@@ -44,6 +44,10 @@ class FlatPicture:
     def part(self) -> Part:
         return self.pack().part()
 
+    def pixels(self) -> np.ndarray:
+        """uint8, or float32 that keeps its values."""
+        return self._raster.pixels()
+
     def thumbnail(self, width: int) -> np.ndarray:
         """uint8 RGBA of this width, in the picture's proportions."""
         factor = 1 << max(0, (self.size[0] // width).bit_length() - 1)

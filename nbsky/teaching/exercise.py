@@ -2,14 +2,18 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from numbers import Real
 from pathlib import Path
+from types import MethodType
 from typing import Any, ClassVar, Self
 
 from ipywidgets import Layout, Widget
 from PIL import Image
 from traitlets import Bool, Dict, Float, Instance, List, TraitError, Tuple, Unicode, validate
 
+from nbsky import files
 from nbsky.digests import key_of
 from nbsky.glsl import CompileError
 from nbsky.glsl.includes import gather
@@ -17,11 +21,16 @@ from nbsky.output import copies
 from nbsky.output.description import Detail
 from nbsky.teaching import course, handin
 from nbsky.teaching.card import card
-from nbsky.teaching.marking import Markable, marks
+from nbsky.teaching.marking import Markable, marks, review
+from nbsky.teaching.prose import as_html
+from nbsky.teaching.sealing import file as sealed_file
+from nbsky.teaching.sealing.recording import record
+from nbsky.teaching.sealing.seal import Seal
 from nbsky.teaching.task import Task, essence
 from nbsky.widgets.base.capture import MAX_SIDE
 from nbsky.widgets.base.traits import Data, Pixels
 from nbsky.widgets.base.work import EditedWidget, origin
+from nbsky.widgets.shader.buffers import as_buffers
 from nbsky.widgets.shader.code import as_folders
 from nbsky.widgets.shader.inspector import InspectedWidget
 from nbsky.widgets.shader.mesh import DEFAULT_VERTEX, MeshWidget
@@ -30,16 +39,47 @@ from nbsky.widgets.transport import jupyter
 from nbsky.widgets.transport.shared import bundle
 
 _LATE = "Edits from before a kernel restart reach Python only after the queued cells end"
+#: A difference in colour that no eye notices.
+_TOLERANCE = 3 / 255
+_MAX_MISTAKES = 30
+
+
+def _checked_terms(mistakes: Any, tolerance: Any, points: Any) -> dict[str, Any]:
+    mistakes, tolerance = {} if mistakes is None else mistakes, _TOLERANCE if tolerance is None else tolerance
+    if not isinstance(mistakes, Mapping) or not all(
+        isinstance(text, str) for pair in mistakes.items() for text in pair
+    ):
+        raise TraitError("mistakes must be a dict from wrong code to what the student is told, both as text.")
+    if len(mistakes) > _MAX_MISTAKES:
+        raise TraitError(f"An exercise has up to {_MAX_MISTAKES} mistakes, not {len(mistakes)}.")
+    if isinstance(tolerance, bool) or not isinstance(tolerance, Real) or not 0 <= float(tolerance) < 1:
+        raise TraitError(f"tolerance is a difference in colour from 0 to under 1, such as 10 / 255, not {tolerance!r}.")
+    if isinstance(points, bool) or not isinstance(points, Real) or not 0 <= float(points) <= 1e6:
+        raise TraitError(f"points must be a number from 0 to a million, not {points!r}.")
+    return {"mistakes": dict(mistakes), "tolerance": float(tolerance), "points": float(points)}
+
+
+class _opens_file:
+    """On the class, `open` is this method. On an exercise it is still ipywidgets' own, which opens its comm."""
+
+    def __init__(self, method: Callable[..., "Exercise"]) -> None:
+        self._method = method
+
+    def __get__(self, exercise: Any, cls: type) -> Callable[..., "Exercise"]:
+        return MethodType(self._method, cls) if exercise is None else MethodType(Widget.open, exercise)
 
 
 class Exercise(MeshWidget, InspectedWidget, EditedWidget):
-    """An editor under the student's picture, the target and their difference. docs/teaching.md has the details.
+    """An editor under the student's picture, the target and their difference. docs/teaching/exercises.md has more.
 
-    `starter` and `solution` are shaders as `Shader` takes them. `prompt` and `hints` are plain text, in which
-    backticks mark code. `name` is a heading. `common` is code that the student can call but does not see.
+    `starter` and `solution` are shaders as `Shader` takes them. `prompt` and `hints` are Markdown, with formulas
+    between dollar signs. `name` is a heading. `common` is code that the student can call but does not see.
     `channels` are as for `Shader`, with "A" for the last frame, which is what iChannel0 holds unless they are given.
     `source` is the code to start from, in place of the starter and of any earlier edits. `width` and `height` are those
     of the three pictures together, and `controls` says whether the solution's uniforms get sliders.
+
+    `mistakes` has known wrong code, each with what to tell a student whose picture is the same. `tolerance` is how far
+    a colour may be off, from 0 to 1. `points` is its weight in a total. `buffers` are passes before the student's.
 
     On a `geometry`, give the stage that the student does not write, as `vertex` or as `fragment`. `yaw`, `pitch` and
     `zoom` are the first view that is marked. `inspector` and `include` are as for `Shader`.
@@ -54,16 +94,21 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
     errors = List(Instance(CompileError), read_only=True, help="The CompileErrors of the present source.")
 
     name = Unicode(read_only=True).tag(sync=True)
-    prompt = Unicode(read_only=True).tag(sync=True)
+    prompt = Unicode(read_only=True)
     starter = Unicode(read_only=True).tag(sync=True)
-    solution = Unicode(read_only=True).tag(sync=True)
-    hints = Tuple(read_only=True).tag(sync=True)
+    solution = Unicode(read_only=True, help="Empty if it is sealed.").tag(sync=True)
+    hints = Tuple(read_only=True)
+    mistakes = Dict(read_only=True, help="Empty if it is sealed.")
+    tolerance = Float(read_only=True)
+    points = Float(read_only=True)
 
     _kind = Unicode("Exercise").tag(sync=True)
     _eager = True
     _edited = Float(0, allow_none=True, help="When, by the browser's clock; None if Python set it.").tag(sync=True)
     _given = Unicode(help="'load' or 'reset', until a page has kept that as the student's edit.").tag(sync=True)
     _task = Dict().tag(sync=True)
+    _mistakes = List().tag(sync=True)
+    _prose = Dict().tag(sync=True)
     _verdict = Data(help="The page's latest result, with its source.")
     _uniforms = Unicode(help="The id of the model of `uniforms`.").tag(sync=True)
     _editor = Dict(help="The editor's bundle.").tag(sync=True)
@@ -75,12 +120,16 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
         self,
         prompt: str,
         starter: str,
-        solution: str,
+        solution: str | Seal,
         hints: Iterable[str] | str | None = (),
         *,
         name: str = "",
         common: str = "",
         channels: Any = None,
+        buffers: Any = None,
+        mistakes: Mapping[str, str] | None = None,
+        tolerance: float | None = None,
+        points: float = 1,
         source: str | None = None,
         include: Any = (),
         vertex: str | None = None,
@@ -95,7 +144,8 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
         controls: bool = True,
         layout: Layout | dict[str, Any] | None = None,
     ) -> None:
-        texts = {"name": name, "prompt": prompt, "starter": starter, "solution": solution}
+        seal, code = (solution, "") if isinstance(solution, Seal) else (None, solution)
+        texts = {"name": name, "prompt": prompt, "starter": starter, "solution": code}
         listed = tuple(hints) if isinstance(hints, Iterable) and not isinstance(hints, str) else (hints,)
         listed = () if hints is None else listed
         stages = {label: text for label, text in (("vertex", vertex), ("fragment", fragment)) if text is not None}
@@ -104,25 +154,33 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
         for label, text in (*(texts | stages).items(), ("common", common), *(("Each hint", hint) for hint in listed)):
             if not isinstance(text, str):
                 raise TraitError(f"{label} must be text, not {text!r}.")
-        for label, value in {**texts, "hints": listed}.items():
+        terms = _checked_terms(mistakes, tolerance, points)
+        for label, value in {**texts, **terms, "hints": listed}.items():
             self.set_trait(label, value)
         geometry = "sphere" if stages and geometry is None else geometry
         given = {} if geometry is None else {"image": fragment} if fragment else {"vertex": vertex or DEFAULT_VERTEX}
-        includes = gather([starter, solution, common, *given.values()], as_folders(include))
+        buffers, self._folders = as_buffers(buffers), as_folders(include)
+        #: All the code that a student gets.
+        self._public = [starter, common, *given.values(), *(each.source for each in buffers.values())]
+        includes = seal.includes if seal else gather([*self._public, code, *self.mistakes], self._folders)
         try:
-            self._rules = Task(solution, common, channels, given, includes)
+            self._rules = Task(solution, common, channels, buffers, given, includes)
         except ValueError as error:
             raise TraitError(str(error)) from None
         # Not the hints, nor a named exercise's prompt: better wording must not cost students their edits.
-        self._key = key_of(name or prompt, starter, solution)
+        self._key = seal.key if seal else key_of(name or prompt, starter, code)
         lines = [line.strip() for line in starter.splitlines() if any(map(str.isalnum, line))]
-        self._find_work(
-            origin("exercise", essence(starter, solution)) | {"key": self._key, "name": name, "lines": lines}
-        )
+        made_from = origin("exercise", seal.code if seal else essence(starter, code))
+        self._find_work(made_from | {"key": self._key, "name": name, "lines": lines})
         draft = self._drafts.get(self._key, (starter, 0, ""))
         source, self._edited, self._given = draft if source is None else (source, None, "")
         shown = {"geometry": geometry, "yaw": yaw, "pitch": pitch, "zoom": zoom, "inspector": inspector}
-        super().__init__(**shown, source=source, width=width, height=height, controls=controls, layout=layout)
+        shown |= {"width": width, "height": height}
+        #: What its sealed copy is made with.
+        self._arguments = shown | stages | {"prompt": prompt, "starter": starter, "hints": listed, "name": name}
+        self._arguments |= {"common": common, "channels": self._rules.channels, "buffers": self._rules.buffers}
+        self._arguments |= {"tolerance": self.tolerance, "points": self.points}
+        super().__init__(**shown, source=source, controls=controls, layout=layout)
 
     @classmethod
     def from_course(cls, number: str, **options: Any) -> Self:
@@ -131,6 +189,49 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
         Its solution stays out of the notebook.
         """
         return cls(**course.exercise(number) | options)
+
+    @_opens_file
+    def open(cls: Any, path: str | os.PathLike[str], **options: Any) -> "Exercise":
+        """An exercise that `seal` has written. `options` are `source`, `inspector`, `width`, `height` and `layout`."""
+        if others := set(options) - {"source", "inspector", "width", "height", "layout"}:
+            raise TypeError(f"A sealed exercise has its own {min(others)}. Leave that out.")
+        arguments, seal = sealed_file.unpack(Path(path).expanduser())
+        return cls(solution=seal, **arguments | options)
+
+    @property
+    def sealed(self) -> bool:
+        """Whether it has pictures in place of a solution."""
+        return self._rules.seal is not None
+
+    def seal(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
+        """Write a file for students, with all but the solution and the mistakes' code. `Exercise.open` reads it."""
+        self._check_open("seal")
+        target = Path(path).expanduser()
+        with files.staged([target], overwrite) as (temporary,):
+            temporary.write_bytes(self._sealed_file())
+        return target
+
+    def _sealed_file(self) -> bytes:
+        if self._rules.seal:
+            return sealed_file.pack(self._arguments, self._rules.seal)
+        stored = sealed_file.as_stored(self._arguments)
+        twin = Exercise(**stored, solution=self.solution, mistakes=self.mistakes, include=self._folders)
+        with closing(twin):
+            return sealed_file.pack(self._arguments, twin._seal())
+
+    def _sealed_copy(self) -> "Exercise":
+        return self if self.sealed else Exercise(**self._arguments, solution=self._seal())
+
+    def _seal(self) -> Seal:
+        markable, includes = self._markable(), gather(self._public, self._folders)
+        if private := gather([*self._public, self.solution], self._folders).files.keys() - includes.files.keys():
+            raise ValueError(
+                f"{markable.title} cannot be sealed: only its solution includes {min(private)}. If students may read "
+                "that file, include it in the starter too. If not, put its code into the solution."
+            )
+        review(markable, self.solution, self.mistakes)
+        known = self._key, self._origin["code"], self._rules.settings(), includes, list(self.mistakes.values())
+        return Seal(*known, *record(markable))
 
     @property
     def uniforms(self) -> Uniforms:
@@ -155,7 +256,7 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
     def _markable(self, detail: Detail = "none") -> Markable:
         """With the `detail` of a screen it holds its skies' tiles, and can go to another process."""
         snapshot = copies.snapshot(self, detail, source=self.solution)
-        return Markable(self.name, self.prompt, self.starter, self._origin, snapshot)
+        return Markable(self.name, self.prompt, self.starter, self._origin, snapshot, self.points, self.sealed)
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
         """Write the student's code and result to a GLSL file to hand in."""
@@ -206,13 +307,14 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
     def _build(self) -> None:
         self._values = self._own(Uniforms(lambda channel: None))
         self._values._declare(self._rules.uniforms, [])
-        self._rules.bind(self._assets.hold)
         view = {} if self.geometry is None else {"view": {"yaw": self.yaw, "pitch": self.pitch, "zoom": self.zoom}}
-        self._uniforms, self._task, self._editor = (
-            self._values.model_id,
-            self._rules.describe() | view,
-            bundle("editor")[1],
-        )
+        self._uniforms, self._editor = self._values.model_id, bundle("editor")[1]
+        self._task = self._rules.describe(self._assets.hold) | view | {"tolerance": self.tolerance}
+        known = [("", words) for words in self._rules.seal.mistakes] if self._rules.seal else self.mistakes.items()
+        self._mistakes = [{"code": code, "words": words} for code, words in known]
+        prose = {"prompt": as_html(self.prompt), "hints": list(map(as_html, self.hints))}
+        prose |= {"mistakes": [as_html(words) for _, words in known]}
+        self._prose = prose | {"math": bundle("formulas")[1] if '<span class="math' in str(prose) else None}
         self._send_inspector()
         self._send_primitive()
         self.observe(self._remember, ["source", "_edited"])
@@ -241,7 +343,8 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
                 self.set_trait(name, value)
 
     def _models(self) -> Iterable[Widget]:
-        return [*super()._models(), self._values, bundle("editor")[0], bundle("inspector")[0]]
+        bundles = ["editor", "inspector", *["formulas"] * bool(self._prose["math"])]
+        return [*super()._models(), self._values, *(bundle(name)[0] for name in bundles)]
 
     def _settable(self) -> Iterable[str]:
         return [*super()._settable(), *(f"uniforms.{name}" for name in self._values)]

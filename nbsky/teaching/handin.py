@@ -1,6 +1,6 @@
 """The files that students hand in: one answer as GLSL, several as JSON, or a notebook.
 
-`frontend/work/handin.ts` writes and reads the same, and docs/teaching.md describes them.
+`frontend/work/handin.ts` writes and reads the same, and docs/teaching/formats.md describes them.
 """
 
 import json

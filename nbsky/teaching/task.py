@@ -1,16 +1,19 @@
 """How an exercise's code runs: its channels, and the settings of its uniforms that are tried."""
 
 import re
-from collections.abc import Callable
-from dataclasses import asdict
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
 from typing import Any
 
 from traitlets import TraitError
 
 from nbsky.digests import key_of
 from nbsky.glsl import Program, Uniform
+from nbsky.glsl.builtins import CHANNELS
 from nbsky.glsl.includes import Includes
 from nbsky.glsl.text import without_comments
+from nbsky.teaching.sealing.seal import Seal
+from nbsky.widgets.shader.buffers import as_buffers
 from nbsky.widgets.shader.channels import Channel, as_channels, by_sampler
 
 #: With feedback the code runs as buffer A, and this shows it.
@@ -36,52 +39,83 @@ def _tried(uniform: Uniform, turn: int) -> Any:
     return values if is_vector else values[0]
 
 
-class Task:
-    """What an answer shares with the solution. `channels=None` makes iChannel0 the last frame, if it is read.
+def _check_channels(channels: Iterable[Channel], buffers: Iterable[str]) -> None:
+    for channel in channels:
+        if channel.kind in ("video", "sound", "animation"):
+            raise TraitError(f"An exercise's channels stand still, so that marks do. It reads no {channel.kind}.")
+        if isinstance(channel.source, str) and channel.source not in buffers:
+            raise TraitError(
+                "An exercise's channels are pictures, skies, and its buffers or else 'A', its last frame, "
+                f"not {channel.source!r}."
+            )
 
+
+class Task:
+    """What an answer shares with the solution.
+
+    `channels=None` makes them the buffers, or with none of those makes iChannel0 the last frame, if it is read.
     On a mesh, `given` has the one stage that the student does not write: "vertex" or "image".
     """
 
-    def __init__(self, solution: str, common: str, channels: Any, given: dict[str, str], includes: Includes) -> None:
+    def __init__(
+        self, solution: str | Seal, common: str, channels: Any, buffers: Any, given: dict[str, str], includes: Includes
+    ) -> None:
+        self.seal = solution if isinstance(solution, Seal) else None
+        code = "" if isinstance(solution, Seal) else solution
+        self.common, self.given, self.includes, self.buffers = common, given, includes, dict(as_buffers(buffers))
         if channels is None:
-            channels = ["A"] if "iChannel0" in without_comments(f"{common}\n{solution}") and not given else []
-        self.common, self.given, self.includes = common, given, includes
+            remembers = "iChannel0" in without_comments(f"{common}\n{code}") and not given
+            channels = list(self.buffers)[: len(CHANNELS)] or ["A"] * remembers
         #: The text that holds the student's code.
         self.stage = "vertex" if "image" in given else "image"
-        program = self.parse(solution)
-        if not Program(solution, common, includes=includes).has_entry:
+        program = self.parse(code)
+        if not self.seal and not Program(code, common, includes=includes).has_entry:
             raise TraitError("solution must be GLSL text with a mainImage or a main. Read a file with read_text().")
-        self.uniforms = program.uniforms
-        self.channels = by_sampler(as_channels(channels), list(program.samplers))
-        named = {each.source for each in self.channels.values() if isinstance(each.source, str)}
-        if named - {"A"}:
-            raise TraitError(f"An exercise's channels are pictures, skies or 'A', its last frame, not {max(named)!r}.")
-        if moving := {each.kind for each in self.channels.values()} & {"video", "sound", "animation"}:
-            raise TraitError(f"An exercise's channels stand still, so that marks do. It reads no {max(moving)}.")
-        if named and given:
-            raise TraitError("An exercise on a mesh cannot read its last frame. Its channels are pictures or skies.")
-        if named:
+        self.uniforms = {} if self.seal else program.uniforms
+        declared = list(program.samplers)
+        self.channels = by_sampler(as_channels(channels), declared)
+        self._read = {name: by_sampler(buffer.channels, declared) for name, buffer in self.buffers.items()}
+        self.buffers = {name: replace(each, channels=self._read[name]) for name, each in self.buffers.items()}
+        for read in (self.channels, *self._read.values()):
+            _check_channels(read.values(), list(self.buffers) or ["A"])
+        if not self.buffers and any(each.kind == "buffer" for each in self.channels.values()):
+            if given:
+                raise TraitError(
+                    "An exercise on a mesh cannot read its last frame. Its channels are pictures or skies."
+                )
             self.stage, self.given = "A", {"image": _SHOW_BUFFER}
-        self._bindings: dict[str, dict[str, Any]] = {}
+            self._read["image"] = {"iChannel0": Channel("A")}
+        self._read["A" if self.stage == "A" else "image"] = self.channels
 
-    def bind(self, hold: Callable[[str, Any], str | None]) -> None:
-        """Send the channels' pictures with `AssetSlots.hold`."""
-        own = {name: each.binding(name, hold(name, each.asset())) for name, each in self.channels.items()}
-        self._bindings = {"image": {"iChannel0": Channel("A").binding("iChannel0", None)}}
-        self._bindings["A" if self.stage == "A" else "image"] = own
+    @property
+    def _texts(self) -> dict[str, str]:
+        return self.given | {name: buffer.source for name, buffer in self.buffers.items()}
 
     def parse(self, source: str) -> Program:
-        texts = self.given | {self.stage: source}
-        buffers = {"A": source} if self.stage == "A" else {}
-        return Program(texts["image"], self.common, buffers, texts.get("vertex"), self.includes)
+        texts = self._texts | {self.stage: source}
+        image, vertex = texts.pop("image"), texts.pop("vertex", None)
+        return Program(image, self.common, texts, vertex, self.includes)
 
-    def describe(self) -> dict[str, Any]:
-        """For the frontend: all of the shader but the student's own code."""
-        code = {"texts": {"common": self.common, **self.given}, "includes": asdict(self.includes)}
-        return code | {"channels": self._bindings, "stage": self.stage, "settings": self.settings()}
+    def describe(self, hold: Callable[[Any, Any], str | None]) -> dict[str, Any]:
+        """For the frontend: all of the shader but the student's own code. `AssetSlots.hold` sends its pictures."""
+        channels = {
+            text: {name: each.binding(name, hold((text, name), each.asset())) for name, each in read.items()}
+            for text, read in self._read.items()
+        }
+        return {
+            "texts": {"common": self.common, **self._texts},
+            "includes": asdict(self.includes),
+            "channels": channels,
+            "buffers": {name: each.settings(hold(name, each.initial)) for name, each in self.buffers.items()},
+            "stage": self.stage,
+            "settings": self.settings(),
+            "seal": self.seal and self.seal.checks | {"album": hold("seal", self.seal)},
+        }
 
     def settings(self) -> list[dict[str, Any]]:
         """The uniforms' defaults, then two other settings if there is anything to set."""
+        if self.seal:
+            return self.seal.settings
         uniforms = self.uniforms.values()
         turns = range(2 if any(each.control for each in uniforms) else 0)
         others = [{each.name: _tried(each, turn + i) for i, each in enumerate(uniforms)} for turn in turns]

@@ -2,6 +2,8 @@
 
 import json
 
+from playwright.sync_api import expect
+
 import nbsky
 from tests.browser.hosts import until
 from tests.browser.picture import Editor, rest
@@ -182,3 +184,10 @@ def test_an_exported_exercise_marks_and_remembers_without_a_kernel(lab, exported
     figure = exported(tmp_path / "figure.html")
     figure.control("method").get_by_text("one cube").click()
     figure.widget.get_by_text("1 draw call").wait_for()
+
+
+def test_formulas_in_a_prompt_are_typeset_beside_jupyterlabs_own(lab):
+    lab.show(cell("Draw $r < \\frac{1}{5}$, and $$x^2$$"))
+    expect(lab.page.locator(".nbsky-prose mjx-container > svg")).to_have_count(2, timeout=30_000)
+    lab.run("from IPython.display import Math, display\ndisplay(Math('y^2'))")
+    expect(lab.page.locator(".jp-RenderedLatex mjx-container")).to_have_count(1, timeout=30_000)

@@ -150,6 +150,10 @@ def test_an_unfit_file_is_refused_and_changes_nothing(tmp_path, line, message):
         ({"starter": " " * 1_000_001}, TraitError, "limit"),
         ({"hints": ["One", 2]}, TraitError, "hint must be text"),
         ({"channels": ["keyboard"]}, TraitError, "last frame"),
+        ({"buffers": {"A": SOLUTION}, "channels": ["B"]}, TraitError, "not 'B'"),
+        ({"mistakes": [ANSWER]}, TraitError, "dict from wrong code"),
+        ({"tolerance": 10}, TraitError, "10 / 255"),
+        ({"points": float("nan")}, TraitError, "points must be"),
         ({"hint": "One"}, TypeError, "hint"),
     ],
 )
@@ -157,6 +161,19 @@ def test_bad_arguments_leave_nothing_behind(arguments, error, message, models):
     with pytest.raises(error, match=message):
         Exercise(**{"prompt": "Grey", "starter": STARTER, "solution": SOLUTION, **arguments})
     assert not models()
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("\n    Use **this**\n    and `a<b`.", "Use <strong>this</strong><br />\nand <code>a&lt;b</code>."),
+        ("2*x*y, (a)*(b)*c and $a_1*b_2<3$", '2*x*y, (a)*(b)*c and <span class="math">a_1*b_2&lt;3</span>'),
+        ("<script>a</script> [b](javascript:c)", "&lt;script&gt;a&lt;/script&gt; [b](javascript:c)"),
+        ('[a](http://b.invalid "$<i x=1>$")', 'title="$&lt;i x=1&gt;$" target="_blank"'),
+    ],
+)
+def test_a_prompt_is_markdown_with_formulas_and_no_html(text, html):
+    assert html in make(text)._prose["prompt"]
 
 
 def test_one_hint_needs_no_list():

@@ -93,6 +93,20 @@ def test_what_an_author_has_hidden_is_left_out_and_listed(tmp_path, capsys):
     assert "solutions-of-odes.html: removed" in capsys.readouterr().out
 
 
+def test_linked_files_are_copied_and_listed_unless_they_are_private(tmp_path, capsys):
+    names = ["slides 1.pdf", "solutions/a.pdf", "answers.pdf", ".env", "../outside.pdf", "photo.jpg"]
+    for name in names:
+        (path := tmp_path / "notes" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes({"slides 1.pdf": b"%PDF", "photo.jpg": photograph("jpeg")}.get(name, SECRET.encode()))
+    assert SECRET.encode() not in build(tmp_path, "!" + " ".join(f"[a](<{name}#page=2>)" for name in names))
+    (slides,) = (tmp_path / "site").rglob("*.pdf")
+    assert f'href="nbsky-files/{slides.parent.name}/slides%201.pdf#page=2"' in (tmp_path / "site/a.html").read_text()
+    said = capsys.readouterr()
+    assert "with slides 1.pdf" in said.out and "with photo.jpg" in said.out and said.err.count("leads nowhere") == 4
+    build(tmp_path, "!No links")
+    assert not slides.parent.exists()
+
+
 def photograph(format, **options):
     exif, text = Image.Exif(), PngImagePlugin.PngInfo()
     exif[0x010E], exif[0x0112] = SECRET, options.pop("orientation", 1)

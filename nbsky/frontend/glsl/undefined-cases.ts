@@ -1,4 +1,5 @@
-// What GLSL ES leaves to each GPU, and the one meaning that it has in an exercise. docs/teaching.md lists the same.
+// What GLSL ES leaves to each GPU, and the one meaning that it has in an exercise.
+// docs/teaching/checks.md lists the same.
 
 export interface UndefinedCase {
   /** A built-in function, an operator, or "uint" for any conversion to an unsigned type. */

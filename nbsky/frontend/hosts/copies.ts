@@ -140,8 +140,8 @@ export class Copies {
   }
 
   /** Mark an answer to the open exercise. The next frame shows the trial that decided. */
-  mark(source: string) {
-    return (this.widget as unknown as Exercise).assess(source);
+  mark(source: string, unseen = false) {
+    return (this.widget as unknown as Exercise).assess(source, unseen);
   }
 
   /** What a page would show under the picture. */

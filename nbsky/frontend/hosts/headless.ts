@@ -6,6 +6,7 @@ import { packed, type Pixels } from "../runtime/capture";
 import type { PictureWidget } from "../widgets/base/picture-widget";
 import { element } from "../platform/dom";
 import { paintLettering } from "../ui/lettering";
+import type { Exercise } from "../widgets/exercise/exercise";
 import type { Shader } from "../widgets/shader/shader";
 import type { RequestedPart } from "../platform/host";
 import { Copies } from "./copies";
@@ -126,8 +127,16 @@ export class Headless {
     return { ...this.#copies.faults, shape: frames[0].shape, dtype: frames[0].dtype };
   }
 
-  mark(source: string) {
-    return this.#copies.mark(source);
+  mark(source: string, unseen: boolean) {
+    return this.#copies.mark(source, unseen);
+  }
+
+  /** Hand over the pictures that would seal the open exercise. */
+  async record() {
+    const recorded = await (this.#copies.widget as unknown as Exercise).record();
+    if (!("seal" in recorded)) throw new Error(recorded.feedback);
+    this.#handOver(recorded.pictures.map(({ bytes }) => bytes));
+    return { ...recorded, pictures: recorded.pictures.map(({ width, height }) => [height, width]) };
   }
 
   /** Go through the known answers, which are the bytes with this id. */

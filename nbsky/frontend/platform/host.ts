@@ -37,6 +37,15 @@ export interface Place {
   formers?: string[];
   /** Once it is, nothing more is stored there. */
   isForgotten?(): boolean;
+  keeper?: Keeper;
+}
+
+/** What carries a place's work beyond the browser, as a learning platform does. */
+export interface Keeper {
+  /** Where the work is now, for the student. */
+  readonly words: string;
+  readonly isSafe: boolean;
+  changed(): void;
 }
 
 /** The window's event for work that is about to be saved or handed in, or that has changed in storage. */

@@ -6,7 +6,7 @@ import type { Answer } from "../work/handin";
 import { browserShelf, type Shelf } from "../work/shelves";
 
 /** What teaching/site/pages.py says of an exercise. `widgets` is the address of its lesson's widgets. */
-export type Listed = Record<"id" | "key" | "name" | "code" | "starter" | "widgets", string>;
+export type Listed = Record<"id" | "key" | "name" | "code" | "starter" | "widgets", string> & { points: number };
 
 /** The answer to an exercise: by its key, or else the latest from before it was reworded. */
 export function answerTo<Found extends Answer>({ key, code, name }: Listed, answers: [string, Found][]) {

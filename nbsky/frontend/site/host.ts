@@ -30,8 +30,10 @@ export function load(src: string) {
   });
 }
 
-export const loadEngine = (address: string) =>
-  loadBundle<typeof Engine>({ bytes: load }, { id: address, digest: address });
+export const loadScript = <Module>(address: string) =>
+  loadBundle<Module>({ bytes: load }, { id: address, digest: address });
+
+export const loadEngine = loadScript<typeof Engine>;
 
 function linkedModels({ models, links }: Widgets) {
   const changed = new Listeners<[id: string, key: string]>();

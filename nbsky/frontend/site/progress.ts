@@ -39,8 +39,12 @@ export class Progress {
     document.getElementById("progress")!.textContent = length ? `${passed} of ${length} passed` : "";
     const isAtRisk = all.length > 0 && !wasDownloaded("answers", place);
     const advice = isAtRisk ? "You have not downloaded it yet." : "The file also takes it to another computer.";
-    this.#reminder.textContent = `Your work is kept in this browser only, and a browser may clear it. ${advice}`;
-    this.#reminder.classList.toggle("warning", isAtRisk);
+    const { keeper } = place;
+    const own = `Your work is kept in this browser only, and a browser may clear it. ${advice}`;
+    const kept =
+      "Your work and your score go to your course by themselves. A file is only needed if your teacher asks.";
+    this.#reminder.textContent = !keeper ? own : keeper.isSafe ? kept : keeper.words;
+    this.#reminder.classList.toggle("warning", keeper ? !keeper.isSafe : isAtRisk);
     const name = document.querySelector<HTMLInputElement>("#hand-in input")!;
     if (name && name !== document.activeElement && studentAt(place)) name.value = studentAt(place);
   }

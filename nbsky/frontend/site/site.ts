@@ -1,15 +1,17 @@
 // The script of every page of a site. teaching/site/pages.py writes the elements that it reads.
 
 import { SETTLING } from "../platform/host";
+import type * as Formulas from "../ui/formulas";
 import type { Exercise } from "../widgets/exercise/exercise";
 import { placeOfPage } from "../work/places";
 import { attempt } from "../work/storage";
 import type { Listed } from "./answers";
 import { type Checkup, offerCheckup } from "./checkup";
 import { Desks } from "./desks";
-import { showWidgets, type Widgets } from "./host";
+import { loadScript, showWidgets, type Widgets } from "./host";
 import { Progress } from "./progress";
 import { gather, isRelay, relay } from "./relay";
+import { Course } from "./scorm";
 import { Sharing } from "./sharing";
 
 interface Page extends Widgets {
@@ -20,13 +22,18 @@ interface Page extends Widgets {
   pages: string[];
   /** Only the index has it. */
   checkup?: Checkup;
+  /** The address of the bundle that typesets, if the page has a formula. */
+  formulas?: string;
+  /** In a package for a learning platform, what tells this lesson from the others. */
+  scorm?: string;
 }
 
 const page: Page = JSON.parse(document.getElementById("nbsky-site")!.textContent);
 const isOnDisk = location.protocol === "file:";
 const folder = location.pathname.replace(/[^/]*$/, "");
 const released = `site:${isOnDisk ? encodeURIComponent(page.site.name) : folder}`;
-const desks = new Desks(placeOfPage(page.site.id, folder, released));
+const course = page.scorm ? new Course(`${page.site.id}-${page.scorm}`, page.exercises) : undefined;
+const desks = new Desks(course?.place ?? placeOfPage(page.site.id, folder, released));
 const { dataset } = document.documentElement;
 
 function offerThemes() {
@@ -70,6 +77,7 @@ function followWork() {
   section?.append(...(sharing?.elements ?? []));
   // The Back button may bring a page back as it was left, and another tab may be at work.
   for (const type of ["pageshow", "storage", "focus"]) addEventListener(type, refresh);
+  if (course) addEventListener(SETTLING, () => progress.show());
   refresh();
   return progress;
 }
@@ -77,6 +85,9 @@ function followWork() {
 async function start() {
   document.getElementById("no-scripts")!.remove();
   offerThemes();
+  if (course) document.querySelector("header")!.append(course.notice);
+  const formulas = [...document.querySelectorAll(".math")];
+  if (page.formulas) void loadScript<typeof Formulas>(page.formulas).then(({ typeset }) => typeset(formulas));
   if (page.checkup) offerCheckup(document.getElementById("checkup")!, page.checkup);
   const progress = followWork();
   const widgets = await showWidgets(page, { place: desks.placeOf(), handIn: () => progress.handIn() });

@@ -67,8 +67,9 @@ export function workBar<Code>(work: Work<Code>, files: Files, signal: AbortSigna
     offer?.remove(); // It holds the code as it was.
     const { all, waiting } = work.spare;
     const isAtRisk = work.where === "browser" && work.entry && !wasDownloaded(work.kind, work.place!);
-    where.textContent = WHERE[work.where] + (isAtRisk ? " You have not downloaded them yet." : "");
-    where.dataset.where = work.where;
+    const keeper = work.place?.keeper;
+    where.textContent = keeper?.words ?? WHERE[work.where] + (isAtRisk ? " You have not downloaded them yet." : "");
+    where.dataset.where = !keeper ? work.where : keeper.isSafe ? "keeper" : "nowhere";
     back.title = `${all.length} put aside. Press again for the next.`;
     restart.hidden = starter === undefined;
     restart.disabled = same(read(), starter);

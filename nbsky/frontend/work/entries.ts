@@ -1,5 +1,5 @@
 // What is stored of one exercise or shader, and how its copies in several places become one. Nothing here drops a text
-// unless a later entry has seen it. docs/teaching.md has the format.
+// unless a later entry has seen it. docs/teaching/formats.md has the format.
 
 /** A writer, which is one widget in one page, and how many entries it had then written. */
 type Stamp = [writer: string, count: number];

@@ -1,4 +1,5 @@
-// The files that students hand in. teaching/handin.py reads and writes the same, and docs/teaching.md describes them.
+// The files that students hand in. teaching/handin.py reads and writes the same, and
+// docs/teaching/formats.md describes them.
 
 import { copyBox } from "../ui/copy-box";
 import { download, element, isSandboxed, span } from "../platform/dom";

@@ -30,7 +30,10 @@ function checked<Code>(kind: Kind, entries: (Entry<Code> | undefined | null)[]):
 }
 
 /** What is under a place's former names counts as its own, and moves when it is next put. */
-export function browserShelf<Code = string>(kind: Kind, { name, formers = [], isForgotten }: Place): Shelf<Code> {
+export function browserShelf<Code = string>(
+  kind: Kind,
+  { name, formers = [], isForgotten, keeper }: Place,
+): Shelf<Code> {
   const prefixes = [name, ...formers].map((each) => `nbsky-${kind === "answers" ? "draft" : "shader"} ${each} `);
   return {
     keys: () => [...new Set(prefixes.flatMap(keysUnder))],
@@ -43,6 +46,7 @@ export function browserShelf<Code = string>(kind: Kind, { name, formers = [], is
       if (entry && isForgotten?.()) return false;
       const isStored = store(prefixes[0] + key, entry);
       if (isStored) for (const prefix of prefixes.slice(1)) store(prefix + key);
+      keeper?.changed();
       return isStored;
     },
   };

@@ -45,4 +45,6 @@ def exercise(number: str) -> dict[str, Any]:
     table = dict(_tables()[str(number)])
     if channel := table.pop("channel", None):
         table["channels"] = [_channel(channel)]
-    return table | {"name": f"Exercise {number}: {table['name']}"}
+    # Each is the solution with some text changed.
+    mistakes = {table["solution"].replace(right, wrong): words for right, wrong, words in table["mistakes"]}
+    return table | {"mistakes": mistakes, "name": f"Exercise {number}: {table['name']}"}

@@ -1,6 +1,6 @@
 """Whose each file is: by a platform's id, else by its folder or zip, else it is a student's only file.
 
-Nothing in a file, and no likeness of names, ever joins it to another's. docs/teaching.md has the rules as a table.
+Nothing in a file, and no likeness of names, ever joins it to another's. docs/teaching/marking.md has the rules.
 """
 
 import textwrap
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from nbsky.teaching.grading.entries import CROWD, Entry, Identify, doubtful, entries_of, is_wrapper, stem, words
+from nbsky.teaching.grading.platforms import Submission
 from nbsky.teaching.grading.reading import File, files_in, tidy
 
 By = Literal["folder", "file"] | None
@@ -27,6 +28,8 @@ class Student:
     places: tuple[str, str]
     #: Each file, with those parts of its path that the student has named.
     files: list[tuple[File, tuple[str, ...]]] = field(default_factory=list)
+    #: What a platform has said of them, if one has.
+    submission: Submission | None = None
 
 
 @dataclass
@@ -95,7 +98,7 @@ def _student(entries: list[Entry]) -> Student:
         letters = sorted("".join(words(given.name)))
         spellings = (name for each in entries for name in each.typed if sorted("".join(words(name))) == letters)
         name = next(spellings, given.name) if given.platform == "Canvas" else given.name
-        student = Student(tidy(name) or given.id, f"{given.platform}'s id", (given.id, str(entry)))
+        student = Student(tidy(name) or given.id, f"{given.platform}'s id", (given.id, str(entry)), submission=given)
     else:
         name = entry.own_name or next(iter(entry.typed), stem(entry.name))
         student = Student(name, _FOLDER if entry.is_holder else _FILE, (stem(entry.name), str(entry)))

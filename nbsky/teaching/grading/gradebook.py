@@ -4,7 +4,7 @@ import io
 import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from PIL import Image
 
@@ -34,6 +34,9 @@ class Row:
     source: str = ""
     #: A JPEG of the answer, the target and their difference.
     picture: bytes = field(default=b"", repr=False)
+    #: The answer's picture, very small, and the check that it is of.
+    sketch: bytes = field(default=b"", repr=False)
+    check: str = field(default="", repr=False)
 
 
 Handed = list[tuple[Answer, File]]
@@ -85,14 +88,18 @@ def _tries(handed: Handed) -> tuple[Handed, str]:
 
 
 def _row(mark: Mark) -> Row:
-    verdict, picture = mark.verdict, io.BytesIO()
+    verdict, picture, sketch = mark.verdict, io.BytesIO(), b""
     if mark.picture is not None:
-        Image.fromarray(mark.picture).convert("RGB").save(picture, "JPEG", quality=85)
+        whole = Image.fromarray(mark.picture).convert("RGB")
+        whole.save(picture, "JPEG", quality=85)
+        sketch = whole.reduce(8, (0, 0, whole.width // 3, whole.height)).tobytes()
     note = "" if verdict["passed"] else verdict["feedback"]
     if verdict["errors"]:
         error = CompileError.from_page(verdict["errors"][0])
         note = f"It does not compile. Line {error.line}: {error.message[:300]}"
-    return Row("", "", verdict["score"], verdict["passed"], note, picture=picture.getvalue())
+    return Row(
+        "", "", verdict["score"], verdict["passed"], note, "", "", picture.getvalue(), sketch, str(verdict.get("check"))
+    )
 
 
 def mark_all(
@@ -115,7 +122,7 @@ def mark_all(
     done, total = 0, sum(map(len, sources.values()))
     for key, exercise in exercises.items():
         results = {}
-        for source, mark in zip(sources[key], marks(exercise, sources[key], pictures=True), strict=True):
+        for source, mark in zip(sources[key], marks(exercise, sources[key], pictures=True, unseen=True), strict=True):
             results[source], done = _row(mark), done + 1
             if progress:
                 progress(done, total)
@@ -125,5 +132,5 @@ def mark_all(
             is_untouched = answer.source.split() == exercise.starter.split() and not best.passed
             note = f"{'The starter, unchanged.' if is_untouched else best.note} {which}".strip()
             label = syllabus.label(exercise)
-            rows.append(Row(student, label, best.score, best.passed, note, str(file), answer.source, best.picture))
+            rows.append(replace(best, student=student, exercise=label, note=note, file=str(file), source=answer.source))
     return sorted(rows, key=lambda row: (natural(row.student), row.student, not row.exercise, natural(row.exercise)))

@@ -1,6 +1,9 @@
 """Keeps text in a CSV file from being read as something else. Quotes do not: a spreadsheet guesses inside them too."""
 
+import csv
+import io
 import re
+from collections.abc import Sequence
 
 #: In English, German, French, Spanish, Italian, Dutch and Portuguese. Three letters of one make a date too.
 _MONTHS = """
@@ -44,3 +47,19 @@ def as_text(value: str) -> str:
     words = re.findall(r"[^\W\d_]+", value.casefold())
     is_number = any(map(str.isdigit, value)) and _OF_NUMBERS.issuperset(words) and not _PLAIN.fullmatch(value)
     return f"'{value}" if is_number or _FORMULA.match(value) or value.strip().casefold() in _TRUTHS else value
+
+
+def without_formula(cell: str) -> str:
+    """For a cell of a platform's own file, whose numbers, dates and dashes must stay as they are."""
+    return f"'{cell}" if _FORMULA.match(cell) and not re.fullmatch(r"\s*-?[\d.,]*\s*", cell) else cell
+
+
+def as_table(rows: Sequence[Sequence[object]]) -> bytes:
+    """The first row is the headings."""
+    file = io.StringIO()
+    # Quoted, or a spreadsheet that splits at semicolons would find a formula after one.
+    is_plain = all(str(heading).isidentifier() for heading in rows[0])
+    csv.writer(file, quoting=csv.QUOTE_MINIMAL if is_plain else csv.QUOTE_NONNUMERIC).writerow(rows[0])
+    csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(rows[1:])
+    text = file.getvalue()
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig", "replace")  # Excel knows UTF-8 only by its mark.

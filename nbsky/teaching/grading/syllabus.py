@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from nbsky.teaching.exercise import Exercise
 from nbsky.teaching.grading.file_names import names_in, numbers_in
 from nbsky.teaching.handin import Answer
 from nbsky.teaching.marking import Markable
+from nbsky.teaching.notebooks import natural
 
 
 def _run(path: Path, cells: list[notebooks.Cell]) -> tuple[list[Markable], list[str]]:
@@ -47,10 +48,12 @@ class Syllabus:
     """A teacher's own exercises, and then the course's."""
 
     def __init__(self, own: Sequence[Markable]) -> None:
-        self._own = list({each.key: each for each in own}.values())
+        # Of an exercise and its sealed copy, the one with the solution.
+        self._own = list({each.key: each for each in sorted(own, key=lambda each: not each.is_sealed)}.values())
         #: Some make a sky, so each waits until it is needed.
         self._from_course = cache(lambda number: Exercise.from_course(number)._markable())
         self._labels: dict[str, str] = {}
+        self._labelled: list[Markable] = []
 
     def find(self, answer: Answer, path: Sequence[str]) -> list[Markable]:
         """The exercise that is answered in the file with this path. Plain GLSL may have a name that fits several."""
@@ -81,9 +84,19 @@ class Syllabus:
         own = (each for each in self._own if numbers_in(each.name) == [number])
         return next(own, None) or self._from_course(number)
 
+    @property
+    def sealed(self) -> list[Markable]:
+        return [each for each in self._own if each.is_sealed]
+
+    def points(self, answered: Collection[str]) -> dict[str, float]:
+        """By label, for what counts in a total: the teacher's exercises, or with none of those the `answered` ones."""
+        counted = self._own or [each for each in self._labelled if self.label(each) in answered]
+        return dict(sorted(((self.label(each), each.points) for each in counted), key=lambda pair: natural(pair[0])))
+
     def label(self, exercise: Markable) -> str:
         """The course's number, or else the name, or else the start of the prompt. No two have the same."""
         if exercise.key not in self._labels:
+            self._labelled.append(exercise)
             number = re.match(r"Exercise (\d+\.\d+):", exercise.name)
             label = number[1] if number else exercise.name or textwrap.shorten(exercise.prompt, 50, placeholder="...")
             is_taken = not label or label in self._labels.values()

@@ -15,6 +15,10 @@ class Assets(dict[str, bytes]):
         self[address] = data
         return address
 
+    def add_named(self, data: bytes, name: str) -> str:
+        """In a folder of its own, so that it downloads under its name."""
+        return self.add(data, f"/{name}")
+
     def add_bytes(self, data: bytes) -> str:
         """As a script, since a page on a disk may fetch nothing else. `frontend/site/host.ts` reads it."""
         return self.add(b'document.currentScript.bytes="' + base64.b64encode(data) + b'"\n', ".js")

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from ipywidgets import Widget
 
 from nbsky.output.errors import RenderError, ShaderError
 from nbsky.teaching import Exercise, course, notebooks
-from nbsky.teaching.marking import marks
+from nbsky.teaching.marking import review
 from nbsky.teaching.notebooks import Cell, Output, Result, joined
 from nbsky.teaching.site.assets import Assets
 from nbsky.teaching.site.hidden import hidden_parts
@@ -46,6 +47,12 @@ class Lesson:
     warnings: list[str] = field(default_factory=list)
     #: Why it must not be published.
     fault: str = ""
+    #: Those of the teacher's own exercises.
+    solutions: list[Solution] = field(default_factory=list)
+
+
+def in_words(error: Exception) -> str:
+    return " ".join([str(error), *getattr(error, "__notes__", ())]).rstrip(".")
 
 
 def _is_magic(cell: Cell) -> bool:
@@ -62,10 +69,10 @@ def _words_of(output: Output) -> str:
 
 
 class _Page:
-    def __init__(self, source: Source, pages: Mapping[Path, str]) -> None:
+    def __init__(self, source: Source, pages: Mapping[Path, str], is_sealed: bool) -> None:
         self.path, self.cells = source.path, notebooks.read(source.path)
         self.writer = Writer(source.path, source.folder, pages, Assets())
-        self.widgets = Widgets(self.writer)
+        self.widgets, self._is_sealed = Widgets(self.writer, is_sealed), is_sealed
         self._code = {at: Code(cell.source) for at, cell in enumerate(self.cells) if cell.kind == "code"}
         self.exercise_cells = exercise_cells(self._code, self.path.parent)
         self.fault = ""
@@ -81,7 +88,11 @@ class _Page:
         with notebooks.running(self.path) as run_cell:
             for at in self._code:
                 self._results[at] = result = run_cell(self.cells[at])
-                self._take(at, result)
+                try:
+                    self._take(at, result)
+                except (ValueError, ShaderError, RenderError) as error:  # An exercise cannot be sealed.
+                    self.fault = in_words(error)
+                    return
                 if result.error and (at in self.exercise_cells or self._made(at)):
                     self.fault = f"cell {at + 1} makes an exercise, and failed ({result.error})"
                     return
@@ -96,32 +107,37 @@ class _Page:
                 if isinstance(widget, Shader) and widget.comm and _is_magic(self.cells[at]):  # Its editor is the cell.
                     widget.editor = at not in self._telling and (widget.editor or "input" not in self._hidden[at])
                     widget._origin = widget._origin | {"first_line": 1}
-        self.widgets.finish()
+        self.widgets.finish(self._solutions)
 
     def _made(self, at: int) -> list[Exercise]:
-        return [each for each in self._results[at].widgets if isinstance(each, Exercise) and each._is_built]
+        """Those with a solution."""
+        made = (each for each in self._results[at].widgets if isinstance(each, Exercise) and each._is_built)
+        return [each for each in made if not each.sealed]
 
     def _hide_solution(self, at: int, exercise: Exercise) -> None:
         self._telling.add(at)
         if course.has(exercise.starter, exercise.solution):
             return  # Later lessons build on these.
-        solution = Solution(exercise.starter, exercise.solution)
+        solution = Solution.of(exercise)
         self._solutions.append(solution)
         python = (other for other in self._code if not _is_magic(self.cells[other]))
         telling = solution.cells_behind(self._code, at) | {
             each for each in python if solution.is_in(self.cells[each].source)
         }
+        for code in exercise.mistakes:  # Each is most of a solution.
+            telling |= Solution(exercise.starter, code).cells_behind(self._code, at)
         self.writer.remarks += [
             f"without cell {each + 1}'s code, which holds a solution" for each in sorted(telling - {at})
         ]
         self._telling |= telling
 
     def _check(self, exercise: Exercise) -> None:
-        if exercise.comm and not self.fault and not course.has(exercise.starter, exercise.solution):
+        """Sealing has done this already."""
+        if exercise.comm and not (self.fault or self._is_sealed or course.has(exercise.starter, exercise.solution)):
             try:
-                next(marks(exercise._markable(), [exercise.solution]))
+                review(exercise._markable(), exercise.solution, exercise.mistakes)
             except (ValueError, ShaderError) as error:
-                self.fault = " ".join([str(error), *getattr(error, "__notes__", ())]).rstrip(".")
+                self.fault = in_words(error)
             except RenderError:
                 self.writer.warnings.append("its exercises were not tried, as no browser could draw. See nbsky doctor")
 
@@ -172,25 +188,29 @@ class _Page:
         title, summary = heading_and_summary("\n\n".join(cell.source for cell in shown if cell.kind == "markdown"))
         data = widgets.data()
         used = body + repr(data["files"])
-        assets = Assets({address: content for address, content in writer.assets.items() if address in used})
+        assets = Assets({address: content for address, content in writer.assets.items() if quote(address) in used})
         said = list(dict.fromkeys(writer.remarks)), list(dict.fromkeys(writer.warnings))
-        return Lesson(title or self.path.stem, summary, body, data, widgets.exercises, assets, *said, self.fault)
+        parts = summary, body, data, widgets.exercises, assets
+        return Lesson(title or self.path.stem, *parts, *said, self.fault, self._solutions)
 
 
-def _run(source: Source, pages: Mapping[Path, str]) -> Lesson:
-    page = _Page(source, pages)
+def _run(source: Source, pages: Mapping[Path, str], is_sealed: bool) -> Lesson:
+    page = _Page(source, pages, is_sealed)
     page.run()
     return page.lesson()
 
 
-def convert(source: Source, pages: Mapping[Path, str]) -> Lesson:
-    """A notebook that does not use nbsky has no widget to make, and is not run."""
-    page = _Page(source, pages)
-    code = [cell.source for cell in page.cells if cell.kind == "code"]
-    beside = [file.stem for file in source.path.parent.glob("*.py") if b"nbsky" in file.read_bytes()]
-    if any(word in text for text in code for word in ("nbsky", "%%shader", *beside)):
+def uses_nbsky(path: Path, cells: list[Cell]) -> bool:
+    """One that does not has no widget to make, and is not run."""
+    beside = [file.stem for file in path.parent.glob("*.py") if b"nbsky" in file.read_bytes()]
+    return any(word in cell.source for cell in cells if cell.kind == "code" for word in ("nbsky", "%%shader", *beside))
+
+
+def convert(source: Source, pages: Mapping[Path, str], is_sealed: bool) -> Lesson:
+    page = _Page(source, pages, is_sealed)
+    if uses_nbsky(source.path, page.cells):
         try:
-            return notebooks.in_own_process(_run, source, pages)
+            return notebooks.in_own_process(_run, source, pages, is_sealed)
         except ChildProcessError as error:
             page.writer.warnings.append(f"it shows its saved outputs only, as {error}")
             page.fault = f"it makes an exercise, and {error}" if page.exercise_cells else ""

@@ -21,6 +21,11 @@ _EDITORS = re.compile(
 _EMBEDDED = re.compile(rb"data:image/(?!svg)[\w.+-]+;base64,([^\"')]*)")
 
 
+def is_media(suffix: str) -> bool:
+    """Whether `bare` keeps all that such a file is for. An HDR sky or a TIFF of data would lose its numbers."""
+    return suffix in (*_CONTAINERS, ".svg", ".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif")
+
+
 def suffix_of(media_type: str) -> str:
     kind = media_type.partition("/")[2].partition(";")[0].lower()
     return _TYPES.get(kind, f".{kind}")

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from nbsky import __version__
+from nbsky.digests import key_of
 from nbsky.output import html
 from nbsky.teaching.checkup.answers import known_answers
 from nbsky.teaching.site.assets import Assets
@@ -19,7 +20,7 @@ INDEX = "index.html"
 GENERATOR = "nbsky site 1"
 _HAND_IN = '<section id="hand-in"><h2>Hand in all your work</h2></section>'
 _BODY = """<header>
-<a href="index.html">{site}</a>
+{home}
 <span id="progress"></span>
 <button id="theme" type="button" aria-label="Dark mode" title="Dark mode">&#9680;</button>
 </header>
@@ -71,6 +72,13 @@ class Site:
             pages[address] = self._page(address, lesson.title, body, lesson.data)
         return pages
 
+    def scorm_pages(self) -> dict[str, bytes]:
+        """Each stands alone: only the platform may go to another, or one lesson's work would be taken for another's."""
+        return {
+            address: self._page(address, each.title, f"{each.body}\n{_HAND_IN * bool(each.exercises)}", each.data, True)
+            for address, each in self.lessons.items()
+        }
+
     def _index(self, listed: list[str]) -> bytes:
         opening = self.lessons.get(INDEX)
         body = [
@@ -87,7 +95,7 @@ class Site:
         data = opening.data if opening else {"models": {}, "files": {}, "links": []}
         return self._page(INDEX, self.title, "\n".join(body), data | {"checkup": checkup})
 
-    def _page(self, address: str, title: str, body: str, data: dict[str, Any]) -> bytes:
+    def _page(self, address: str, title: str, body: str, data: dict[str, Any], is_scorm: bool = False) -> bytes:
         # Any page with a shader keeps edits, which the index may have to forget.
         keeping = [INDEX, *(name for name, lesson in self.lessons.items() if lesson.data["models"] and name != INDEX)]
         shared = {
@@ -96,12 +104,17 @@ class Site:
             "exercises": self._exercises,
             "pages": [quote(name) for name in keeping if name != address],
         }
-        scripts = [("site.js", ""), *[("site-math.js", " defer")] * bool(re.search('class="math[ "]', body))]
-        addresses = [(self.assets.add(static_file(name), ".js"), when) for name, when in scripts]
+        home = f'<a href="index.html">{escape(self.title)}</a>'
+        if is_scorm:
+            own = [each for each in self._exercises if each["id"] in data["models"]]
+            shared |= {"scorm": key_of(address), "exercises": own, "pages": []}
+            home = f"<b>{escape(self.title)}</b>"
+        if re.search('class="math[ "]', body):
+            shared["formulas"] = self.assets.add_bytes(static_file("formulas.js.gz"))
         head = [
             f'<link rel="stylesheet" href="{self.assets.add(static_file("site.css"), ".css")}">',
             html.data_script("nbsky-site", shared | data),
-            *(f'<script src="{address}"{when}></script>' for address, when in addresses),
+            f'<script src="{self.assets.add(static_file("site.js"), ".js")}"></script>',
         ]
-        framed = _BODY.format(site=escape(self.title), no_scripts=html.NO_SCRIPTS, body=body)
+        framed = _BODY.format(home=home, no_scripts=html.NO_SCRIPTS, body=body)
         return html.document(GENERATOR, title, "\n".join(head), framed)

@@ -4,10 +4,12 @@ import ast
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Self
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 from nbsky.glsl.text import without_comments
+from nbsky.teaching.exercise import Exercise
 
 
 def _squashed(text: str) -> str:
@@ -20,9 +22,12 @@ class Code:
     def __init__(self, source: str) -> None:
         self.source, self.words = source, set(re.findall(r"\w+", source))
         try:
-            nodes = list(ast.walk(ast.parse(TransformerManager().transform_cell(source))))
+            tree = ast.parse(TransformerManager().transform_cell(source))
         except (SyntaxError, ValueError):
-            nodes = []
+            tree = ast.parse("")
+        nodes = list(ast.walk(tree))
+        #: Whether it has an expression for its own sake, such as one that shows or prints something.
+        self.is_shown = any(isinstance(node, ast.Expr) for node in tree.body)
         self.texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
         self.declared = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
         self.declared |= {(node.asname or node.name).partition(".")[0] for node in nodes if isinstance(node, ast.alias)}
@@ -43,18 +48,28 @@ def exercise_cells(cells: Mapping[int, Code], folder: Path) -> set[int]:
 
 
 class Solution:
-    def __init__(self, starter: str, solution: str) -> None:
-        self._whole, given = _squashed(solution), _squashed(starter)
+    def __init__(self, starter: str, solution: str, title: str = "") -> None:
+        self.title, self._bare = title, _squashed(without_comments(solution))
+        self._whole, self._given = _squashed(solution), _squashed(starter)
         lines = [_squashed(line) for line in without_comments(solution).splitlines()]
         #: The lines that the student is to find.
-        self._secrets = [line for line in lines if line not in given] or [self._whole]
+        self._secrets = [line for line in lines if line not in self._given] or [self._whole]
+
+    @classmethod
+    def of(cls, exercise: Exercise) -> Self:
+        return cls(exercise.starter, exercise.solution, exercise.name or repr(exercise.prompt[:50]))
+
+    def is_whole_in(self, text: str) -> bool:
+        squashed = _squashed(text)
+        return self._whole in squashed or self._bare in squashed
 
     def is_in(self, text: str) -> bool:
         squashed = _squashed(text)
         return all(secret in squashed for secret in self._secrets)
 
-    def has_part_in(self, texts: Iterable[str]) -> bool:
-        pieces = [piece for piece in map(_squashed, texts) if piece]
+    def has_part_in(self, texts: Iterable[str], alone: bool = False) -> bool:
+        """With `alone`, a text that the starter has too is no part."""
+        pieces = [piece for piece in map(_squashed, texts) if piece and not (alone and piece in self._given)]
         return any(secret in piece or piece in secret for piece in pieces for secret in self._secrets)
 
     def cells_behind(self, cells: Mapping[int, Code], maker: int) -> set[int]:

@@ -17,10 +17,13 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from nbsky.teaching import formulas
 from nbsky.teaching.notebooks import Output, joined
-from nbsky.teaching.site import formulas, markup, media
+from nbsky.teaching.site import markup, media
 from nbsky.teaching.site.assets import Assets
+from nbsky.teaching.site.hidden import is_private
 
+MAX_FILE = 1_000_000_000
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
 _TERMINAL = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[^\n]*\r(?!\n)")
 _HOME = re.compile(r"(?<![\w/.])(?:/home/|/Users/|[A-Za-z]:\\+Users\\+)[^/\\\s'\"]+")
@@ -59,12 +62,17 @@ def heading_and_summary(markdown: str) -> tuple[str, str]:
 
 
 class Writer:
-    """For one notebook, which may show the files in `root`. `pages` has the address of each notebook of the site."""
+    """For one notebook, which may show the files in `root`.
+
+    `pages` has the address of each notebook of the site, or "" where a link must not lead to it.
+    """
 
     def __init__(self, notebook: Path, root: Path, pages: Mapping[Path, str], assets: Assets) -> None:
         self.folder, self.root, self.pages, self.assets = notebook.parent, root, pages, assets
         self.warnings: list[str] = []
         self.remarks: list[str] = []
+        #: The files that it has taken from the disk, as they are given out.
+        self.taken: dict[Path, bytes] = {}
 
     def markdown(self, source: str, attachments: Mapping[str, Any] | None = None) -> str:
         found = formulas.Formulas()
@@ -89,10 +97,26 @@ class Writer:
         parts = urlsplit(address)
         if parts.scheme or parts.netloc or not parts.path:
             return None if parts.scheme in ("data", "attachment") else address
-        page = self.pages.get((self.folder / unquote(parts.path)).resolve())
-        if page is None:
-            self.warnings.append(f"its link to {parts.path} leads to no page of the site")
-        return quote(page) + f"#{parts.fragment}" * bool(parts.fragment) if page else address
+        file = (self.folder / unquote(parts.path)).resolve()
+        try:
+            target = self.pages[file] if file in self.pages else self._linked(file)
+        except ValueError as error:
+            self.warnings.append(f"its link to {parts.path} leads nowhere, since that {error}")
+            return address
+        return quote(target) + f"#{parts.fragment}" * bool(parts.fragment) if target else None
+
+    def _linked(self, file: Path) -> str:
+        content = self._read(file)
+        if file.suffix.lower() == ".ipynb":
+            raise ValueError("is not among the notebooks")
+        if is_private(file, self.root, []) or any(part.startswith(".") for part in file.relative_to(self.root).parts):
+            raise ValueError("seems not to be for students. To give it out, rename it or move it")
+        name = file.name
+        if media.is_media(file.suffix.lower()):
+            content, suffix = media.bare(content, file.suffix.lower())
+            name = file.stem + suffix
+        self._take(file, content)
+        return self.assets.add_named(content, name)
 
     def _media(self, address: str, attachments: Mapping[str, Any]) -> str:
         parts = urlsplit(address)
@@ -112,14 +136,23 @@ class Writer:
             self.warnings.append(f"{name} {error}, and is left out")
             return _OMITTED
 
-    def _file(self, file: Path) -> str:
+    def _read(self, file: Path) -> bytes:
         if not file.is_relative_to(self.root):
             raise ValueError(f"lies outside {self.root.name}/")
         if not file.is_file():
             raise ValueError("is not there")
-        address = self.assets.add(*media.bare(file.read_bytes(), file.suffix.lower()))
+        if file.stat().st_size > MAX_FILE:
+            raise ValueError(f"is over the limit of {MAX_FILE // 10**6:,} MB")
+        return file.read_bytes()
+
+    def _take(self, file: Path, content: bytes) -> None:
+        self.taken[file] = content
         self.remarks.append(f"with {file.relative_to(self.root).as_posix()}")
-        return address
+
+    def _file(self, file: Path) -> str:
+        content, suffix = media.bare(self._read(file), file.suffix.lower())
+        self._take(file, content)
+        return self.assets.add(content, suffix)
 
     def _picture(self, data: Mapping[str, Any]) -> str | None:
         kind = next((each for each in _PICTURES if each in data), None)

@@ -189,7 +189,7 @@ def static_file(name: str) -> bytes:
 
 
 def bundle(name: str) -> tuple[Blob, dict[str, str]]:
-    """The "engine", "editor", "inspector" or "draco", and how a page finds it. Each is sent once a kernel."""
+    """One such as "engine" or "editor", and how a page finds it. Each is sent once a kernel."""
     code = static_file(f"{name}.js.gz")
     blob = Blob.acquire(name, code)
     return blob, {"id": blob.id, "digest": digest(code)}

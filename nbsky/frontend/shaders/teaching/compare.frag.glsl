@@ -6,14 +6,15 @@
 // to the other, so the sum stays small. An edge that has moved by n pixels adds up to n times its contrast.
 precision highp float;
 uniform highp sampler2D answer;
-uniform highp sampler2D target;
+uniform highp sampler2D target; // from shown.frag.glsl
+uniform float allowed;
 out vec4 color; // how far apart the colours are, whether the answer and the target vary, and the mark
 
 const float SAME = 0.0, FORGIVEN = 1.0, NEAR = 2.0, WRONG = 3.0, NOT_A_NUMBER = 4.0;
 
-const float TOLERANCE = 3.5 / 255.0; // a difference that no eye notices
-const int REACH = 6;                 // steps each way
-const float SLACK = 0.8;             // pixels that an edge may move: `<` for `<=` moves a diagonal by 0.71
+#define TOLERANCE (allowed + 0.51 / 255.0) // the target has been rounded
+const int REACH = 6;     // steps each way
+const float SLACK = 0.8; // pixels that an edge may move: `<` for `<=` moves a diagonal by 0.71
 // Smoothing on one side only, as smoothstep(r, r + w, d) does, moves an edge by half the difference in width.
 // For a smoothstep s, the integral of s (1 - s) is its half width divided by this.
 const float HALF_WIDTH = 3.89;
@@ -25,15 +26,10 @@ const float ROOM = 90.0;
 // An edge that has moved this far is wrong, but probably only by a rounded number.
 const float NEAR_SLACK = 3.5;
 
-// By its bits, since a compiler may assume that no float is NaN, and drop isnan.
-bvec3 notANumber(vec3 value) {
-    return greaterThan(floatBitsToUint(value) & 0x7fffffffu, uvec3(0x7f800000u));
-}
+#include "teaching/not-a-number.glsl"
 
-// As the screen shows it.
 vec3 shown(highp sampler2D picture, ivec2 at) {
-    vec3 value = texelFetch(picture, clamp(at, ivec2(0), textureSize(picture, 0) - 1), 0).rgb;
-    return mix(clamp(value, 0.0, 1.0), vec3(0.0), notANumber(value));
+    return clamped(texelFetch(picture, clamp(at, ivec2(0), textureSize(picture, 0) - 1), 0).rgb);
 }
 
 // Whether the target has one clear edge here, with a plain stretch on either side.
@@ -77,7 +73,7 @@ bool isDeepInside(ivec2 at, vec3 gap) {
 }
 
 float mark(ivec2 at) {
-    if (any(notANumber(texelFetch(answer, at, 0).rgb)) && !any(notANumber(texelFetch(target, at, 0).rgb))) return NOT_A_NUMBER;
+    if (any(notANumber(texelFetch(answer, at, 0).rgb)) && texelFetch(target, at, 0).a > 0.5) return NOT_A_NUMBER;
     vec3 gap = shown(answer, at) - shown(target, at);
     if (all(lessThanEqual(abs(gap), vec3(TOLERANCE)))) return SAME;
     if (isDeepInside(at, gap)) return WRONG;

@@ -19,21 +19,27 @@ import { type MeshTraits, meshView, orbit } from "../orbit";
 import { Panes } from "../panes";
 import { Uniforms } from "../shader/uniforms";
 import { Edits } from "./edits";
-import { grade, HANGS, type Task } from "./grader";
+import { grade, HANGS, inTurn } from "./grader";
+import type { Task } from "./judge";
 import { Preview } from "./preview";
-import { failed, type Verdict } from "./score";
+import { record } from "./recording";
+import { type Check, failed, type Verdict } from "./score";
+import { SealedPreview } from "./sealed-preview";
 
-type Words = "name" | "prompt" | "starter" | "solution" | "source" | "_uniforms";
+type Words = "name" | "starter" | "solution" | "source" | "_uniforms";
 
 /** See teaching/exercise.py. */
 export interface ExerciseTraits
   extends PictureTraits, InspectedTraits, MeshTraits, WorkTraits<string>, Record<Words, string> {
-  hints: string[];
+  /** The teacher's words as HTML, and the bundle that typesets them if they have a formula. */
+  _prose: { prompt: string; hints: string[]; mistakes: string[]; math: Bundle | null };
   _origin: Origin;
   _edited: number | null;
   _given: "" | "load" | "reset";
   /** All but the student's own code, and the name of the text that holds that. */
-  _task: Code & Pick<Task, "settings" | "view"> & { stage: string };
+  _task: Code & Pick<Task, "settings" | "view" | "tolerance" | "seal"> & { stage: string };
+  /** A sealed exercise has no code for them. */
+  _mistakes: { code: string; words: string }[];
   _verdict: (Verdict & { source: string }) | null;
   _editor: Bundle;
 }
@@ -49,6 +55,8 @@ export class Exercise extends Panes<ExerciseTraits> {
   edits!: Edits;
   /** Whether the pictures are those of the trial that failed, and not the live ones. */
   showsCheck = false;
+  /** Which of a sealed exercise's pictures to show, in place of its film. */
+  picked?: Check;
   readonly switched = new Listeners();
   #marking?: AbortController;
 
@@ -56,7 +64,7 @@ export class Exercise extends Panes<ExerciseTraits> {
     const { state, host } = this;
     const { _uniforms: uniforms, solution } = state.values;
     this.uniforms = new Uniforms(await host.model(uniforms), this.signal);
-    this.uniforms.declare(programOf(this.codeOf(solution)).uniforms);
+    if (solution) this.uniforms.declare(programOf(this.codeOf(solution)).uniforms);
     await this.scene.update();
     this.uniforms.state.changed.add(() => this.showCheck(false));
 
@@ -68,8 +76,8 @@ export class Exercise extends Panes<ExerciseTraits> {
 
   /** The whole shader around some code. */
   codeOf(source: string): Code {
-    const { texts, channels, includes, stage } = this.state.values._task;
-    return { texts: { ...texts, [stage]: source }, channels, includes, marked: stage };
+    const { texts, channels, includes, buffers, stage } = this.state.values._task;
+    return { texts: { ...texts, [stage]: source }, channels, includes, buffers, marked: stage };
   }
 
   get texts() {
@@ -110,14 +118,22 @@ export class Exercise extends Panes<ExerciseTraits> {
   }
 
   taskOf(source: string): Task {
-    const { starter, solution, _task: task } = this.state.values;
-    const [answer, start, target] = [source, starter, solution].map((text) => this.codeOf(text));
-    return { answer, starter: start, solution: target, settings: task.settings, view: task.view, mesh: this.mesh };
+    const { starter, solution, _mistakes: known, _task: task } = this.state.values;
+    const { settings, view, tolerance, seal } = task;
+    const reference = (code: string, row: number) => (seal ? row : this.codeOf(code));
+    const mistakes = known.map(({ code, words }, at) => ({ reference: reference(code, at + 1), words }));
+    const codes = { answer: this.codeOf(source), starter: this.codeOf(starter), solution: reference(solution, 0) };
+    return { ...codes, mistakes, settings, view, tolerance, seal, mesh: this.mesh };
+  }
+
+  /** For Python, which seals it. */
+  record() {
+    return inTurn(this.host, this.taskOf(this.state.values.solution), this.signal, record);
   }
 
   /** Mark some code for Python, and show the trial that decided. */
-  async assess(source: string) {
-    const verdict = await grade(this.host, this.taskOf(source), this.signal);
+  async assess(source: string, unseen = false) {
+    const verdict = await grade(this.host, { ...this.taskOf(source), unseen }, this.signal);
     this.state.setLocally({ source, _verdict: { ...verdict, source } });
     this.showsCheck = true;
     return verdict;
@@ -159,7 +175,7 @@ export class Exercise extends Panes<ExerciseTraits> {
   }
 
   createPainter(context: PainterContext) {
-    return new Preview(context, this);
+    return new (this.state.values._task.seal ? SealedPreview : Preview)(context, this);
   }
 
   protected get controls() {
@@ -181,7 +197,8 @@ export class Exercise extends Panes<ExerciseTraits> {
     this.uniforms.state.changed.add(() => panel.refresh(), view.signal);
 
     view.on("pointerdown", () => this.showCheck(false));
-    orbit(view, this.state);
+    const isSealed = view.root.classList.toggle("nbsky-sealed", Boolean(this.state.values._task.seal));
+    if (!isSealed) orbit(view, this.state);
     this.edits.catchUp();
 
     const [brief, rest] = [div(""), div("nbsky-answer", messages)];

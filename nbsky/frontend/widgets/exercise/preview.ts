@@ -2,7 +2,7 @@
 // Where they look right though the answer is not, the trial that failed takes their place.
 
 import type { WebGLRenderTarget } from "three";
-import { type Rect, sameSize, type Size, type Surface } from "../../gpu/gpu";
+import { sameSize, type Size, type Surface } from "../../gpu/gpu";
 import type { Painter as Inspected } from "../../inspector/painter";
 import { clockAt } from "../../pipeline/inputs";
 import { STEP } from "../../platform/numbers";
@@ -21,13 +21,6 @@ const GRACE = 20;
 type ExerciseFrame = Frame<ExerciseTraits>;
 
 const paneOf = ({ width, height }: Size) => ({ width: Math.max(1, Math.round(width / 3)), height });
-
-/** The largest rectangle of a shape in the middle of a pane. */
-function within(pane: Rect, shape: Size): Rect {
-  const scale = Math.min(pane.width / shape.width, pane.height / shape.height);
-  const [width, height] = [shape.width, shape.height].map((side) => Math.round(side * scale));
-  return { x: pane.x + ((pane.width - width) >> 1), y: pane.y + ((pane.height - height) >> 1), width, height };
-}
 
 export class Preview implements Painter<ExerciseTraits> {
   #comparison: Comparison;
@@ -50,7 +43,7 @@ export class Preview implements Painter<ExerciseTraits> {
     readonly context: PainterContext,
     readonly exercise: Exercise,
   ) {
-    this.#comparison = new Comparison(context.gpu, "rgba8");
+    this.#comparison = new Comparison(context.gpu, "rgba8", exercise.state.values._task);
   }
 
   /** Code that does not compile leaves the last good picture running. */
@@ -88,7 +81,7 @@ export class Preview implements Painter<ExerciseTraits> {
 
   async #repeat(check: Check, { traits, signal }: ExerciseFrame) {
     if (check === this.#drawnCheck) return;
-    const trial = (this.#trial ??= new Comparison(this.context.gpu, "rgba32f"));
+    const trial = (this.#trial ??= new Comparison(this.context.gpu, "rgba32f", traits._task));
     this.#drawnCheck = undefined;
     trial.mesh = this.exercise.mesh;
     await trial.target.load(this.exercise.codeOf(traits.solution));
@@ -101,8 +94,9 @@ export class Preview implements Painter<ExerciseTraits> {
   /** Go to an exact time, the same way every time. */
   async #replay({ size: whole, signal }: ExerciseFrame, time: number) {
     const comparison = this.#comparison;
-    const trial = { size: paneOf(whole), delta: STEP, held: true, uniforms: this.exercise.uniforms.values, checks: [] };
-    if (!comparison.hasFeedback) return comparison.run({ ...trial, time, phase: 1.5 * time }, 0, 1, signal);
+    const [uniforms, feedback] = [this.exercise.uniforms.values, comparison.hasFeedback];
+    const trial = { size: paneOf(whole), delta: STEP, held: true, uniforms, feedback, checks: [] };
+    if (!feedback) return comparison.run({ ...trial, time, phase: 1.5 * time }, 0, 1, signal);
     const from = this.#frame;
     this.#frame = Math.round(time / STEP) + 1;
     await comparison.run({ ...trial, time: 0, phase: 0 }, from, this.#frame, signal);
@@ -120,7 +114,7 @@ export class Preview implements Painter<ExerciseTraits> {
     if (!moving && signature === this.#drawnWith) return false;
 
     const crowded = this.#frame > LONGEST_SCRIBBLE && wanders && comparison.target.hasFeedback;
-    if (!this.#drawnWith || !sameSize(comparison.pictures[0], size) || crowded) {
+    if (!this.#drawnWith || !sameSize(comparison.size!, size) || crowded) {
       comparison.restart(size);
       this.#frame = 0;
     }
@@ -146,12 +140,7 @@ export class Preview implements Painter<ExerciseTraits> {
       if (this.#inspected?.values) this.#inspected.paint(surface, panes[0]);
       return;
     }
-    this.context.gpu.clear(surface, [0.02, 0.022, 0.03, 1]);
-    this.#trial!.draw(
-      surface,
-      panes.map((pane) => within(pane, check.trial.size)),
-      textured,
-    );
+    this.#trial!.drawWithin(surface, panes, textured);
   }
 
   async capture(frame: ExerciseFrame, target: WebGLRenderTarget) {

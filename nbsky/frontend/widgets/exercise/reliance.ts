@@ -1,7 +1,6 @@
 // Finds out which of GLSL's undefined cases a picture depends on: it gives each another result, and looks for a change.
 
 import { ANY_CASE } from "../../glsl/portable-library";
-import { UNDEFINED_CASES } from "../../glsl/undefined-cases";
 import type { Code } from "../../pipeline/pipeline";
 import type { Comparison } from "./comparison";
 import type { Check } from "./score";
@@ -9,7 +8,7 @@ import type { Check } from "./score";
 /** A quarter of a trial's side. A case that changes only a few pixels there is not worth a word. */
 const SIZE = { width: 128, height: 80 };
 
-/** `comparison` gets the code on both sides, and `prepare` waits for its channels. */
+/** Their numbers. `comparison` gets the code on both sides, and `prepare` waits for its channels. */
 export async function casesReliedOn(
   comparison: Comparison,
   code: Code,
@@ -17,7 +16,8 @@ export async function casesReliedOn(
   prepare: () => Promise<void>,
   signal: AbortSignal,
 ) {
-  for (const pipeline of comparison.both) await pipeline.load(code);
+  await comparison.answer.load(code);
+  await comparison.aim(code);
   await prepare();
   const changes = async (doubted: number) => {
     comparison.answer.doubted = doubted;
@@ -28,7 +28,7 @@ export async function casesReliedOn(
   const possible = comparison.answer.undefinedCases;
   const relied = [];
   if (possible.length && (await changes(ANY_CASE))) {
-    for (const number of possible) if (await changes(number)) relied.push(UNDEFINED_CASES[number - 1]);
+    for (const number of possible) if (await changes(number)) relied.push(number);
   }
   return relied;
 }

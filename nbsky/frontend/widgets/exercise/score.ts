@@ -1,7 +1,8 @@
 // From the marks of shaders/teaching/compare.frag.glsl to a verdict. No GPU here.
 
 import type { ShaderError } from "../../glsl/errors";
-import { noteOn, type UndefinedCase } from "../../glsl/undefined-cases";
+import { noteOn, UNDEFINED_CASES } from "../../glsl/undefined-cases";
+import type { Slip } from "./slips";
 import type { Trial } from "./trials";
 
 /** A trial, after some frames. */
@@ -18,6 +19,8 @@ export interface Verdict {
   errors: ShaderError[];
   /** The first comparison that failed, or for a pass the last of the first trial. */
   check?: Check;
+  /** The number of the teacher's known mistake, whose words the feedback starts with. */
+  mistake?: number;
   /** Whether the code cannot be run to its end. */
   hangs?: boolean;
   /** Whether the edges that are only smoothed otherwise were so many that they count as wrong. */
@@ -41,6 +44,12 @@ const FAINT = 12;
 
 /** The best score that is no pass. */
 const NEARLY = 0.99;
+/** The least for a picture that is right but for a slip. */
+const SLIPPED = 0.8;
+/** How much less a part answer must score on unseen trials, to have been made for the others. */
+const SUSPICIOUS = 0.5;
+/** Times the stray pixels of a pass, which an honest answer may leave on a trial that it was not tried on. */
+const LUCK = 5;
 
 const ADVICE = {
   nan: "Some pixels are not a number. Look for a value that grows without end, or a division by 0.",
@@ -78,7 +87,8 @@ export function countMarks(pixels: ArrayLike<number>, mostEdges: number) {
   const count = pixels.length / 4;
   const wrong = marks[NEAR] + marks[WRONG] + marks[NOT_A_NUMBER];
   const textured = marks[FORGIVEN] > mostEdges * count;
-  const passed = !textured && wrong <= STRAYS + STRAY_SHARE * marks[FORGIVEN];
+  const strays = STRAYS + STRAY_SHARE * marks[FORGIVEN];
+  const passed = !textured && wrong <= strays;
   const causes = {
     nan: marks[NOT_A_NUMBER] > STRAYS,
     textured: textured && marks[FORGIVEN] > wrong,
@@ -90,6 +100,7 @@ export function countMarks(pixels: ArrayLike<number>, mostEdges: number) {
   const distance = passed ? 0 : sum / count;
   return {
     passed,
+    isClose: !textured && (wrong <= LUCK * strays || fault === "faint" || fault === "near"),
     distance,
     textured,
     fault: fault as keyof typeof ADVICE,
@@ -127,9 +138,25 @@ export function verdictOf(results: Result[], start: number, unread: string[] = [
   return { ...failed(adviceOn(miss, unread)), score, check, textured };
 }
 
+export function withSlip(verdict: Verdict, { words, isOnTheWay }: Slip): Verdict {
+  const score = isOnTheWay ? verdict.score : Math.max(verdict.score!, SLIPPED);
+  return { ...verdict, score, feedback: `It differs from the target only by ${words}` };
+}
+
+/** An honest answer keeps the mark that its student saw. `mustMatch` says that it matched before, and has not now. */
+export function withUnseen(seen: Verdict, unseen: Verdict, mustMatch: boolean): Verdict {
+  if (unseen.passed || (!mustMatch && unseen.score! > seen.score! - SUSPICIOUS)) return seen;
+  const feedback =
+    `It scores ${seen.score} on the checks that students can see, but fails others like them. ` +
+    "Read its code: it may only copy the stored pictures.";
+  return { ...unseen, score: Math.min(seen.score!, unseen.score!), feedback };
+}
+
+export const hasNoValue = (number: number) => UNDEFINED_CASES[number - 1].hasNoValue;
+
 /** Tell the student which undefined cases their picture depends on. If it `needsValues` that do not exist, it fails. */
-export function withNotes(verdict: Verdict, relied: UndefinedCase[], needsValues: boolean): Verdict {
-  const notes = relied.map(noteOn);
+export function withNotes(verdict: Verdict, relied: number[], needsValues: boolean): Verdict {
+  const notes = relied.map((number) => noteOn(UNDEFINED_CASES[number - 1]));
   if (!verdict.passed || !needsValues) return { ...verdict, feedback: [verdict.feedback, ...notes].join(" ") };
   return { ...failed(["It matches here, but would not elsewhere.", ...notes].join(" ")), score: NEARLY };
 }

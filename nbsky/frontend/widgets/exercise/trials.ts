@@ -6,6 +6,7 @@ import { DAY } from "../../pipeline/replaying";
 
 export type Viewpoint = Record<"yaw" | "pitch" | "zoom", number>;
 
+/** Sealed exercises store these, so a change here needs a new version of their file. */
 export interface Trial {
   size: Size;
   time: number;
@@ -16,6 +17,15 @@ export interface Trial {
   uniforms: Record<string, unknown>;
   /** Where a mesh is seen from, if not as on screen. */
   view?: Viewpoint;
+  /** Whether the solution reads its last frame, so that every frame must be run. */
+  feedback: boolean;
+  /** What code must read, for this to tell anything. */
+  needs?: "clock" | "pointer";
+  /** In each frame: how far the pointer moves on its path, and how many degrees a mesh turns. */
+  stride?: number;
+  spin?: number;
+  /** In a sealed exercise, for each check: the numbers of the solution's picture, and of each mistake's. */
+  pictures?: number[][];
   /** The frame counts at which to compare. */
   checks: number[];
   /** Words for a failure, and its likely cause if that is not in how the pictures differ. */
@@ -55,22 +65,58 @@ export function trials(
     feedback ? { checks: [1, 3, 24] } : {},
     { size: { width: 400, height: 250 }, unless: "on a canvas of another size", ...(feedback && { checks: [8, 90] }) },
     { size: { width: 352, height: 320 }, unless: "on a canvas of another shape", advice: WRITTEN.shape },
-    ...(clock ? times.map((time) => ({ time, unless: `at other times, such as ${time} s` })) : []),
-    ...(pointer ? phases.map((phase) => ({ phase, unless: "with the pointer somewhere else" })) : []),
-    ...(pointer ? [{ held: false, unless: "once the button is let go" }] : []),
+    ...(clock ? times.map((time) => ({ time, needs: "clock", unless: `at other times, such as ${time} s` })) : []),
+    ...(pointer ? phases.map((phase) => ({ phase, needs: "pointer", unless: "with the pointer somewhere else" })) : []),
+    ...(pointer ? [{ held: false, needs: "pointer", unless: "once the button is let go" }] : []),
     ...(rate ? [{ delta: 1 / 24, unless: "at another frame rate", advice: WRITTEN.rate }] : []),
     ...(view ? [{ view: { ...view, yaw: view.yaw + 130, pitch: -35 }, unless: "from another side" }] : []),
     ...others.map((other) => ({ uniforms: other, unless: "when the uniforms change", advice: WRITTEN.uniform })),
   ];
-  return changes.map((change): Trial => ({ ...FIRST, uniforms, view, checks: [feedback ? 8 : 1], ...change }));
+  return changes.map(
+    (change) => ({ ...FIRST, uniforms, view, feedback, checks: [feedback ? 8 : 1], ...change }) as Trial,
+  );
 }
 
+/** Three seconds at 12 pictures a second, at the pace of the live pictures. A mesh turns once. */
+export function filmOf(first: Trial): Trial {
+  const checks = Array.from({ length: 36 }, (_, at) => 5 * (at + 1));
+  return { ...first, size: { width: 320, height: 200 }, time: 0, phase: 0, stride: 0.025, spin: 2, checks };
+}
+
+/**
+ * For each trial, one of the same kind with other numbers, so that only an answer that knows the first does worse on it.
+ * They follow from the `secret`, so that every teacher has the same and no student can work them out.
+ */
+export function twinsOf(all: Trial[], secret: string) {
+  let state = [...secret].reduce((sum, each) => (sum * 131 + each.charCodeAt(0)) % 0x7ffffffe, 0) + 1;
+  const between = (low: number, high: number) =>
+    low + ((high - low) * (state = (state * 48271) % 0x7fffffff)) / 0x7fffffff;
+  const toward = (usual: unknown, other: unknown): unknown => {
+    if (Array.isArray(other)) return other.map((part, at) => toward((usual as unknown[])[at], part));
+    if (typeof usual !== "number" || typeof other !== "number") return other;
+    const value = other + between(0.1, 0.4) * (usual - other);
+    return Number.isInteger(usual) && Number.isInteger(other) ? Math.round(value) : value;
+  };
+  return all.map(({ size, time, phase, view, uniforms, ...rest }): Trial => {
+    const scale = 1 + Math.ceil(between(0, 4)) / 25;
+    const [width, height] = [size.width, size.height].map((side) => 2 * Math.round((scale * side) / 2));
+    const settings = Object.entries(uniforms).map(([name, value]) => [name, toward(all[0].uniforms[name], value)]);
+    const moved = { time: time + between(0.2, 0.6), phase: phase + between(0.1, 0.3) };
+    const turned = view && { ...view, yaw: view.yaw + between(8, 20) };
+    return { ...rest, ...moved, size: { width, height }, view: turned, uniforms: Object.fromEntries(settings) };
+  });
+}
+
+export const viewOf = ({ view, spin = 0 }: Trial, step: number) =>
+  view && { ...view, yaw: view.yaw + spin * step, wireframe: false };
+
 /** The inputs after `step` frames of a trial. With feedback, frames count from 0, where a buffer sets itself up. */
-export function inputsOf({ size, time, delta, phase, held, uniforms }: Trial, step: number, feedback: boolean): Inputs {
+export function inputsOf(trial: Trial, step: number): Inputs {
+  const { size, time, delta, phase, held, uniforms, feedback, stride = 0.09 } = trial;
   const pixel = (at: number) => wander(at).map((share, axis) => Math.floor(share * (axis ? size.height : size.width)));
   const [x, y] = pixel(phase - 0.8);
   const now = time + step * delta;
-  const frame = feedback ? step : Math.round(time / delta);
-  const mouse = [...pixel(phase + 0.09 * step), held ? x : -x, -y];
+  const frame = feedback ? step : Math.round(now / delta);
+  const mouse = [...pixel(phase + stride * step), held ? x : -x, -y];
   return { ...clockAt(now, delta, frame, new Date(DAY + 1000 * now)), mouse, uniforms };
 }

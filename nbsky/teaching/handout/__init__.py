@@ -1,0 +1,1 @@
+"""`nbsky handout`: a teacher's notebooks as students are to get them."""
