@@ -94,9 +94,8 @@ def run(args: argparse.Namespace) -> int:
             content, unmatched = roster.filled(each_total, most) if roster else (totals.as_csv(each_total, points), [])
             new.write_bytes(content)
             notes += unmatched
-        by_name = {each.student.name: each.points for each in each_total}
         new_table.write_bytes(report.as_csv(rows))
-        new_page.write_bytes(report.as_page(rows, by_name, f"{collected.summary} {counted}", notes))
+        new_page.write_bytes(report.as_page(rows, f"{collected.summary} {counted}", notes, each_total))
 
     unmarked = [f"{row.student}: {row.note}" for row in rows if row.score is None]
     for note in (*notes, *unmarked):

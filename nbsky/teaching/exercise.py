@@ -3,8 +3,6 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
-from numbers import Real
 from pathlib import Path
 from types import MethodType
 from typing import Any, ClassVar, Self
@@ -21,12 +19,11 @@ from nbsky.output import copies
 from nbsky.output.description import Detail
 from nbsky.teaching import course, handin
 from nbsky.teaching.card import card
-from nbsky.teaching.marking import Markable, marks, review
+from nbsky.teaching.marking import Markable, marks
 from nbsky.teaching.prose import as_html
-from nbsky.teaching.sealing import file as sealed_file
-from nbsky.teaching.sealing.recording import record
+from nbsky.teaching.sealing.file import unpack
 from nbsky.teaching.sealing.seal import Seal
-from nbsky.teaching.task import Task, essence
+from nbsky.teaching.task import Task, checked_terms, essence
 from nbsky.widgets.base.capture import MAX_SIDE
 from nbsky.widgets.base.traits import Data, Pixels
 from nbsky.widgets.base.work import EditedWidget, origin
@@ -39,24 +36,6 @@ from nbsky.widgets.transport import jupyter
 from nbsky.widgets.transport.shared import bundle
 
 _LATE = "Edits from before a kernel restart reach Python only after the queued cells end"
-#: A difference in colour that no eye notices.
-_TOLERANCE = 3 / 255
-_MAX_MISTAKES = 30
-
-
-def _checked_terms(mistakes: Any, tolerance: Any, points: Any) -> dict[str, Any]:
-    mistakes, tolerance = {} if mistakes is None else mistakes, _TOLERANCE if tolerance is None else tolerance
-    if not isinstance(mistakes, Mapping) or not all(
-        isinstance(text, str) for pair in mistakes.items() for text in pair
-    ):
-        raise TraitError("mistakes must be a dict from wrong code to what the student is told, both as text.")
-    if len(mistakes) > _MAX_MISTAKES:
-        raise TraitError(f"An exercise has up to {_MAX_MISTAKES} mistakes, not {len(mistakes)}.")
-    if isinstance(tolerance, bool) or not isinstance(tolerance, Real) or not 0 <= float(tolerance) < 1:
-        raise TraitError(f"tolerance is a difference in colour from 0 to under 1, such as 10 / 255, not {tolerance!r}.")
-    if isinstance(points, bool) or not isinstance(points, Real) or not 0 <= float(points) <= 1e6:
-        raise TraitError(f"points must be a number from 0 to a million, not {points!r}.")
-    return {"mistakes": dict(mistakes), "tolerance": float(tolerance), "points": float(points)}
 
 
 class _opens_file:
@@ -107,7 +86,7 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
     _edited = Float(0, allow_none=True, help="When, by the browser's clock; None if Python set it.").tag(sync=True)
     _given = Unicode(help="'load' or 'reset', until a page has kept that as the student's edit.").tag(sync=True)
     _task = Dict().tag(sync=True)
-    _mistakes = List().tag(sync=True)
+    _mistakes: List[dict[str, str]] = List().tag(sync=True)
     _prose = Dict().tag(sync=True)
     _verdict = Data(help="The page's latest result, with its source.")
     _uniforms = Unicode(help="The id of the model of `uniforms`.").tag(sync=True)
@@ -154,7 +133,7 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
         for label, text in (*(texts | stages).items(), ("common", common), *(("Each hint", hint) for hint in listed)):
             if not isinstance(text, str):
                 raise TraitError(f"{label} must be text, not {text!r}.")
-        terms = _checked_terms(mistakes, tolerance, points)
+        terms = checked_terms(mistakes, tolerance, points)
         for label, value in {**texts, **terms, "hints": listed}.items():
             self.set_trait(label, value)
         geometry = "sphere" if stages and geometry is None else geometry
@@ -177,7 +156,8 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
         shown = {"geometry": geometry, "yaw": yaw, "pitch": pitch, "zoom": zoom, "inspector": inspector}
         shown |= {"width": width, "height": height}
         #: What its sealed copy is made with.
-        self._arguments = shown | stages | {"prompt": prompt, "starter": starter, "hints": listed, "name": name}
+        self._arguments: dict[str, Any] = shown | stages
+        self._arguments |= {"prompt": prompt, "starter": starter, "hints": listed, "name": name}
         self._arguments |= {"common": common, "channels": self._rules.channels, "buffers": self._rules.buffers}
         self._arguments |= {"tolerance": self.tolerance, "points": self.points}
         super().__init__(**shown, source=source, controls=controls, layout=layout)
@@ -195,7 +175,7 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
         """An exercise that `seal` has written. `options` are `source`, `inspector`, `width`, `height` and `layout`."""
         if others := set(options) - {"source", "inspector", "width", "height", "layout"}:
             raise TypeError(f"A sealed exercise has its own {min(others)}. Leave that out.")
-        arguments, seal = sealed_file.unpack(Path(path).expanduser())
+        arguments, seal = unpack(Path(path).expanduser())
         return cls(solution=seal, **arguments | options)
 
     @property
@@ -205,33 +185,13 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
 
     def seal(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
         """Write a file for students, with all but the solution and the mistakes' code. `Exercise.open` reads it."""
+        from nbsky.teaching.sealing.making import sealed_file
+
         self._check_open("seal")
         target = Path(path).expanduser()
         with files.staged([target], overwrite) as (temporary,):
-            temporary.write_bytes(self._sealed_file())
+            temporary.write_bytes(sealed_file(self))
         return target
-
-    def _sealed_file(self) -> bytes:
-        if self._rules.seal:
-            return sealed_file.pack(self._arguments, self._rules.seal)
-        stored = sealed_file.as_stored(self._arguments)
-        twin = Exercise(**stored, solution=self.solution, mistakes=self.mistakes, include=self._folders)
-        with closing(twin):
-            return sealed_file.pack(self._arguments, twin._seal())
-
-    def _sealed_copy(self) -> "Exercise":
-        return self if self.sealed else Exercise(**self._arguments, solution=self._seal())
-
-    def _seal(self) -> Seal:
-        markable, includes = self._markable(), gather(self._public, self._folders)
-        if private := gather([*self._public, self.solution], self._folders).files.keys() - includes.files.keys():
-            raise ValueError(
-                f"{markable.title} cannot be sealed: only its solution includes {min(private)}. If students may read "
-                "that file, include it in the starter too. If not, put its code into the solution."
-            )
-        review(markable, self.solution, self.mistakes)
-        known = self._key, self._origin["code"], self._rules.settings(), includes, list(self.mistakes.values())
-        return Seal(*known, *record(markable))
 
     @property
     def uniforms(self) -> Uniforms:

@@ -176,6 +176,12 @@ def running(path: Path) -> Iterator[Callable[[Cell], Result]]:
         _Shell.clear_instance()
 
 
+def namespace() -> dict[str, Any]:
+    """The variables of the notebook that is running."""
+    shell = _Shell.instance()
+    return {name: value for name, value in shell.user_ns.items() if name not in shell.user_ns_hidden}
+
+
 def in_own_process(function: Callable[..., Value], *arguments: Any) -> Value:
     """Call a module's function in a new Python, as a notebook would have a kernel of its own.
 

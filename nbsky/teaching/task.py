@@ -1,8 +1,9 @@
-"""How an exercise's code runs: its channels, and the settings of its uniforms that are tried."""
+"""How an exercise's code runs and counts: its channels, its terms, and the settings of its uniforms that are tried."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, replace
+from numbers import Real
 from typing import Any
 
 from traitlets import TraitError
@@ -20,6 +21,24 @@ from nbsky.widgets.shader.channels import Channel, as_channels, by_sampler
 _SHOW_BUFFER = "void mainImage(out vec4 color, in vec2 pixel) { color = texelFetch(iChannel0, ivec2(pixel), 0); }"
 #: Where in a uniform's range to try it. No round share, which a wrong formula might meet by luck.
 _SHARES = (0.23, 0.81)
+#: A difference in colour that no eye notices.
+_TOLERANCE = 3 / 255
+_MAX_MISTAKES = 30
+
+
+def checked_terms(mistakes: Any, tolerance: Any, points: Any) -> dict[str, Any]:
+    mistakes, tolerance = {} if mistakes is None else mistakes, _TOLERANCE if tolerance is None else tolerance
+    if not isinstance(mistakes, Mapping) or not all(
+        isinstance(text, str) for pair in mistakes.items() for text in pair
+    ):
+        raise TraitError("mistakes must be a dict from wrong code to what the student is told, both as text.")
+    if len(mistakes) > _MAX_MISTAKES:
+        raise TraitError(f"An exercise has up to {_MAX_MISTAKES} mistakes, not {len(mistakes)}.")
+    if isinstance(tolerance, bool) or not isinstance(tolerance, Real) or not 0 <= float(tolerance) < 1:
+        raise TraitError(f"tolerance is a difference in colour from 0 to under 1, such as 10 / 255, not {tolerance!r}.")
+    if isinstance(points, bool) or not isinstance(points, Real) or not 0 <= float(points) <= 1e6:
+        raise TraitError(f"points must be a number from 0 to a million, not {points!r}.")
+    return {"mistakes": dict(mistakes), "tolerance": float(tolerance), "points": float(points)}
 
 
 def essence(*codes: str) -> str:

@@ -187,7 +187,6 @@ def test_an_exported_exercise_marks_and_remembers_without_a_kernel(lab, exported
 
 
 def test_formulas_in_a_prompt_are_typeset_beside_jupyterlabs_own(lab):
-    lab.show(cell("Draw $r < \\frac{1}{5}$, and $$x^2$$"))
+    lab.show("from IPython.display import Math\ndisplay(Math('y^2'))\n" + cell("Draw $r < \\frac{1}{5}$, and $$x^2$$"))
     expect(lab.page.locator(".nbsky-prose mjx-container > svg")).to_have_count(2, timeout=30_000)
-    lab.run("from IPython.display import Math, display\ndisplay(Math('y^2'))")
     expect(lab.page.locator(".jp-RenderedLatex mjx-container")).to_have_count(1, timeout=30_000)

@@ -121,9 +121,9 @@ def test_a_package_keeps_work_and_scores_in_an_independent_run_time(browser, les
     (www / "player.html").write_text(PLAYER)
     (www / "scorm12.js").write_bytes((ROOT / "node_modules/scorm-again/dist/scorm12.js").read_bytes())
 
-    def launch(page, student, kept=None):
+    def launch(page, student, kept=None, score=""):
         page.goto(f"http://127.0.0.1:{server.server_port}/player.html")
-        core = {"student_id": student, "student_name": "Lovelace, Ada"}
+        core = {"student_id": student, "student_name": "Lovelace, Ada", "score": {"raw": score}}
         page.evaluate("(all) => launch(...all)", [{"core": core, "suspend_data": kept or ""}, first])
         return page.frame_locator("iframe")
 
@@ -161,6 +161,8 @@ def test_a_package_keeps_work_and_scores_in_an_independent_run_time(browser, les
         with school.expect_download() as download:
             lesson.locator("#hand-in").get_by_role("button", name="Download my answers").click()
         assert long[-8000:] in download.value.path().read_text()
+        expect(editor(launch(home, "ada", data, "100")).content).to_have_text(grey("0.8"))
+        assert kept(home, "100") == data
         school.evaluate("window.isDown = true")
         answer(lesson, 0, RIGHT, "passed")
         expect(lesson.get_by_role("alert")).to_contain_text("did not take")

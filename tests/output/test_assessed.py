@@ -49,7 +49,8 @@ def test_a_slip_earns_nothing_where_it_is_the_exercise_or_hides_missing_work():
     discs = "0.2 + 0.8 * max(step(distance(p, vec2(0.3, 0)), 0.1), {})"
     two = Exercise("Two", shader("0.2"), shader(discs.format("step(distance(p, vec2(-0.3, 0)), 0.1)")))
     (one,) = verdicts(two, [shader(discs.format("0.0"))])
-    assert (dim["score"], one["score"]) == (0, 0.5)
+    (faint,) = verdicts(Exercise("Disc", shader("0.0"), shader("step(d, 0.3)")), [shader("0.03 * step(d, 0.3)")])
+    assert (dim["score"], one["score"], faint["score"]) == (0, 0.5, 0.03)
 
 
 def test_tolerance_and_buffers():

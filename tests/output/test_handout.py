@@ -1,6 +1,7 @@
 """`nbsky handout`, and what a sealed site leaves out."""
 
 import json
+import zipfile
 
 import nbformat
 import pytest
@@ -27,6 +28,10 @@ def lessons(tmp_path):
         "    mistakes={solution.replace('4321', '2222'): 'Too dark'})\ngrey",
         ("grey.source = solution.replace(';', '; // MINE')\nprint(table.sum(), len(grey.source))", printed),
         "nbsky.Shader(solution)",
+        f"attempt = {image('0.1357')!r}",
+        "grey.source = attempt",
+        "# grey.source = starter.replace('0.0', '0.1357')\nprint([level for level in 'ab'])",
+        "print(level)",
         "from more import light",
         "light",
         ("!MINE", {"metadata": {"tags": ["solution"]}}),
@@ -53,8 +58,10 @@ def test_a_handout_has_nobodys_answers_and_the_files_that_it_needs(lessons, tmp_
     assert main(["handout", str(lessons), str(tmp_path / "out")]) == 0
     given = everything(tmp_path / "out")
     assert set(given) == {"dot.png", *(f"week/{name}" for name in ("a.ipynb", "more.py", "table.txt", "slides.pdf"))}
-    assert not any(b"MINE" in content for content in given.values())
+    assert not any(b"MINE" in content or b"0.1357" in content for content in given.values())
     assert cells_of(tmp_path / "out/week/a.ipynb")[3] == "print(table.sum(), len(grey.source))"
+    assert main(["handout", str(lessons), str(tmp_path / "out"), "--sealed", "--overwrite"]) == 1
+    assert "more.py, which was there before, holds the solution" in capsys.readouterr().err
     assert main(["handout", str(lessons), str(lessons), "--overwrite"]) == 1
     assert "your own notebooks" in capsys.readouterr().err
 
@@ -69,6 +76,7 @@ def test_a_sealed_handout_runs_without_any_solution(lessons, tmp_path, capsys):
         "import nbsky\nimport numpy as np\ntable = np.loadtxt('table.txt')",
         f'grey = nbsky.Exercise.open("{grey}")\ngrey',
         "print(table.sum(), len(grey.source))",
+        "print([level for level in 'ab'])",
         f'light = nbsky.Exercise.open("{light}")',
         "light",
     ]
@@ -80,7 +88,8 @@ def test_a_sealed_site_drops_a_widget_with_a_solution_and_refuses_a_file_with_on
     assert main(command) == 0
     assert "without a Shader, which holds a solution" in capsys.readouterr().out
     page = (tmp_path / "site/a.html").read_text()
-    assert not any(secret in page for secret in ("0.4321", "0.8765", "0.2222"))
-    (lessons / "week/slides.pdf").write_text(f"Try:\n{LIGHT}")
+    assert not any(secret in page for secret in ("0.4321", "0.8765", "0.2222", "0.1357"))
+    with zipfile.ZipFile(lessons / "week/slides.pdf", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("try.glsl", LIGHT.encode("utf-16"))
     assert main(command) == 1
     assert "slides.pdf, which a.html links to, holds the solution of Light" in capsys.readouterr().err

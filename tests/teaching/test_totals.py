@@ -23,7 +23,7 @@ CANVAS = [
 ]
 MOODLE = [
     ["Identifier", "Full name", "Status", "Grade", "Maximum Grade", "Last modified (grade)", "Feedback comments"],
-    ["Participant 1011", "Zoë Müller", "Submitted", "", "20.00", "-", "Two\nlines"],
+    ["Participant 1011", "Zoë Müller", "Submitted", "", "20.00", "-", "- Two\n- lines"],
     ["Participant 12", "=Bob", "No submission", "3.00", "20.00", "-", ""],
     ["Participant 13", "Cy", "Submitted", "", "20.00", "-", ""],
 ]
@@ -66,9 +66,7 @@ def test_a_roster_is_filled_by_id_however_a_spreadsheet_saved_it(tmp_path, platf
     filled, at = read(content), 5 if platform == "Canvas" else 3
     assert [row[at] for row in filled[-3:]] == ["12.50", "", ""]
     expected = [[cell.replace("=", "'=") for cell in row] for row in rows]
-    assert [[cell.replace(",", ".") for cell in row[:at] + row[at + 1 :]] for row in filled] == [
-        [cell.replace(",", ".") for cell in row[:at] + row[at + 1 :]] for row in expected
-    ]
+    assert [row[:at] + row[at + 1 :] for row in filled] == [row[:at] + row[at + 1 :] for row in expected]
     words = ["=Bob (12) handed in nothing, and is left empty in place of 3", "could be marked", "id 99", "Bob has no"]
     assert all(each in note for each, note in zip(words, notes, strict=True))
 
@@ -89,6 +87,11 @@ def test_a_roster_is_filled_by_id_however_a_spreadsheet_saved_it(tmp_path, platf
 def test_what_is_not_certain_is_refused(tmp_path, rows, column, words):
     with pytest.raises(ValueError, match=words):
         Roster(saved(tmp_path / "a.csv", rows), column)
+
+
+def test_an_excused_student_stays_excused(tmp_path):
+    roster = Roster(saved(tmp_path / "a.csv", [*CANVAS, ["Ed", "15", "", "A", "", "EX", ""]]), "Shaders (81)")
+    assert read(roster.filled(class_of("Canvas"), 4)[0])[-1][5] == "EX"
 
 
 def test_another_platforms_ids_match_nobody(tmp_path):

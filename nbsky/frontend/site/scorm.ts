@@ -58,6 +58,8 @@ export class Course implements Keeper {
   #state: keyof typeof STATES = "saved";
   /** What the platform has taken. */
   #sent = "";
+  /** The answers as they were when the lesson opened. */
+  readonly #opened: string;
   #timer?: ReturnType<typeof setTimeout>;
 
   /** `name` tells this lesson from all others. */
@@ -74,6 +76,7 @@ export class Course implements Keeper {
       for (const [key, entry] of Object.entries(stored?.[kind] ?? {}))
         shelf.put(key, settle([...shelf.copies(key), entry]));
     }
+    this.#opened = this.#sources;
     // It comes as "Lovelace, Ada".
     const called = this.#call("GetValue", "cmi.core.student_name").split(",").reverse().join(" ").trim();
     if (!studentAt(this.place)) rememberStudent(this.place, called);
@@ -129,6 +132,10 @@ export class Course implements Keeper {
     return Object.fromEntries(pairs.sort());
   }
 
+  get #sources() {
+    return JSON.stringify(new Answers(this.place, this.exercises).all.map(([key, { source }]) => [key, source]));
+  }
+
   /** No score while an answer is waiting for its mark. */
   #result(): Record<string, string> {
     const answers = new Map(new Answers(this.place, this.exercises).all);
@@ -140,11 +147,10 @@ export class Course implements Keeper {
     const status = !scores.length ? "completed" : scores.every((score) => score === 1) ? "passed" : "incomplete";
     const raw = String(Math.round((10_000 * earned) / most) / 100);
     const score = { "core.score.min": "0", "core.score.max": "100", "core.score.raw": raw };
-    // A student who has only looked has no score, and one whose work cannot be read keeps the score that they have.
-    const hasScore = most > 0 && (answers.size > 0 || this.#call("GetValue", "cmi.core.score.raw") !== "");
-    return this.#state === "unreadable" && !answers.size
-      ? {}
-      : { ...(hasScore && score), "core.lesson_status": status };
+    const had = this.#call("GetValue", "cmi.core.score.raw");
+    // Only looking lowers no score: the work that earned it may be on another computer, if it was too long.
+    if (this.#sources === this.#opened && Number(had) > Number(raw)) return {};
+    return { ...(most > 0 && (answers.size > 0 || had) && score), "core.lesson_status": status };
   }
 
   #save() {

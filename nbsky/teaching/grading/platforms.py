@@ -12,7 +12,8 @@ PATTERNS = {
     "Blackboard": re.compile(r"(?P<id>.+)_attempt_\d{4}(?:-\d\d){5}_?(?P<own>.*)"),
     # `item` is the file's id. Text that was typed into Canvas, or a link, has none.
     "Canvas": re.compile(
-        r"(?P<name>\D*?)_(?:(?i:late)_)?(?P<id>[1-9]\d*)_(?:(?P<item>[1-9]\d{2,})_|(?=(?:text|link)\.html$))(?P<own>.+)"
+        r"(?P<name>\D*?|[a-z]+\d+[a-z]+)_(?:(?i:late)_)?(?P<id>[1-9]\d*)_"
+        r"(?:(?P<item>[1-9]\d{2,})_|(?=(?:text|link)\.html$))(?P<own>.+)"
     ),
 }
 

@@ -3,13 +3,14 @@
 import base64
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from html import escape
 
 from nbsky.output import html
 from nbsky.teaching.grading.gradebook import Row
 from nbsky.teaching.grading.patterns import commonest
 from nbsky.teaching.grading.spreadsheets import as_table, as_text
+from nbsky.teaching.grading.totals import Total
 from nbsky.teaching.marking import SIZE
 from nbsky.teaching.notebooks import natural
 from nbsky.widgets.transport.shared import static_file
@@ -74,17 +75,17 @@ def _answer(anchor: int, row: Row) -> str:
     )
 
 
-def as_page(rows: Sequence[Row], totals: Mapping[str, float | None], summary: str, notes: Sequence[str]) -> bytes:
+def as_page(rows: Sequence[Row], summary: str, notes: Sequence[str], totals: Sequence[Total] = ()) -> bytes:
     """`summary` and `notes` say whose files were taken for whose."""
     exercises = sorted({row.exercise for row in rows if row.exercise}, key=natural)
     students: dict[str, list[tuple[int, Row]]] = defaultdict(list)
     for anchor, row in enumerate(rows):
         students[row.student].append((anchor, row))
     table = ["<tr><th></th><th>Total</th>", *(f"<th>{escape(name)}</th>" for name in exercises), "<th></th></tr>"]
-    sections = []
+    sections, sums = [], {each.student.name: f"{each.points:.2f}" for each in totals if each.is_marked}
     for student, own in students.items():
         cells = {row.exercise: f'<td class="{_state(row)}"><a href="#a{at}">{_score(row)}</a></td>' for at, row in own}
-        total = "" if totals[student] is None else f"{totals[student]:.2f}"
+        total = sums.get(student, "")
         table += [f'<tr><th><a href="#a{own[0][0]}">{escape(student)}</a></th><td><b>{total}</b></td>']
         table += [*(cells.get(name, "<td></td>") for name in [*exercises, ""]), "</tr>"]
         sections += [f"<h2>{escape(student)}</h2>", *(_answer(*each) for each in own)]

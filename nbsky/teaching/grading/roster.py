@@ -126,24 +126,33 @@ class Roster:
                 "submissions, with its files' names as they came, and the list from the same assignment."
             )
 
+    def _for_upload(self, row: list[str]) -> list[str]:
+        """Moodle's last column is the teacher's own feedback, which it takes back as it is."""
+        end = len(row) - (self.platform == "Moodle")
+        return [without_formula(re.sub(r"^(-?\d+),(\d\d?)$", r"\1.\2", cell)) for cell in row[:end]] + row[end:]
+
     def filled(self, totals: Sequence[Total], maximum: float) -> tuple[bytes, list[str]]:
         """The file, as the platforms take it by default, and a note on each student whose cell is left empty."""
         by_id: dict[str | None, list[Total]] = defaultdict(list)
         for each in totals:
             by_id[self._id_of(each.student)].append(each)
-        rows, notes = [list(map(without_formula, row)) for row in self._rows], []
+        rows, notes = list(map(self._for_upload, self._rows)), []
         for at, (id, name, most) in self._students.items():
             own = by_id.pop(id, [])
             if len(own) == 1 and own[0].points is not None:
                 rows[at][self._column] = f"{own[0].points / maximum * most:.2f}"
                 continue
+            if not own and self.platform == "Canvas" and _plain(rows[at][self._column]) == "ex":
+                continue  # They are excused.
             why = ("handed in nothing", "handed in nothing that could be marked", "has the id of several hand-ins")
             had, rows[at][self._column] = self._rows[at][self._column].strip(), ""
             notes.append(
                 f"{name} ({id}) {why[min(len(own), 2)]}, and is left empty{f' in place of {had}' * bool(had)}."
             )
-        for id, own in by_id.items():
-            why_not = f"has the id {id}, which is not in" if id else f"has no {self.platform} id, so has no place in"
+        for other, own in by_id.items():
+            why_not = (
+                f"has the id {other}, which is not in" if other else f"has no {self.platform} id, so has no place in"
+            )
             notes += [f"{each.student.name} {why_not} {self._path.name}. Enter the mark by hand." for each in own]
         file = io.StringIO()
         csv.writer(file).writerows(rows)

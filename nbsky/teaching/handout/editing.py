@@ -18,7 +18,7 @@ def _needed_by(users: Iterable[Statement], statements: list[Statement]) -> set[S
     found: set[Statement] = set()
     while True:
         count = len(found), len(needed)
-        needed |= {name for each in users | found for name in each.code.names - each.code.declared}
+        needed |= {name for each in users | found for name in each.code.reads}
         found |= {each for each in statements if each.sets & needed}
         if count == (len(found), len(needed)):
             return found - users
@@ -29,6 +29,14 @@ def unsealed(statements: list[Statement], hidden: Collection[int]) -> dict[State
     makers = [each for each in statements if each.made]
     needed = {*makers, *_needed_by(makers, statements)}
     tried = {each for each in statements if not each.made and (each.answers or ".seal(" in each.code.source)}
+    answers = [answer for each in statements for answer in each.tried]
+    serving = _needed_by(tried, statements)
+    tried |= {
+        each
+        for each in set(statements) - needed
+        for answer in answers
+        if answer.is_in(each.code.source) or (each in serving and answer.has_part_in(each.code.texts, alone=True))
+    } - {each for each in statements if each.is_import}
     kept = (each for each in statements if each.cell not in hidden or each in needed or each.is_import)
     return {each: each.code.source for each in kept if each not in tried}
 
@@ -51,7 +59,8 @@ def sealed(
 ) -> dict[Statement, str]:
     """The same with no solution. What made an exercise opens its file, and what only served that goes."""
     makers = [each for each in statements if any(not made.sealed for made in each.made)]
-    behind = _needed_by(makers, statements)
+    behind = _needed_by([*makers, *(each for each in statements if each.answers)], statements)
+    solutions = [*solutions, *(answer for each in statements for answer in each.tried)]
     texts: dict[Statement, str] = {}
     lost: set[str] = set()
     names: dict[int, str] = {}
@@ -63,7 +72,7 @@ def sealed(
         )
         is_private = tells or each.answers or _PRIVATE.search(code.source) or (each.imports_own and each in behind)
         is_hidden = each.cell in hidden and not each.is_import
-        if each in makers or is_private or lost & code.names - code.declared or (is_hidden and each.named):
+        if each in makers or is_private or lost & code.reads or (is_hidden and each.named):
             lost = (lost | each.sets - {"nbsky"}) - set(each.named) - set(names.values())
             texts[each] = "" if each.cell in hidden and not each.named else _stand_in(each, names, address)
         elif not is_hidden:

@@ -14,9 +14,10 @@ from nbsky.teaching.exercise import Exercise
 from nbsky.teaching.handout import editing
 from nbsky.teaching.handout.statements import Statement, run_all
 from nbsky.teaching.notebooks import Cell
+from nbsky.teaching.sealing.making import sealed_file
 from nbsky.teaching.site.hidden import hidden_parts
 from nbsky.teaching.site.lesson import Source, in_words
-from nbsky.teaching.site.solutions import Code, Solution, exercise_cells
+from nbsky.teaching.site.solutions import Code, Solution, exercise_cells, without_tries
 
 #: Beside the notebook, for its sealed exercises.
 FOLDER = "exercises"
@@ -62,7 +63,9 @@ def _sources(cells: list[Cell], statements: list[Statement], texts: dict[Stateme
         else:
             sources.append(_cell_text([texts[each] for each in own if each in texts], has_nbsky))
             has_nbsky |= "nbsky.Exercise.open" in (sources[-1] or "")
-    return sources
+    return [
+        without_tries(text) if text and cell.kind == "code" else text for cell, text in zip(cells, sources, strict=True)
+    ]
 
 
 def edit(source: Source, is_sealed: bool) -> Handout:
@@ -74,7 +77,7 @@ def edit(source: Source, is_sealed: bool) -> Handout:
     def address(exercise: Exercise) -> str:
         words = "-".join(re.findall(r"[a-z0-9]+", exercise.name.lower())[:6]) or "exercise"
         name = f"{FOLDER}/{words}-{exercise._key[:6]}.nbsky"
-        handout.sealed[name] = handout.sealed.get(name) or exercise._sealed_file()
+        handout.sealed[name] = handout.sealed.get(name) or sealed_file(exercise)
         return name
 
     with notebooks.running(source.path) as run_cell:
@@ -134,7 +137,7 @@ def try_out(source: Source, handout: Handout, scratch: Path) -> tuple[set[Path],
 def as_json(path: Path, handout: Handout) -> bytes:
     """With no outputs, since any may hold an answer."""
     whole = json.loads(path.read_bytes())
-    cells = []
+    cells: list[dict[str, Any]] = []
     for cell, text in zip(whole["cells"], handout.sources, strict=True):
         if text is not None:
             kept = {name: cell[name] for name in ("cell_type", "id", "attachments") if name in cell}

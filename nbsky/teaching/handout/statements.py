@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from IPython.core.getipython import get_ipython
 from IPython.core.inputtransformer2 import TransformerManager
 
 from nbsky.teaching.exercise import Exercise
-from nbsky.teaching.notebooks import Cell, Result
-from nbsky.teaching.site.solutions import Code
+from nbsky.teaching.notebooks import Cell, Result, namespace
+from nbsky.teaching.site.solutions import Code, Solution
 
 _VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -30,6 +29,7 @@ class Statement:
     named: dict[str, Exercise] = field(default_factory=dict)
     #: Whether it put code into an exercise that was there, as a teacher does to try one.
     answers: bool = False
+    tried: list[Solution] = field(default_factory=list)
     #: Whether it imported a module of the teacher's.
     imports_own: bool = False
     error: str = ""
@@ -67,24 +67,24 @@ def _exercises_in(widget: Any) -> Iterator[Exercise]:
 
 def run_all(cells: list[Cell], run_cell: Callable[[Cell], Result], is_own: Callable[[Any], bool]) -> list[Statement]:
     """Inside `notebooks.running`. `is_own` says whether a module is the teacher's."""
-    shell: Any = get_ipython()
     statements: list[Statement] = []
     widgets: dict[str, Any] = {}
     for at, cell in enumerate(cells):
         for source in split(cell.source) if cell.kind == "code" else ():
-            before, modules = dict(shell.user_ns), set(sys.modules)
+            before, modules = namespace(), set(sys.modules)
             sources = [(each, each.source) for each in widgets.values() if isinstance(each, Exercise)]
             result = run_cell(replace(cell, source=source))
             widgets |= {each.model_id: each for each in result.widgets if each.comm}
-            new = {name: value for name, value in shell.user_ns.items() if before.get(name, before) is not value}
-            new = {name: value for name, value in new.items() if name not in shell.user_ns_hidden}
+            new = {name: value for name, value in namespace().items() if before.get(name, before) is not value}
             code = Code(source)
             views = [each.get("data", {}).get(_VIEW, {}).get("model_id") for each in result.outputs]
             statement = Statement(at, code, {*new, *code.declared, *_changed_in_place(source)}, error=result.error)
             statement.made = [each for each in result.widgets if isinstance(each, Exercise) and each._is_built]
             statement.shown = [each for view in views for each in _exercises_in(widgets.get(view))]
             statement.named = {name: value for name, value in new.items() if isinstance(value, Exercise)}
-            statement.answers = any(each.source != earlier for each, earlier in sources)
+            changed = [each for each, earlier in sources if each.source != earlier]
+            statement.answers = bool(changed) or code.tries(before)
+            statement.tried = [Solution(each.starter, each.source) for each in changed if each.source != each.starter]
             statement.imports_own = any(is_own(sys.modules[name]) for name in set(sys.modules) - modules)
             statements.append(statement)
     return statements

@@ -91,8 +91,12 @@ def write(
         raise ValueError(f"That would replace your own {clash}. Name another folder as DEST.")
     if is_sealed:
         texts = {name.as_posix(): leaks.text_of(name, content) for name, content in written.items()}
+        left = [path for path in dest.rglob("*") if path.is_file() and path.relative_to(dest) not in written]
+        texts |= {f"{path}, which was there before,": leaks.text_of(path, path.read_bytes()) for path in left}
         for warning in leaks.check(texts, [each for bundle in bundles for each in bundle.handout.solutions]):
             warn(f"{warning}.")
+        for path in left:
+            warn(f"{path} was there before. Remove it unless students may have it.")
         if any(bundle.handout.has_course_exercises for bundle in bundles):
             warn(PUBLIC_SOLUTIONS)
     with files.staged([dest / name for name in written], overwrite) as temporaries:

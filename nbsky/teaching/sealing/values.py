@@ -15,7 +15,7 @@ from nbsky.widgets.shader.buffers import Buffer
 from nbsky.widgets.shader.channels import Channel
 from nbsky.widgets.transport.assets import SAMPLED_SIDE
 
-_RECORDS = {"channel": Channel, "buffer": Buffer}
+_RECORDS: dict[str, Any] = {"channel": Channel, "buffer": Buffer}
 
 
 class Writer:
@@ -51,7 +51,7 @@ class Writer:
             return {"sky": {name: self._file(face, True) for name, face in faces.items()}}
         for kind, record in _RECORDS.items():
             if type(value) is record:
-                return {kind: {each.name: self.write(getattr(value, each.name)) for each in fields(value)}}
+                return {kind: {each.name: self.write(getattr(value, each.name)) for each in fields(record)}}
         return self._geometry(value)
 
     def _geometry(self, value: Any) -> Any:

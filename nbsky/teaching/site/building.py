@@ -88,7 +88,7 @@ def _check_sealed(lessons: dict[str, Lesson], warn: Callable[[str], object]) -> 
         }
     for warning in leaks.check(texts, [each for lesson in lessons.values() for each in lesson.solutions]):
         warn(f"{warning}.")
-    if any(len(lesson.exercises) > len(lesson.solutions) for lesson in lessons.values()):
+    if any(lesson.has_course_exercises for lesson in lessons.values()):
         warn(PUBLIC_SOLUTIONS)
 
 

@@ -16,7 +16,7 @@ from nbsky.teaching.notebooks import Cell, Output, Result, joined
 from nbsky.teaching.site.assets import Assets
 from nbsky.teaching.site.hidden import hidden_parts
 from nbsky.teaching.site.markup import note
-from nbsky.teaching.site.solutions import Code, Solution, exercise_cells
+from nbsky.teaching.site.solutions import Code, Solution, exercise_cells, without_tries
 from nbsky.teaching.site.text import Writer, heading_and_summary
 from nbsky.teaching.site.widgets import Widgets
 from nbsky.widgets.shader.shader import Shader
@@ -49,6 +49,7 @@ class Lesson:
     fault: str = ""
     #: Those of the teacher's own exercises.
     solutions: list[Solution] = field(default_factory=list)
+    has_course_exercises: bool = False
 
 
 def in_words(error: Exception) -> str:
@@ -81,13 +82,21 @@ class _Page:
         #: What has been displayed, by model id.
         self._displayed: dict[str, Widget] = {}
         self._solutions: list[Solution] = []
+        #: Those, the answers that the teacher has tried, and in a sealed page the known mistakes.
+        self._withheld: list[Solution] = []
         #: The cells whose code would give a solution away.
         self._telling: set[int] = set()
 
     def run(self) -> None:
+        tried: dict[tuple[str, str], int] = {}
         with notebooks.running(self.path) as run_cell:
             for at in self._code:
                 self._results[at] = result = run_cell(self.cells[at])
+                for each in (made for cell in self._results for made in self._made(cell)):
+                    if each.source != each.starter:
+                        tried.setdefault((each.starter, each.source), at)
+                if self._code[at].tries(notebooks.namespace()):
+                    self._withhold({at}, "an answer")
                 try:
                     self._take(at, result)
                 except (ValueError, ShaderError, RenderError) as error:  # An exercise cannot be sealed.
@@ -102,12 +111,14 @@ class _Page:
             for exercise in self._made(at):
                 self._hide_solution(at, exercise)
                 self._check(exercise)
+        for (starter, source), at in tried.items():
+            self._hide(Solution(starter, source), at, "an answer")
         for at in self._code:
             for widget in self._results[at].widgets:
                 if isinstance(widget, Shader) and widget.comm and _is_magic(self.cells[at]):  # Its editor is the cell.
                     widget.editor = at not in self._telling and (widget.editor or "input" not in self._hidden[at])
                     widget._origin = widget._origin | {"first_line": 1}
-        self.widgets.finish(self._solutions)
+        self.widgets.finish(self._withheld)
 
     def _made(self, at: int) -> list[Exercise]:
         """Those with a solution."""
@@ -118,18 +129,25 @@ class _Page:
         self._telling.add(at)
         if course.has(exercise.starter, exercise.solution):
             return  # Later lessons build on these.
-        solution = Solution.of(exercise)
-        self._solutions.append(solution)
-        python = (other for other in self._code if not _is_magic(self.cells[other]))
-        telling = solution.cells_behind(self._code, at) | {
-            each for each in python if solution.is_in(self.cells[each].source)
-        }
-        for code in exercise.mistakes:  # Each is most of a solution.
-            telling |= Solution(exercise.starter, code).cells_behind(self._code, at)
+        self._solutions.append(Solution.of(exercise))
+        self._hide(self._solutions[-1], at, "a solution")
+        for mistake in (Solution(exercise.starter, code) for code in exercise.mistakes):  # Each is most of a solution.
+            self._withhold(mistake.cells_behind(self._code, at), "a known mistake")
+            if self._is_sealed:
+                self._hide(mistake, at, "a known mistake")
+
+    def _hide(self, secret: Solution, at: int, what: str) -> None:
+        """`at` is the cell that gave it to an exercise."""
+        self._withheld.append(secret)
+        python = (each for each in self._code if not _is_magic(self.cells[each]))
+        holding = {each for each in python if secret.is_in(self.cells[each].source)}
+        self._withhold({at} | holding | secret.cells_behind(self._code, at), what)
+
+    def _withhold(self, cells: set[int], what: str) -> None:
         self.writer.remarks += [
-            f"without cell {each + 1}'s code, which holds a solution" for each in sorted(telling - {at})
+            f"without cell {at + 1}'s code, which holds {what}" for at in sorted(cells - self._telling)
         ]
-        self._telling |= telling
+        self._telling |= cells
 
     def _check(self, exercise: Exercise) -> None:
         """Sealing has done this already."""
@@ -155,7 +173,8 @@ class _Page:
             return self.widgets.html(self._displayed[model_id], model_id)
         if output.get("name") == "stderr" or ("stdout" in self._hidden[at] and "text" in output):
             return ""
-        if any(solution.is_in(_words_of(output)) for solution in self._solutions):
+        words = _words_of(output)
+        if any(each.is_in(words) or (self._is_sealed and each.is_quoted_by(words)) for each in self._withheld):
             self.writer.remarks.append(f"without an output of cell {at + 1}, which holds a solution")
             return ""
         if model_id and "image/png" not in output["data"]:
@@ -177,7 +196,11 @@ class _Page:
         saved = [each for each in cell.saved if not (live and (_is_still(each) or _VIEW in each.get("data", {})))]
         outputs = saved + live if saved or result.error else fresh
         is_needless = (live and _is_magic(cell)) or _ONLY_IMPORTS.fullmatch(cell.source)
-        parts = [] if at in self._telling or is_needless or "input" in hidden else [self.writer.code(cell.source)]
+        parts = (
+            []
+            if at in self._telling or is_needless or "input" in hidden
+            else [self.writer.code(without_tries(cell.source))]
+        )
         parts += [] if "output" in hidden else [self._output(at, each) for each in outputs]
         return f'<section class="cell">{"".join(parts)}</section>' if any(parts) else ""
 
@@ -191,7 +214,8 @@ class _Page:
         assets = Assets({address: content for address, content in writer.assets.items() if quote(address) in used})
         said = list(dict.fromkeys(writer.remarks)), list(dict.fromkeys(writer.warnings))
         parts = summary, body, data, widgets.exercises, assets
-        return Lesson(title or self.path.stem, *parts, *said, self.fault, self._solutions)
+        has_others = sum(len(self._made(at)) for at in self._results) > len(self._solutions)
+        return Lesson(title or self.path.stem, *parts, *said, self.fault, self._solutions, has_others)
 
 
 def _run(source: Source, pages: Mapping[Path, str], is_sealed: bool) -> Lesson:

@@ -4,16 +4,34 @@ import ast
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 from nbsky.glsl.text import without_comments
 from nbsky.teaching.exercise import Exercise
 
+#: A shorter piece of code is in any line by chance.
+_TELLING = 5
+
 
 def _squashed(text: str) -> str:
     return re.sub(r"\\[nt]|\s", "", text)
+
+
+def _names(nodes: Iterable[ast.AST], use: type = ast.expr_context) -> set[str]:
+    return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
+
+
+def _bound_by(node: ast.AST) -> set[str]:
+    """A loop's, a `with`'s or a function's own variables."""
+    if isinstance(node, ast.For | ast.comprehension):
+        return _names(ast.walk(node.target))
+    if isinstance(node, ast.withitem) and node.optional_vars:
+        return _names(ast.walk(node.optional_vars))
+    if isinstance(node, ast.FunctionDef):
+        return _names(ast.walk(node), ast.Store)
+    return {node.arg} if isinstance(node, ast.arg) else set()
 
 
 class Code:
@@ -33,6 +51,21 @@ class Code:
         self.declared |= {(node.asname or node.name).partition(".")[0] for node in nodes if isinstance(node, ast.alias)}
         #: Any name may be changed in place, as by `solutions["a"] = ...` or `lines.append(...)`.
         self.names = self.declared | {node.id for node in nodes if isinstance(node, ast.Name)} - {"nbsky", "print"}
+        #: The names whose values it takes from earlier code.
+        self.reads = _names(nodes, ast.Load) | _names(
+            [node.target for node in nodes if isinstance(node, ast.AugAssign)]
+        )
+        self.reads -= self.declared | {name for node in nodes for name in _bound_by(node)} | {"nbsky"}
+
+    def tries(self, namespace: Mapping[str, Any]) -> bool:
+        """Whether it is written to put code into an exercise."""
+        names = re.findall(r"(?m)^[^#\n]*?(\w+)\.(?:source\s*=(?!=)|load\()", self.source)
+        return any(isinstance(namespace.get(name), Exercise) for name in names)
+
+
+def without_tries(source: str) -> str:
+    """Without the runs of comments in which a teacher has left an answer that they tried."""
+    return re.sub(r"(?m)(?:^[ \t]*#.*\n?)+", lambda run: "" if re.search(r"\.source\s*=", run[0]) else run[0], source)
 
 
 def exercise_cells(cells: Mapping[int, Code], folder: Path) -> set[int]:
@@ -71,6 +104,12 @@ class Solution:
         """With `alone`, a text that the starter has too is no part."""
         pieces = [piece for piece in map(_squashed, texts) if piece and not (alone and piece in self._given)]
         return any(secret in piece or piece in secret for piece in pieces for secret in self._secrets)
+
+    def is_quoted_by(self, text: str) -> bool:
+        """Whether a line of some output is a piece of the lines that the student is to find."""
+        pieces = (_squashed(line.strip("'\"")) for line in text.splitlines())
+        telling = [piece for piece in pieces if len(piece) >= _TELLING and piece not in self._given]
+        return any(piece in secret for piece in telling for secret in self._secrets)
 
     def cells_behind(self, cells: Mapping[int, Code], maker: int) -> set[int]:
         """The earlier cells that the one which made the exercise draws on, and that hold a part of the solution."""

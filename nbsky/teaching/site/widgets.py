@@ -10,6 +10,7 @@ from ipywidgets.widgets.widget_link import DirectionalLink, Link
 
 from nbsky.output.description import describe
 from nbsky.teaching import Exercise
+from nbsky.teaching.sealing.making import sealed_copy
 from nbsky.teaching.site.solutions import Solution
 from nbsky.teaching.site.text import Writer
 from nbsky.widgets.base.picture import PictureWidget
@@ -43,7 +44,7 @@ class Widgets:
                 self.exercises.append({name: widget._origin[name] for name in ("key", "name", "code")})
                 self.exercises[-1] |= {"id": widget.model_id, "starter": widget.starter, "points": widget.points}
                 if self._is_sealed:
-                    self._sealed[widget.model_id] = widget._sealed_copy()
+                    self._sealed[widget.model_id] = sealed_copy(widget)
             self._shown[widget.model_id] = widget
             self._describe(widget)
         elif not isinstance(widget, EngineWidget):

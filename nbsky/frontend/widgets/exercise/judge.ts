@@ -155,9 +155,9 @@ export class Judge {
   }
 
   async #unseen(seen: Verdict, all: Trial[], slip?: Slip) {
-    const twins = twinsOf(all, JSON.stringify((this.task.solution as Code).texts));
-    await this.pit(this.task.answer);
     const isWhole = seen.passed || Boolean(slip);
+    const twins = twinsOf(all, JSON.stringify((this.task.solution as Code).texts), isWhole);
+    await this.pit(this.task.answer);
     const isOff = ({ isClose }: Result) => !isClose;
     if (isWhole && !(await this.run(twins, isOff, slip)).some(isOff)) return seen;
     const results = await this.run(twins);

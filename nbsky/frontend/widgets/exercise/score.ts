@@ -148,7 +148,7 @@ export function withUnseen(seen: Verdict, unseen: Verdict, mustMatch: boolean): 
   if (unseen.passed || (!mustMatch && unseen.score! > seen.score! - SUSPICIOUS)) return seen;
   const feedback =
     `It scores ${seen.score} on the checks that students can see, but fails others like them. ` +
-    "Read its code: it may only copy the stored pictures.";
+    "Read its code: it may only copy the stored pictures, or have a fault that those do not show.";
   return { ...unseen, score: Math.min(seen.score!, unseen.score!), feedback };
 }
 

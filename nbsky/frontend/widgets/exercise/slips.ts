@@ -20,6 +20,8 @@ const CONTRAST = 24;
 const [STRIDE, LEFT_WRONG] = [3, 0.2];
 /** A value that the screen cut off says little of a gain, unless there is no other. */
 const CLIPPED_WEIGHT = 1e-6;
+/** 4π is still a slip. Beyond this, a picture is all but blank. */
+const MOST_GAIN = 16;
 const CHANNELS = [0, 1, 2];
 const SWAPS = {
   "red and green are swapped": [1, 0, 2],
@@ -62,7 +64,8 @@ function swaps() {
 }
 
 /** For target = scale × answer + shift. With `fromStarter`, both are measured from the starter. */
-function level(words: string, scale: number, shift: number[], fromStarter = false): Slip {
+function level(words: string, scale: number, shift: number[], fromStarter = false): Slip | undefined {
+  if (!(Math.abs(Math.log(Math.abs(scale))) <= Math.log(MOST_GAIN))) return undefined;
   return {
     kind: "level",
     words,
@@ -154,7 +157,10 @@ function likely(pictures: Pictures, samples: number[], tolerance: number) {
   };
   const most = LEFT_WRONG * wrongWith(({ answer }, at, channel) => answer[at + channel]);
   const changed = samples.filter((at) => isChanged(pictures, at));
-  const [whole, part] = [levels(pictures, samples), levels(pictures, changed).map(whereChanged)];
+  const [whole, part] = [
+    levels(pictures, samples),
+    levels(pictures, changed).map((slip) => slip && whereChanged(slip)),
+  ];
   const bySimplicity = [0, 1, 2, 3].flatMap((at) => [whole[at] ?? [], part[at] ?? []].flat());
   const all = [...flips(), ...swaps(), ...swaps().map(whereChanged), ...bySimplicity];
   return most ? all.filter(({ mend }) => wrongWith(mend, most) <= most) : [];

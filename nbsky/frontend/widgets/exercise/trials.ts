@@ -84,10 +84,11 @@ export function filmOf(first: Trial): Trial {
 }
 
 /**
- * For each trial, one of the same kind with other numbers, so that only an answer that knows the first does worse on it.
- * They follow from the `secret`, so that every teacher has the same and no student can work them out.
+ * For each trial, one of the same kind with other numbers, so that only an answer that knows the first does worse.
+ * They follow from the `secret`, so that every teacher has the same and no student can work them out. Times that are
+ * far off tell more, but would change a part score by chance.
  */
-export function twinsOf(all: Trial[], secret: string) {
+export function twinsOf(all: Trial[], secret: string, isFar: boolean) {
   let state = [...secret].reduce((sum, each) => (sum * 131 + each.charCodeAt(0)) % 0x7ffffffe, 0) + 1;
   const between = (low: number, high: number) =>
     low + ((high - low) * (state = (state * 48271) % 0x7fffffff)) / 0x7fffffff;
@@ -101,7 +102,7 @@ export function twinsOf(all: Trial[], secret: string) {
     const scale = 1 + Math.ceil(between(0, 4)) / 25;
     const [width, height] = [size.width, size.height].map((side) => 2 * Math.round((scale * side) / 2));
     const settings = Object.entries(uniforms).map(([name, value]) => [name, toward(all[0].uniforms[name], value)]);
-    const moved = { time: time + between(0.2, 0.6), phase: phase + between(0.1, 0.3) };
+    const moved = { time: time + between(0.2, 0.6) * (isFar ? 3 + time : 1), phase: phase + between(0.1, 0.3) };
     const turned = view && { ...view, yaw: view.yaw + between(8, 20) };
     return { ...rest, ...moved, size: { width, height }, view: turned, uniforms: Object.fromEntries(settings) };
   });
