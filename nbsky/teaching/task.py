@@ -24,6 +24,8 @@ _SHARES = (0.23, 0.81)
 #: A difference in colour that no eye notices.
 _TOLERANCE = 3 / 255
 _MAX_MISTAKES = 30
+#: How deep in brackets a call's arguments are looked through.
+_NESTING = 8
 
 
 def checked_terms(mistakes: Any, tolerance: Any, points: Any) -> dict[str, Any]:
@@ -56,6 +58,22 @@ def _tried(uniform: Uniform, turn: int) -> Any:
     if uniform.kind != "float":
         values = [round(each) for each in (shares if uniform.kind == "bool" else values)]
     return values if is_vector else values[0]
+
+
+def _names_a_level(code: str) -> bool:
+    """Whether it asks for a mipmap, by textureLod or the like or by a third argument."""
+    code = without_comments(code)
+    for _ in range(_NESTING):
+        if re.search(r"texture\w*(Lod|Grad)|\btexture(2D|Cube)?\s*\([^(),]*,[^(),]*,[^(),]*\)", code):
+            return True
+        code = re.sub(r"\([^()]*\)", "", code)
+    return False
+
+
+def _portable(channels: dict[str, Channel], filter: str) -> dict[str, Channel]:
+    """GPUs choose mipmaps differently, so a picture has none unless the teacher or the code asks."""
+    has_them = {name for name, each in channels.items() if each.kind in ("picture", "sky") and not each.filter}
+    return {name: replace(each, filter=filter) if name in has_them else each for name, each in channels.items()}
 
 
 def _check_channels(channels: Iterable[Channel], buffers: Iterable[str]) -> None:
@@ -92,8 +110,12 @@ class Task:
             raise TraitError("solution must be GLSL text with a mainImage or a main. Read a file with read_text().")
         self.uniforms = {} if self.seal else program.uniforms
         declared = list(program.samplers)
-        self.channels = by_sampler(as_channels(channels), declared)
-        self._read = {name: by_sampler(buffer.channels, declared) for name, buffer in self.buffers.items()}
+        all_code = "\n".join([code, common, *self._texts.values(), *includes.files.values()])
+        filter = "mipmap" if _names_a_level(all_code) else "linear"
+        self.channels = _portable(by_sampler(as_channels(channels), declared), filter)
+        self._read = {
+            name: _portable(by_sampler(buffer.channels, declared), filter) for name, buffer in self.buffers.items()
+        }
         self.buffers = {name: replace(each, channels=self._read[name]) for name, each in self.buffers.items()}
         for read in (self.channels, *self._read.values()):
             _check_channels(read.values(), list(self.buffers) or ["A"])

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 import nbsky
-from nbsky import Buffer, Exercise
+from nbsky import Buffer, Channel, Exercise
 from nbsky.teaching import course
 from nbsky.teaching.marking import marks
 from tests.browser.test_exercise import STARTER, shader
+
+GRAIN = np.random.default_rng(0).integers(0, 256, (256, 256, 3), np.uint8)
 
 
 def verdicts(exercise, sources, **options):
@@ -115,6 +117,20 @@ def test_a_sealed_exercise_has_no_solution_and_marks_as_its_source_does(kind, tm
     assert seen[0]["passed"] and seen[1]["feedback"] == "A known one."
 
 
+@pytest.fixture(scope="module")
+def sealed_in_software(program, tmp_path_factory):
+    flag = Exercise.from_course("9.1", mistakes={})
+    tiles = Exercise("Tile it", reading("vec4(0)"), reading("texture(iChannel0, 3.0 * uv)"), channels=[GRAIN])
+    sealed = {each.seal(tmp_path_factory.mktemp("sealed") / "a.nbsky"): each.solution for each in (flag, tiles)}
+    flag.close()
+    tiles.close()
+    return sealed
+
+
+def test_a_mesh_and_a_texture_pass_on_another_renderer_than_sealed_them(sealed_in_software, either_compiler):
+    assert [Exercise.open(path, source=code).grade() for path, code in sealed_in_software.items()] == [1, 1]
+
+
 def test_an_answer_that_knows_only_the_stored_pictures_fails_the_unseen_ones():
     radius = "0.2 + 0.1 * sin({})"
     exercise = Exercise("Pulse", STARTER, shader(f"step(d, {radius.format('iTime')})"))
@@ -133,6 +149,7 @@ def test_what_cannot_be_sealed_or_opened_says_why(tmp_path):
     for solution, more, words in (
         (shader("fract(sin(dot(floor(pixel), vec2(12.9898, 78.233))) * 43758.5453)"), {}, "last digits of sin"),
         (f'#include "secret.glsl"\n{shader("LEVEL")}', {"include": tmp_path}, "only its solution includes secret"),
+        (reading("texture(iChannel0, 3.0 * uv)"), {"channels": [Channel(GRAIN, "mipmap")]}, "which mipmap"),
         (grey, {"mistakes": {shader("0.501"): ""}}, "mistake 1 passes"),
         (grey, {"mistakes": {shader("oops"): ""}}, "mistake 1 does not compile"),
     ):

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 from traitlets import TraitError
 
@@ -174,6 +175,15 @@ def test_bad_arguments_leave_nothing_behind(arguments, error, message, models):
 )
 def test_a_prompt_is_markdown_with_formulas_and_no_html(text, html):
     assert html in make(text)._prose["prompt"]
+
+
+@pytest.mark.parametrize(
+    ("read", "filter"),
+    [("texture(iChannel0, vec2(1, 0))", "linear"), ("texture(iChannel0, (pixel), max(1.0, 2.0))", "mipmap")],
+)
+def test_a_picture_has_mipmaps_only_if_the_code_names_a_level(read, filter):
+    exercise = Exercise("", STARTER, shader(read), channels=[np.ones((2, 2))])
+    assert exercise._task["channels"]["image"]["iChannel0"]["filter"] == filter
 
 
 def test_one_hint_needs_no_list():

@@ -13,6 +13,13 @@ from nbsky.sky.model.bands import in_threads
 from nbsky.sky.model.wire import Picture
 from nbsky.teaching.marking import SIZE, Markable
 
+_FRAGILE = {
+    "sines": "the last digits of sin or cos, which differ between GPUs. Make noise from a hash of whole numbers, as "
+    "the course's exercise 3.2 does.",
+    "mipmaps": "which mipmap is read, and GPUs choose differently. Name the level with textureLod, or give the channel "
+    "filter='linear'.",
+}
+
 
 def _packed(pixels: np.ndarray) -> Picture:
     if not pixels[..., 3].all():  # A browser may drop the colours of a transparent pixel in a picture's file.
@@ -28,11 +35,8 @@ def record(exercise: Markable) -> tuple[dict[str, Any], list[Picture]]:
 
     with copies.opened(exercise.snapshot, SIZE, device="software") as copy:
         reply, data = outcome(copy.browser.fetch("record"))
-    if reply["isFragile"]:
-        raise ValueError(
-            f"{exercise.title} cannot be sealed: its picture depends on the last digits of sin or cos, which differ "
-            "between GPUs. Make noise from a hash of whole numbers, as the course's exercise 3.2 does."
-        )
+    if reply["fragile"]:
+        raise ValueError(f"{exercise.title} cannot be sealed: its picture depends on {_FRAGILE[reply['fragile']]}")
     ends = np.cumsum([4 * height * width for height, width in reply["pictures"]])
     runs = np.split(np.frombuffer(data, np.uint8), ends[:-1])
     drawn = [run.reshape(*shape, 4)[::-1] for run, shape in zip(runs, reply["pictures"], strict=True)]

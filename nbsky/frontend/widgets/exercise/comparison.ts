@@ -153,7 +153,11 @@ export class Comparison {
       answer.dispose();
     }
     const hasPicture = this.#row === undefined ? this.target.readsPicture : this.rules.seal!.facts.picture;
-    return countMarks(await this.gpu.read(this.#marks!), MOST_EDGES[hasPicture ? "withPicture" : "drawn"]);
+    return countMarks(
+      await this.gpu.read(this.#marks!),
+      MOST_EDGES[hasPicture ? "withPicture" : "drawn"],
+      Boolean(this.mesh),
+    );
   }
 
   /** Draw the answer, the target and their difference. If `textured`, smoothed edges are lit too. */

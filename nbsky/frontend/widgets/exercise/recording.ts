@@ -4,8 +4,24 @@ import type { Code } from "../../pipeline/pipeline";
 import { type Judge, triedFor } from "./judge";
 import { filmOf, type Trial } from "./trials";
 
-/** About as far as one GPU's sines are from another's. */
-const OTHER_SINES = "#define sin(x) (sin(x) + 0.0003)\n#define cos(x) (cos(x) + 0.0003)\n";
+/** About as far as one GPU is from another. */
+const OTHER_GPUS = {
+  sines: "#define sin(x) (sin(x) + 0.0003)\n#define cos(x) (cos(x) + 0.0003)\n",
+  mipmaps: "#define texture(sampler, place) texture(sampler, place, 0.3)\n",
+};
+
+/** The key of what another GPU would draw otherwise, if anything. Code that a macro does not fit is let through. */
+async function fragility(judge: Judge, solution: Code) {
+  for (const [name, macros] of Object.entries(OTHER_GPUS)) {
+    const texts = { ...solution.texts, common: macros + solution.texts.common };
+    if (!(await judge.pit({ ...solution, texts }))) continue;
+    const results = await judge.run(
+      judge.trials.slice(0, 3).map((trial) => ({ ...trial, checks: trial.checks.slice(0, 1) })),
+    );
+    if (results.some((result) => !(name === "sines" ? result.isClose : result.passed))) return name;
+  }
+  return null;
+}
 
 /** The pictures are in the order that the trials number them, bottom row first. */
 export async function record(judge: Judge) {
@@ -16,8 +32,7 @@ export async function record(judge: Judge) {
   const moves = facts.feedback || task.view || triedFor(judge.trials, facts.reads).some(({ needs }) => needs);
   const [trials, film] = [judge.trials.map(blank), moves ? blank(filmOf(first)) : null];
 
-  await judge.pit({ ...solution, texts: { ...solution.texts, common: OTHER_SINES + solution.texts.common } });
-  const isFragile = !(await judge.run([first])).every(({ isClose }) => isClose);
+  const fragile = await fragility(judge, solution);
   const relies = await judge.reliedOnBy(solution, { trial: first, frames: first.checks.at(-1)! });
 
   const pictures = [];
@@ -33,5 +48,5 @@ export async function record(judge: Judge) {
       }
     }
   }
-  return { seal: { facts, relies, trials, film }, isFragile, pictures };
+  return { seal: { facts, relies, trials, film }, fragile, pictures };
 }

@@ -34,6 +34,8 @@ export type Result = ReturnType<typeof countMarks> & Check;
 const [FORGIVEN, NEAR, WRONG, NOT_A_NUMBER] = [1, 2, 3, 4];
 /** Corners are not edges, so other smoothing leaves a few of their pixels wrong: this many, and a share of the rest. */
 const [STRAYS, STRAY_SHARE] = [4, 0.02];
+/** GPUs round a mesh's corners each in its own way, which moves a sliver. This share of a picture may be that. */
+const SLIVERS = 0.0006;
 /**
  * The share of a picture that may differ by how its edges are smoothed. More than that is a texture, blurred or moved.
  * The edges in a channel's picture are not the student's to smooth, so with one there is room only for a shape or two.
@@ -73,7 +75,7 @@ export const STARTER_PASSES: Verdict = {
 };
 
 /** `distance` is the mean difference in colour, less that of edges which are only smoothed otherwise. */
-export function countMarks(pixels: ArrayLike<number>, mostEdges: number) {
+export function countMarks(pixels: ArrayLike<number>, mostEdges: number, isMesh = false) {
   const [marks, sums] = [Array(5).fill(0), Array(5).fill(0)];
   let [widest, answerVaries, targetVaries] = [0, 0, 0];
   for (let at = 0; at < pixels.length; at += 4) {
@@ -87,7 +89,7 @@ export function countMarks(pixels: ArrayLike<number>, mostEdges: number) {
   const count = pixels.length / 4;
   const wrong = marks[NEAR] + marks[WRONG] + marks[NOT_A_NUMBER];
   const textured = marks[FORGIVEN] > mostEdges * count;
-  const strays = STRAYS + STRAY_SHARE * marks[FORGIVEN];
+  const strays = STRAYS + STRAY_SHARE * marks[FORGIVEN] + (isMesh ? Math.min(marks[NEAR], SLIVERS * count) : 0);
   const passed = !textured && wrong <= strays;
   const causes = {
     nan: marks[NOT_A_NUMBER] > STRAYS,
