@@ -22,6 +22,7 @@ from nbsky.teaching.card import card
 from nbsky.teaching.marking import Markable, marks
 from nbsky.teaching.prose import as_html
 from nbsky.teaching.sealing.file import unpack
+from nbsky.teaching.sealing.making import sealed_file
 from nbsky.teaching.sealing.seal import Seal
 from nbsky.teaching.task import Task, checked_terms, essence
 from nbsky.widgets.base.capture import MAX_SIDE
@@ -86,7 +87,7 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
     _edited = Float(0, allow_none=True, help="When, by the browser's clock; None if Python set it.").tag(sync=True)
     _given = Unicode(help="'load' or 'reset', until a page has kept that as the student's edit.").tag(sync=True)
     _task = Dict().tag(sync=True)
-    _mistakes: List[dict[str, str]] = List().tag(sync=True)
+    _mistakes: "List[dict[str, str]]" = List().tag(sync=True)
     _prose = Dict().tag(sync=True)
     _verdict = Data(help="The page's latest result, with its source.")
     _uniforms = Unicode(help="The id of the model of `uniforms`.").tag(sync=True)
@@ -178,6 +179,9 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
         arguments, seal = unpack(Path(path).expanduser())
         return cls(solution=seal, **arguments | options)
 
+    def _twin(self, arguments: dict[str, Any], solution: str | Seal, **more: Any) -> "Exercise":
+        return Exercise(**arguments, solution=solution, **more)
+
     @property
     def sealed(self) -> bool:
         """Whether it has pictures in place of a solution."""
@@ -185,8 +189,6 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
 
     def seal(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
         """Write a file for students, with all but the solution and the mistakes' code. `Exercise.open` reads it."""
-        from nbsky.teaching.sealing.making import sealed_file
-
         self._check_open("seal")
         target = Path(path).expanduser()
         with files.staged([target], overwrite) as (temporary,):

@@ -44,7 +44,7 @@ class Mark:
     picture: NDArray[Any] | None = None
 
 
-def _mark(copy: copies.Copy, source: str, picture: bool, unseen: bool) -> Mark:
+def _mark(copy: copies.Copy, source: str, picture: bool, unseen: bool = False) -> Mark:
     verdict = copy.browser.call("mark", source, unseen, limit=LIMIT)
     if verdict.get("hangs"):
         raise RenderError(verdict["feedback"])

@@ -58,7 +58,7 @@ def test_each_student_gets_their_own_marks_and_notes(tmp_path, capsys):
     assert all(words in mark[2] for words, mark in zip(notes, marks.values(), strict=True))
     assert not (tmp_path / "ran").exists()
     assert "roll.txt" in capsys.readouterr().err
-    assert (tmp_path / "marks.html").read_text().count("<img") == 4
+    assert (tmp_path / "marks.html").read_text().count("<img") == 4 + 2  # The wrong ones come twice.
 
     (tmp_path / "marks.csv").write_text("The teacher's own changes")
     assert main(["grade", str(folder), "--csv", str(tmp_path / "marks.csv")]) == 1

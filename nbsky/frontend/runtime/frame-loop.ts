@@ -75,7 +75,8 @@ export class FrameLoop<Traits extends PaintedTraits> {
 
   /** Bring a view up to date though it is out of sight, and then rest again. */
   drawUnseen() {
-    this.#drawsUnseen = this.#stale && !this.#visibleViews.length;
+    const [first] = this.#widget.views;
+    this.#drawsUnseen = Boolean(this.#stale || first?.stale) && !this.#visibleViews.length;
     if (this.#drawsUnseen) this.request();
   }
 
@@ -193,7 +194,8 @@ export class FrameLoop<Traits extends PaintedTraits> {
       view.show(takeFrame(gpu.canvas));
       widget.drawn.call(view);
     }
-    this.#drawsUnseen &&= !session.assets.settled;
+    // A slow frame may have been overtaken by a change.
+    this.#drawsUnseen &&= !session.assets.settled || (this.#stale && !this.#moving);
     this.#inFlight++;
     const landed = () => this.#inFlight--;
     gpu.guard.finish().then(landed, landed);

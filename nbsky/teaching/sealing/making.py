@@ -1,13 +1,18 @@
 """From an exercise to its sealed copy, or to its file."""
 
+from __future__ import annotations
+
 from contextlib import closing
+from typing import TYPE_CHECKING
 
 from nbsky.glsl.includes import gather
-from nbsky.teaching.exercise import Exercise
 from nbsky.teaching.marking import review
 from nbsky.teaching.sealing import file
 from nbsky.teaching.sealing.recording import record
 from nbsky.teaching.sealing.seal import Seal
+
+if TYPE_CHECKING:
+    from nbsky.teaching.exercise import Exercise
 
 
 def _seal_of(exercise: Exercise) -> Seal:
@@ -25,7 +30,7 @@ def _seal_of(exercise: Exercise) -> Seal:
 
 
 def sealed_copy(exercise: Exercise) -> Exercise:
-    return exercise if exercise.sealed else Exercise(**exercise._arguments, solution=_seal_of(exercise))
+    return exercise if exercise.sealed else exercise._twin(exercise._arguments, _seal_of(exercise))
 
 
 def sealed_file(exercise: Exercise) -> bytes:
@@ -33,6 +38,6 @@ def sealed_file(exercise: Exercise) -> bytes:
     if exercise._rules.seal:
         return file.pack(exercise._arguments, exercise._rules.seal)
     stored = file.as_stored(exercise._arguments)
-    twin = Exercise(**stored, solution=exercise.solution, mistakes=exercise.mistakes, include=exercise._folders)
+    twin = exercise._twin(stored, exercise.solution, mistakes=exercise.mistakes, include=exercise._folders)
     with closing(twin):
         return file.pack(exercise._arguments, _seal_of(twin))
