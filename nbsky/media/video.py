@@ -44,7 +44,8 @@ class Video(Reel):
             stretch = stream.sample_aspect_ratio or 1
             self._sound = SoundTrack(file, index.origin) if SoundTrack.is_in(container) else None
         #: What the file says of its frames' geometry, by FFmpeg's names for it.
-        self.side_data = {kind.name: bytes(data) for kind, data in first.side_data.items()}
+        found = {name: first.side_data.get(name) for name in ("SPHERICAL", "STEREO3D")}
+        self.side_data = {name: bytes(data) for name, data in found.items() if data is not None}
         size = max(1, round(first.width * stretch)), first.height
         check_pixels(file.name, size)
         self.size: tuple[int, int] = size[::-1] if decoding.quarter_turns(first) % 2 else size
