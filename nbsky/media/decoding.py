@@ -132,14 +132,15 @@ def is_hdr(stream: Any) -> bool:
 def pixels_of(frame: Any, curve: int) -> np.ndarray:
     """uint8 RGB, or RGBA if the video has an alpha. `curve` is the stream's transfer curve."""
     has_alpha = any(component.is_alpha for component in frame.format.components)
-    layout = "rgb48le" if curve in (_PQ, _HLG) else "rgba" if has_alpha else "rgb24"
+    # Not "rgb24", which on ARM is two levels too dark in PyAV 16.
+    layout = "rgb48le" if curve in (_PQ, _HLG) else "rgba"
     pixels = frame.to_ndarray(
         format=layout, src_colorspace=_MATRICES.get(frame.colorspace, 5), src_color_range=frame.color_range
     )
     if layout == "rgb48le":
         light = _light_table(curve)
         pixels = map_bands(lambda band: _for_a_screen(light[band >> 4]), pixels, dtype=np.uint8)
-    return np.rot90(pixels, quarter_turns(frame))
+    return np.rot90(pixels if has_alpha else pixels[..., :3], quarter_turns(frame))
 
 
 def _light_table(curve: int) -> np.ndarray:
