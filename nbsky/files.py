@@ -2,12 +2,19 @@
 
 import errno
 import os
+import re
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from nbsky.stopping import unwinding
+
+
+def natural(name: object) -> list[Any]:
+    """A sort key that puts 9 before 10."""
+    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"([0-9]{1,18})", str(name).casefold()))]
 
 
 def write(path: Path, data: bytes, overwrite: bool = False) -> None:

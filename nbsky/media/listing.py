@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+from nbsky.files import natural
 from nbsky.media.files import MediaFile
 from nbsky.sky import SkyError
 from nbsky.sky.io.fields import NUMERIC
@@ -56,13 +57,6 @@ class Listing(NamedTuple):
             shared = os.path.commonprefix(list(map(str, cube.paths.values())))  # noqa: RUF071
             return shared.rstrip("/_-. ") or file
         return file
-
-
-def natural(name: str) -> list[Any]:
-    """A key by which frame_2 comes before frame_10, in any letter case."""
-    parts: list[Any] = _NUMBER.split(name.lower())
-    parts[1::2] = map(int, parts[1::2])
-    return parts
 
 
 def is_pattern(text: str) -> bool:

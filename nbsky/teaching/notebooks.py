@@ -6,7 +6,6 @@ import io
 import json
 import os
 import pickle
-import re
 import subprocess
 import sys
 import tempfile
@@ -22,10 +21,12 @@ from IPython.core.interactiveshell import InteractiveShell
 from ipywidgets import Widget
 from traitlets.config import Config
 
+from nbsky.files import natural
 from nbsky.stopping import unwinding
 
 #: Seconds for one cell. One that waits for a page would wait for ever.
 CELL_LIMIT = 120
+VIEW = "application/vnd.jupyter.widget-view+json"
 
 #: As a notebook stores one.
 Output = dict[str, Any]
@@ -53,9 +54,9 @@ def joined(text: str | list[str]) -> str:
     return "".join(text)
 
 
-def natural(name: object) -> list[Any]:
-    """A sort key that puts 9 before 10."""
-    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"([0-9]{1,18})", str(name).casefold()))]
+def view_of(output: Output) -> str | None:
+    """The id of the widget that it shows, if it does."""
+    return output.get("data", {}).get(VIEW, {}).get("model_id")
 
 
 def notebooks_in(path: Path) -> list[Path]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from PIL import Image
 
+from nbsky.files import natural
 from nbsky.glsl import CompileError
 from nbsky.glsl.program import MAX_CHARACTERS
 from nbsky.teaching.grading.collecting import Student
@@ -15,7 +16,6 @@ from nbsky.teaching.grading.reading import File
 from nbsky.teaching.grading.syllabus import Syllabus
 from nbsky.teaching.handin import Answer
 from nbsky.teaching.marking import Mark, Markable, marks
-from nbsky.teaching.notebooks import natural
 
 #: Different answers to one exercise that are marked for one student.
 _MAX_TRIES = 5

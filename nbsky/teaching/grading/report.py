@@ -6,13 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from html import escape
 
+from nbsky.files import natural
 from nbsky.output import html
 from nbsky.teaching.grading.gradebook import Row
 from nbsky.teaching.grading.patterns import commonest
 from nbsky.teaching.grading.spreadsheets import as_table, as_text
 from nbsky.teaching.grading.totals import Total
 from nbsky.teaching.marking import SIZE
-from nbsky.teaching.notebooks import natural
 from nbsky.widgets.transport.shared import static_file
 
 _MAX_CODE = 20_000

@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from pathlib import Path
 
+from nbsky.files import natural
 from nbsky.teaching import course, notebooks
 from nbsky.teaching.exercise import Exercise
 from nbsky.teaching.grading.file_names import names_in, numbers_in
 from nbsky.teaching.handin import Answer
 from nbsky.teaching.marking import Markable
-from nbsky.teaching.notebooks import natural
 
 
 def _run(path: Path, cells: list[notebooks.Cell]) -> tuple[list[Markable], list[str]]:

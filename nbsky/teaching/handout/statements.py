@@ -10,10 +10,8 @@ from typing import Any
 from IPython.core.inputtransformer2 import TransformerManager
 
 from nbsky.teaching.exercise import Exercise
-from nbsky.teaching.notebooks import Cell, Result, namespace
+from nbsky.teaching.notebooks import Cell, Result, namespace, view_of
 from nbsky.teaching.site.solutions import Code, Solution
-
-_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 @dataclass(eq=False)
@@ -68,7 +66,7 @@ def _exercises_in(widget: Any) -> Iterator[Exercise]:
 def run_all(cells: list[Cell], run_cell: Callable[[Cell], Result], is_own: Callable[[Any], bool]) -> list[Statement]:
     """Inside `notebooks.running`. `is_own` says whether a module is the teacher's."""
     statements: list[Statement] = []
-    widgets: dict[str, Any] = {}
+    widgets: dict[str | None, Any] = {}
     for at, cell in enumerate(cells):
         for source in split(cell.source) if cell.kind == "code" else ():
             before, modules = namespace(), set(sys.modules)
@@ -77,7 +75,7 @@ def run_all(cells: list[Cell], run_cell: Callable[[Cell], Result], is_own: Calla
             widgets |= {each.model_id: each for each in result.widgets if each.comm}
             new = {name: value for name, value in namespace().items() if before.get(name, before) is not value}
             code = Code(source)
-            views = [each.get("data", {}).get(_VIEW, {}).get("model_id") for each in result.outputs]
+            views = [view_of(each) for each in result.outputs]
             statement = Statement(at, code, {*new, *code.declared, *_changed_in_place(source)}, error=result.error)
             statement.made = [each for each in result.widgets if isinstance(each, Exercise) and each._is_built]
             statement.shown = [each for view in views for each in _exercises_in(widgets.get(view))]

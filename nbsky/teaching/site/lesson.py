@@ -12,7 +12,7 @@ from ipywidgets import Widget
 from nbsky.output.errors import RenderError, ShaderError
 from nbsky.teaching import Exercise, course, notebooks
 from nbsky.teaching.marking import review
-from nbsky.teaching.notebooks import Cell, Output, Result, joined
+from nbsky.teaching.notebooks import VIEW, Cell, Output, Result, joined, view_of
 from nbsky.teaching.site.assets import Assets
 from nbsky.teaching.site.hidden import hidden_parts
 from nbsky.teaching.site.markup import note
@@ -21,7 +21,6 @@ from nbsky.teaching.site.text import Writer, heading_and_summary
 from nbsky.teaching.site.widgets import Widgets
 from nbsky.widgets.shader.shader import Shader
 
-_VIEW = "application/vnd.jupyter.widget-view+json"
 _ONLY_IMPORTS = re.compile(r"(\s*(import nbsky|from nbsky[\w.]* import [\w, ]+|%load_ext nbsky))*\s*")
 
 
@@ -162,13 +161,13 @@ class _Page:
     def _take(self, at: int, result: Result) -> None:
         self.widgets.made += result.widgets
         for output in [] if {"cell", "output"} & self._hidden[at] else result.outputs:
-            model_id = output.get("data", {}).get(_VIEW, {}).get("model_id")
+            model_id = view_of(output)
             if model_id and (widget := self.widgets.find(model_id)):
                 self._displayed[model_id] = widget
                 self.widgets.take(widget)
 
     def _output(self, at: int, output: Output) -> str:
-        model_id = output.get("data", {}).get(_VIEW, {}).get("model_id")
+        model_id = view_of(output)
         if model_id in self._displayed:
             return self.widgets.html(self._displayed[model_id], model_id)
         if output.get("name") == "stderr" or ("stdout" in self._hidden[at] and "text" in output):
@@ -192,8 +191,8 @@ class _Page:
             return f'<section class="text">{self.writer.markdown(cell.source, cell.attachments)}</section>'
         result = self._results.get(at, Result())
         fresh = [each for each in result.outputs if not _is_still(each)]
-        live = [each for each in fresh if _VIEW in each.get("data", {})]
-        saved = [each for each in cell.saved if not (live and (_is_still(each) or _VIEW in each.get("data", {})))]
+        live = [each for each in fresh if VIEW in each.get("data", {})]
+        saved = [each for each in cell.saved if not (live and (_is_still(each) or VIEW in each.get("data", {})))]
         outputs = saved + live if saved or result.error else fresh
         is_needless = (live and _is_magic(cell)) or _ONLY_IMPORTS.fullmatch(cell.source)
         parts = (
