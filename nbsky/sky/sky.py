@@ -13,6 +13,7 @@ from PIL import Image
 
 from .arguments import count, extent, number, orientation, width_of
 from .io.tiles import Tiles
+from .light import prefilter, sunless
 from .light.lighting import Lighting, Sun, measure
 from .limits import check_pixels
 from .model.atlas import Atlas
@@ -53,6 +54,7 @@ class Sky:
         self._small = small = Once(partial(_preview, atlas, known_sun))
         self._light = Once(
             lambda: measure(
+                atlas,
                 atlas if (sky := small()) is None else sky._atlas,
                 known_sun[0] if known_sun else None,
                 search=known_sun is None,
@@ -246,6 +248,27 @@ class Sky:
     def lighting(self) -> Lighting:
         """The sun, and the harmonics of everything else."""
         return self._light().lighting
+
+    def irradiance(self) -> Sky:
+        """In each direction, the radiance of a white matte surface that faces that way: the irradiance over pi."""
+        return self.blurred(1)
+
+    def blurred(self, roughness: float) -> Sky:
+        """What a metal of this roughness, from 0 to 1, reflects in each direction.
+
+        This is the split sum's GGX prefilter, with the view along the normal and alpha = roughness².
+        """
+        roughness = number("roughness", roughness, 0, 1)
+        return Sky(prefilter.blurred(self._atlas, roughness)) if roughness else self
+
+    def without_sun(self) -> Sky:
+        """The sky with the light of `sun()` taken out, and its disc filled with the colour around it."""
+        disc = self._light().disc
+        return self if disc is None else Sky(sunless.without(self._atlas, disc), known_sun=(None,))
+
+    def _prefiltered(self, size: int = prefilter.USUAL_SIDE, levels: int | None = None) -> list[np.ndarray]:
+        """The mipmaps of `prefilter.chain`, with faces in the order of `faces`."""
+        return prefilter.chain(self._atlas, size, levels or prefilter.level_count(size))
 
     def preview(self) -> Sky:
         """The same sky with a picture about 1024 pixels wide, made without decoding all of a JPEG."""

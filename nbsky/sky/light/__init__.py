@@ -1,1 +1,1 @@
-"""The sun and the ambient light of a sky."""
+"""The light of a sky: its sun, its ambient light, and what rough and matte surfaces reflect of it."""

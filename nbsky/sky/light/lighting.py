@@ -9,11 +9,13 @@ import numpy as np
 
 from ..model.atlas import Atlas
 from ..model.directions import angles, direction
+from ..model.resizing import resize
 from ..model.tone import to_linear
-from ..resample.surfaces import surface_of
+from ..resample.surfaces import Panorama, Surface, surface_of
 from .sun import LUMINANCE, Texels, find_clipped_sun, find_sun
 
 _ROUND = 512  # texels 0.7 degrees wide place a sun to within half a degree
+_NEAR_POLE = math.sin(math.radians(70))
 #: Each harmonic's share in the light on a surface that faces up (Ramamoorthi and Hanrahan, 2001). The first is
 #: also the mean over all ways that it may face.
 _FACING_UP = np.array([0.886227, 1.023327, 0, 0, 0, 0, -0.247708, 0, -0.429043])
@@ -50,9 +52,18 @@ class Lighting(NamedTuple):
         }
 
 
+class Disc(NamedTuple):
+    """Where the sun is in the tiles, before the atlas's turn."""
+
+    centre: np.ndarray
+    radius: float  # degrees
+    surround: np.ndarray  # the linear colour of the sky just outside
+
+
 class Light(NamedTuple):
     lighting: Lighting
     harmonics: np.ndarray
+    disc: Disc | None = None
 
 
 def basis(directions: np.ndarray) -> np.ndarray:
@@ -68,9 +79,21 @@ def _project(directions: np.ndarray, flux: np.ndarray) -> np.ndarray:
     return coefficients
 
 
-def measure(atlas: Atlas, known: Sun | None, search: bool) -> Light:
+def measure(atlas: Atlas, preview: Atlas, known: Sun | None, search: bool) -> Light:
     """The light of a sky. Without `search` the sun is `known`, before the atlas's turn, or known to be absent."""
-    surface, turn = surface_of(atlas.coarse(_ROUND)), atlas.turn
+    surface = surface_of(preview.coarse(_ROUND))
+    light = _measure(surface, atlas.turn, known, search)
+    if search and atlas.is_hdr and not atlas.is_cube and light.disc and abs(light.disc.centre[1]) > _NEAR_POLE:
+        # The preview's plain means of rows misjudge a small sun there, where one row is far larger than the next.
+        pixels, size = atlas.parts()[0], (surface.pixels.shape[1], surface.pixels.shape[0])
+        areas = -np.diff(np.sin(np.radians(np.linspace(*atlas.span[2:], len(pixels) + 1))))
+        weights = areas.astype(np.float32)[:, None, None]
+        means = resize(pixels * weights, size) / resize(weights, (1, size[1]))
+        return _measure(Panorama(means, atlas.span), atlas.turn, known, search)
+    return light
+
+
+def _measure(surface: Surface, turn: np.ndarray, known: Sun | None, search: bool) -> Light:
     directions, areas, colors = surface.texels()
     is_hdr = colors.dtype != np.uint8
     light = (colors if is_hdr else to_linear(colors)).astype(float)
@@ -106,4 +129,5 @@ def measure(atlas: Atlas, known: Sun | None, search: bool) -> Light:
     yaw, pitch = (round(float(angle), 6) + 0.0 for angle in angles(spot.centre @ turn))
     red, green, blue = map(float, flux / flux.max())
     lighting.ambient.flags.writeable = False
-    return Light(lighting._replace(sun=Sun(yaw, pitch, (red, green, blue), float(flux.max()))), harmonics)
+    disc = Disc(spot.centre, spot.radius, np.median(light[spot.ring(1, 1.4)], axis=0))
+    return Light(lighting._replace(sun=Sun(yaw, pitch, (red, green, blue), float(flux.max()))), harmonics, disc)

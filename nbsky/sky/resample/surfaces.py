@@ -40,6 +40,13 @@ def centres(count: int) -> np.ndarray:
     return (np.arange(count) * 2 + 1) / count - 1
 
 
+def face_areas(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The solid angles of a face's texels, whose edges are at these rising places between -1 and 1."""
+    # The solid angle from a face's centre to (a, b) is atan(ab / sqrt(a² + b² + 1)).
+    a, b = x, y[:, None]
+    return np.diff(np.diff(np.arctan(a * b / np.sqrt(a * a + b * b + 1)), axis=0), axis=1)
+
+
 class Surface(ABC):
     pixels: np.ndarray
     density: float  # texels a radian
@@ -164,9 +171,7 @@ class Cube(Surface):
         x, y = np.meshgrid(centres(self.size), -centres(self.size))
         local = np.stack([x, y, -np.ones_like(x)], axis=-1).reshape(-1, 3)
         local /= np.linalg.norm(local, axis=-1, keepdims=True)
-        # The solid angle from a face's centre to (a, b) is atan(ab / sqrt(a² + b² + 1)).
-        a, b = np.meshgrid(*[np.linspace(-1, 1, self.size + 1)] * 2)
-        areas = np.diff(np.diff(np.arctan(a * b / np.sqrt(a * a + b * b + 1)), axis=0), axis=1)
+        areas = face_areas(*[np.linspace(-1, 1, self.size + 1)] * 2)
         directions = np.concatenate([local @ camera.T for camera in FACE_CAMERAS])
         return directions, np.tile(areas.ravel(), 6), self.faces.reshape(-1, 3)
 
