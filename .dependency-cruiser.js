@@ -9,6 +9,7 @@ const ORDER = [
   "ui",
   "scene|pipeline|work",
   "inspector",
+  "textbook",
   "widgets",
   "hosts",
   "site",

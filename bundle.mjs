@@ -15,6 +15,7 @@ const BUNDLES = {
   "engine.js.gz": "engine.ts",
   "editor.js.gz": "widgets/workbench.ts",
   "inspector.js.gz": "inspector/inspector.ts",
+  "textbook.js.gz": "textbook/textbook.ts",
   "draco.js.gz": "scene/models/draco.ts",
   "formulas.js.gz": "ui/formulas.ts",
   "notebook-loader.js": "hosts/notebook-loader.ts",

@@ -50,28 +50,50 @@ def _between(words: list[str], opening: str, closing: str) -> tuple[str | None, 
     return " ".join(words[1:end]), words[end + 1 :]
 
 
-def _variables(statement: list[Token]) -> Iterator[Variable]:
+def _without_layouts(statement: list[Token]) -> list[Token]:
     words = [token.text for token in statement]
-    words = _between(words[1:], "(", ")")[1] if words[:1] == ["layout"] else words
+    while "layout" in words and words[(at := words.index("layout")) + 1 : at + 2] == ["("] and ")" in words[at:]:
+        end = words.index(")", at) + 1
+        statement, words = statement[:at] + statement[end:], words[:at] + words[end:]
+    return statement
+
+
+def _variables(statement: list[Token]) -> Iterator[Variable]:
+    statement = _without_layouts(statement)
+    words = [token.text for token in statement]
     count = next((at for at, word in enumerate(words) if not _QUALIFIER.fullmatch(word)), None)
     if count is None or words[count] in ("precision", "struct"):
         return
     shared_length, rest = _between(words[count + 1 :], "[", "]")
-    for name, *after in filter(None, _split(statement[len(statement) - len(rest) :], ",", "([", ")]")):
+    for name, *after in filter(None, _split(statement[len(statement) - len(rest) :], ",", "([{", ")]}")):
         length, value = _between([token.text for token in after], "[", "]")
         if name.text.isidentifier() and value[:1] in ([], ["="]):
             sizing = length if shared_length is None else shared_length
             yield Variable(name.text, words[count], tuple(words[:count]), sizing, " ".join(value[1:]), *name[1:])
 
 
-def scan(tokens: list[Token]) -> tuple[list[Variable], set[str]]:
-    """The variables, and the names of the functions."""
+def scan(tokens: list[Token]) -> tuple[list[Variable], set[str], dict[str, list[Variable]]]:
+    """The variables, the names of the functions, and each struct's members.
+
+    A block, such as `uniform Matrices { ... }`, counts as a struct. If it has no variable, its members are variables.
+    """
     variables: list[Variable] = []
     functions = set()
+    structs: dict[str, list[Variable]] = {}
     for statement in _split(tokens, ";", "{", "}"):
         words = [token.text for token in statement]
-        if "{" not in words:
+        start = words.index("{") if "{" in words else 0
+        if not start or words[start - 1] == "=":
             variables += _variables(statement)
-        elif "(" in words[1 : words.index("{")]:
+        elif words[start - 1] == ")" and "(" in words[1:]:
             functions.add(words[words.index("(", 1) - 1])
-    return variables, functions
+        elif "}" in words:
+            end = len(words) - words[::-1].index("}")
+            head = [token for token in statement[: start - 1] if token.text != "struct"]
+            name = f"struct {len(structs)}" if words[start - 1] == "struct" else words[start - 1]
+            members = list(_split(statement[start + 1 : end - 1], ";", "{", "}"))
+            structs[name] = [each for member in members for each in _variables(member)]
+            is_bare = "struct" not in words and end == len(words)
+            for declaration in members if is_bare else [[statement[start - 1]._replace(text=name), *statement[end:]]]:
+                variables += _variables(head + declaration)
+    return variables, functions, structs

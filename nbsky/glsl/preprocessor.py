@@ -19,13 +19,13 @@ _NEEDS_WORDS = ("if", "ifdef", "ifndef", "elif", "define", "undef")
 
 
 def _outline(source: str) -> str:
-    """Without comments, and with blocks emptied unless they hold a directive: pcpp is slow, and only globals matter."""
+    """Without comments, and with functions emptied unless they hold a directive: pcpp is slow, and globals matter."""
     pieces: list[str] = []
     opened: list[int] = []
     for piece in re.split("([{}#])", without_comments(source)):
         if piece == "#":
             opened.clear()
-        elif piece == "{":
+        elif piece == "{" and (opened or pieces[-1].rstrip().endswith(")")):
             opened.append(len(pieces) + 1)
         elif piece == "}" and opened:
             start = opened.pop()

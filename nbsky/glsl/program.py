@@ -6,7 +6,7 @@
 import re
 from collections.abc import Mapping
 
-from . import builtins
+from . import builtins, conventions
 from .declarations import Variable
 from .includes import Includes
 from .text import clean, without_comments
@@ -32,6 +32,13 @@ def _is_sandbox(variable: Variable, comment: str) -> bool:
     size = int(variable.type[-1]) if variable.type[-1].isdigit() else 1
     fits = variable.type in builtins.SANDBOX.get(variable.name, ()) and variable.length is None
     return fits and not is_setting(comment, size)
+
+
+def _is_camera(variable: Variable, comment: str) -> bool:
+    if variable.length is not None or not conventions.is_camera(variable.name, variable.type):
+        return False
+    is_fixed = variable.type.startswith("mat") or variable.name in builtins.MESH
+    return is_fixed or not is_setting(comment, int(variable.type[-1]))
 
 
 class Program:
@@ -76,13 +83,16 @@ class Program:
         self.samplers: dict[str, str] = {}
         #: The uniforms that are filled in as on GLSL Sandbox.
         self.sandbox: set[str] = set()
+        #: Those of the camera, which nbsky works out unless the user sets them.
+        self.camera: dict[str, Uniform] = {}
         for unit in (*image, *([] if vertex is None else self._units("vertex"))):
-            self._collect(unit, builtins.MESH * (vertex is not None))
+            self._collect(unit, is_mesh=vertex is not None)
         for unit in (unit for units in [*passes.values(), self._units("sound") if sound else []] for unit in units):
             self._collect(unit)
         for sampler in (*self.samplers, *self._own_buffers):
             self.uniforms.pop(f"{sampler}Resolution", None)
         self.sandbox -= set(self.uniforms)
+        self.camera = {name: each for name, each in self.camera.items() if name not in self.uniforms}
         # Most such code declares the sampler and never reads it.
         if any(builtins.BACKBUFFER.fullmatch(name) for name in self.sandbox) and _READS_BACK.search(image[0].code):
             self.buffers += ("backbuffer",)
@@ -93,13 +103,16 @@ class Program:
         modern = Unit(sources, self.includes, 300, selector)
         return [modern, Unit(sources, self.includes, 100, selector)] if "__VERSION__" in modern.words else [modern]
 
-    def _collect(self, unit: Unit, also_given: tuple[str, ...] = ()) -> None:
-        given = {*builtins.SHADERTOY, *builtins.RETIRED, *builtins.CANVAS, *builtins.CHANNELS, *also_given}
+    def _collect(self, unit: Unit, is_mesh: bool = False) -> None:
+        given = {*builtins.SHADERTOY, *builtins.RETIRED, *builtins.CANVAS, *builtins.CHANNELS}
+        given |= {"isOrthographic"} if is_mesh else set()
         for variable in unit.uniforms:
             name, comment, length = variable.name, unit.comment_on(variable), unit.length_of(variable)
             if name in given or name in self._own_buffers:
                 continue
-            if unit.has_main and (_is_sandbox(variable, comment) or builtins.BACKBUFFER.fullmatch(name)):
+            if is_mesh and _is_camera(variable, comment) and (uniform := parse_uniform(variable, "", None)):
+                self.camera[name] = uniform
+            elif unit.has_main and (_is_sandbox(variable, comment) or builtins.BACKBUFFER.fullmatch(name)):
                 self.sandbox.add(name)
             elif variable.type in ("sampler2D", "samplerCube"):
                 self.samplers.setdefault(name, comment)

@@ -4,6 +4,7 @@ import re
 
 from .declarations import Variable, scan
 from .includes import Includes
+from .members import members_of
 from .text import COMMENT, without_comments
 
 _ALWAYS_DEFINED = (
@@ -25,8 +26,7 @@ class Unit:
         defines = dict.fromkeys((*_ALWAYS_DEFINED, *filter(None, [selector])), "1") | {"__VERSION__": str(version)}
         self._preprocessor = Preprocessor(defines, includes)
         tokens = [token for name, text in sources.items() for token in self._preprocessor.read(name, text)]
-        variables, functions = scan(tokens)
-        self.uniforms = [each for each in variables if "uniform" in each.qualifiers]
+        variables, functions, structs = scan(tokens)
         self.code = "\n".join(map(without_comments, self._preprocessor.texts.values()))
         self.words = set(re.findall(r"\w+", self.code))
         self._lines = {name: text.split("\n") for name, text in self._preprocessor.texts.items()}
@@ -37,6 +37,8 @@ class Unit:
         for each in variables:
             if each.initialiser and each.type == "int":
                 self._preprocessor.define(f"{each.name} ({each.initialiser})")
+        uniforms = (each for each in variables if "uniform" in each.qualifiers)
+        self.uniforms = [member for each in uniforms for member in members_of(each, structs, self.length_of)]
 
     def length_of(self, variable: Variable) -> int | None:
         """An array's length, which is 0 if it cannot be told."""
@@ -46,7 +48,7 @@ class Unit:
         """The words of the comment on a variable's line, unless another statement comes between them."""
         line = "".join(self._lines[variable.source][variable.line - 1 : variable.line])
         code = without_comments(line)
-        name = re.search(rf"\b{variable.name}\b", code)
+        name = re.search(rf"\b{variable.name.split('.')[-1].split('[')[0]}\b", code)
         start = name.start() if name else 0
         match = COMMENT.search(line, start)
         if not match or code[start : match.start()].partition(";")[2].strip():

@@ -31,7 +31,7 @@ from nbsky.widgets.base.work import EditedWidget, origin
 from nbsky.widgets.shader.buffers import as_buffers
 from nbsky.widgets.shader.code import as_folders
 from nbsky.widgets.shader.inspector import InspectedWidget
-from nbsky.widgets.shader.mesh import DEFAULT_VERTEX, MeshWidget
+from nbsky.widgets.shader.mesh import DEFAULT_VERTEX, SHAPES, MeshWidget
 from nbsky.widgets.shader.uniforms import Uniforms
 from nbsky.widgets.transport import jupyter
 from nbsky.widgets.transport.shared import bundle
@@ -162,6 +162,8 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
         self._arguments |= {"common": common, "channels": self._rules.channels, "buffers": self._rules.buffers}
         self._arguments |= {"tolerance": self.tolerance, "points": self.points}
         super().__init__(**shown, source=source, controls=controls, layout=layout)
+        if not (isinstance(geometry, str) and geometry in SHAPES):  # A student does not have the teacher's file.
+            self._arguments["geometry"] = self.geometry
 
     @classmethod
     def from_course(cls, number: str, **options: Any) -> Self:

@@ -3,7 +3,7 @@
 // A pass's program is a head, written here, followed by the user's text. As on Shadertoy the head holds `main()`, ahead
 // of any macro of the user's. Pasted code rarely says which GLSL it is, so a pass has several variants, likeliest first.
 
-import { CHANNELS, MESH, PER_CHANNEL, PREFIX, RETIRED, SHADERTOY } from "./builtins";
+import { ATTRIBUTES, CHANNELS, MESH, PER_CHANNEL, PREFIX, RETIRED, SHADERTOY } from "./builtins";
 import { entry, flatVertex, footer, wrapMain } from "./entry";
 import { ALIASES, modernise, needsExtension } from "./legacy";
 import type { ProgramPass } from "./program";
@@ -24,7 +24,6 @@ const TILE = "uniform vec2 tile_corner;\n#define gl_FragCoord (gl_FragCoord + ve
 const SAMPLER_TYPES: Record<string, string> = { sky: "samplerCube", cube: "samplerCube", volume: "sampler3D" };
 /** three.js or a pass sets these itself, and `position` is the vertex shader's. A user's uniform takes another name. */
 const TAKEN_UNIFORMS = ["position", "receiveShadow", "face"];
-const ATTRIBUTES = { position: "vec3", normal: "vec3", uv: "vec2", color: "vec3" };
 /** The functions that three.js gives a ShaderMaterial's fragment stage. Its chunk `colorspace_fragment` calls the last. */
 const TO_SRGB =
   "(vec4 c) { return vec4(mix(1.055 * pow(c.rgb, vec3(1.0 / 2.4)) - 0.055, 12.92 * c.rgb, lessThan(c.rgb, vec3(0.0031308))), c.a); }";
@@ -64,13 +63,13 @@ export function withChunks(source: string, chunks: object) {
 }
 
 /** Drivers differ in what they allow in comments. A block comment keeps its marks: its line ends do not end a macro. */
-function compilable(text: string, isMesh: boolean) {
+function compilable(text: string, hasCounts: boolean) {
   const emptied = (comment: string) => {
     const lineEnds = comment.replace(/[^\n]/g, "");
     return comment[1] === "*" ? `/*${lineEnds}*/` : lineEnds;
   };
   const plain = text.replace(COMMENT, emptied).replace(OWN_DIRECTIVES, "$1");
-  return isMesh ? plain : plain.replace(THREE_COUNTS, (start) => start.toLowerCase());
+  return hasCounts ? plain : plain.replace(THREE_COUNTS, (start) => start.toLowerCase());
 }
 
 /** Shadertoy's uniforms, less those that the code declares for itself. */
@@ -105,7 +104,7 @@ function stage(unit: Unit, pass: ProgramPass, kinds: SamplerKinds, modernised: b
     ...((modernised || pass.vertex) && ALIASES),
     ...(isVertex && { attribute: "in", varying: "out" }),
   });
-  const isTaken = (name: string) => TAKEN_UNIFORMS.includes(name) || (!pass.vertex && Object.hasOwn(MESH, name));
+  const isTaken = (name: string) => TAKEN_UNIFORMS.includes(name) || Object.hasOwn(MESH, name);
   const macros = [
     ...Object.entries(unit.defines),
     ...aliases.filter(([old]) => unit.words.has(old) && !unit.declared.has(old)),
@@ -113,11 +112,11 @@ function stage(unit: Unit, pass: ProgramPass, kinds: SamplerKinds, modernised: b
     // A macro that the user defines is theirs.
   ].filter(([name, text]) => (unit.macros.get(name)?.body.join() ?? text) === text);
   const precise = ["float", "int", "sampler2D", "samplerCube", ...(unit.version === 300 ? ["sampler3D"] : [])];
+  // three.js's chunks need its numbers. A textbook defines its own, such as NUM_POINT_LIGHTS.
+  const hasCounts = Boolean(pass.vertex) && [...unit.macros.keys(), ...unit.declared].join().search(THREE_COUNTS) < 0;
   const textOf = (index: number): string => {
     const { source, code, included } = unit.parts[index];
-    const lines = compilable(codes[index] && codes[index] !== code ? codes[index] : source, Boolean(pass.vertex)).split(
-      "\n",
-    );
+    const lines = compilable(codes[index] && codes[index] !== code ? codes[index] : source, hasCounts).split("\n");
     for (const [line, part] of included) lines[line - 1] += `\n${textOf(part)}#line ${line + 1} ${index + 1}`;
     return `#line 1 ${index + 1}\n${lines.join("\n")}\n`;
   };

@@ -19,6 +19,15 @@ export const MESH: Record<string, string> = {
   ...{ modelMatrix: "mat4", viewMatrix: "mat4", modelViewMatrix: "mat4", projectionMatrix: "mat4" },
   ...{ normalMatrix: "mat3", cameraPosition: "vec3", isOrthographic: "bool" },
 };
+/** The attributes that a vertex shader has without declaring them. */
+export const ATTRIBUTES = {
+  position: "vec3",
+  normal: "vec3",
+  uv: "vec2",
+  color: "vec3",
+  tangent: "vec4",
+  bitangent: "vec3",
+};
 /** Shadertoy's pass that draws a cube map, and the size of a face. */
 export const [CUBE, CUBE_SIDE] = ["Cube A", 1024];
 /** Its pass that makes sound, and the samples in each row of the picture that this is drawn as. */

@@ -3,14 +3,15 @@
 
 import { textsOf, type Token } from "./preprocessor";
 
-const QUALIFIER = /^(const|uniform|varying|attribute|in|out|highp|mediump|lowp|flat|smooth|centroid|invariant)$/;
+const QUALIFIER = /^(const|uniform|varying|attribute|in|out|highp|mediump|lowp|flat|smooth|centroid|invariant|layout)$/;
 
 export interface Variable {
   name: string;
   type: string;
   qualifiers: string[];
-  /** What is between an array's brackets. */
+  /** What is between an array's brackets, and between those after `layout`. */
   length?: string[];
+  layout?: string[];
   /** Its name, the tokens from its "=" to its "," or ";", and the semicolon. */
   token: Token;
   initialiser?: Token[];
@@ -40,29 +41,49 @@ function takeBrackets(tokens: Token[], opening: string, closing: string) {
   return textsOf(tokens.splice(0, textsOf(tokens).indexOf(closing) + 1)).slice(1, -1);
 }
 
-function variablesOf(statement: Token[]): Variable[] {
-  const rest = statement.slice(Number(statement[0].text === "layout"));
+/** Take the qualifiers off the start of a declaration. */
+export function takeQualifiers(rest: Token[]) {
   const qualifiers = [];
-  takeBrackets(rest, "(", ")");
-  while (QUALIFIER.test(rest[0]?.text)) qualifiers.push(rest.shift()!.text);
-  const shared = { qualifiers, type: rest.shift()?.text ?? "", end: statement.at(-1)! };
+  let layout: string[] | undefined;
+  while (QUALIFIER.test(rest[0]?.text)) {
+    const { text } = rest.shift()!;
+    if (text === "layout") layout = takeBrackets(rest, "(", ")");
+    else qualifiers.push(text);
+  }
+  return { qualifiers, layout };
+}
+
+function variablesOf(statement: Token[]): Variable[] {
+  const rest = [...statement];
+  const shared = { ...takeQualifiers(rest), type: rest.shift()?.text ?? "", end: statement.at(-1)! };
   if (shared.type === "precision" || shared.type === "struct") return [];
   const sharedLength = takeBrackets(rest, "[", "]");
-  return split(rest, ",", "([", ")]").flatMap(([token, ...after]) => {
+  return split(rest, ",", "([{", ")]}").flatMap(([token, ...after]) => {
     const length = takeBrackets(after, "[", "]") ?? sharedLength;
     if (!/^[a-z_]\w* [=,;]$/i.test(`${token.text} ${after[0]?.text}`)) return [];
     return { ...shared, name: token.text, length, token, initialiser: after.length > 1 ? after : undefined };
   });
 }
 
+/** A block, such as `uniform Matrices { ... }`, counts as a struct. If it has no variable, its members are the variables. */
 export function scan(tokens: Token[]) {
   const variables: Variable[] = [];
   const functions: string[] = [];
+  const structs = new Map<string, Variable[]>();
   for (const statement of topLevel(tokens)) {
     const words = textsOf(statement);
-    const [parameters, body] = [words.indexOf("(", 1), words.indexOf("{")];
-    if (body < 0) variables.push(...variablesOf(statement));
-    else if (parameters > 0 && parameters < body) functions.push(words[parameters - 1]);
+    const [open, close] = [words.indexOf("{"), words.lastIndexOf("}")];
+    if (open < 1 || words[open - 1] === "=") variables.push(...variablesOf(statement));
+    else if (words[open - 1] === ")") functions.push(words[words.indexOf("(", 1) - 1]);
+    else {
+      const head = statement.slice(0, open - 1).filter(({ text }) => text !== "struct");
+      const type = { ...statement[open - 1], text: words[open - 1].replace(/^struct$/, `struct ${structs.size}`) };
+      const members = topLevel(statement.slice(open + 1, close));
+      structs.set(type.text, members.flatMap(variablesOf));
+      const isBare = !words.includes("struct") && words[close + 1] === ";";
+      for (const each of isBare ? members : [[type, ...statement.slice(close + 1)]])
+        variables.push(...variablesOf([...head, ...each]));
+    }
   }
-  return { variables, functions };
+  return { variables, functions, structs };
 }

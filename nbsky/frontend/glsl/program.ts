@@ -2,7 +2,6 @@
 
 import { BACKBUFFER, bufferSampler, CANVAS, CHANNELS, MESH, RETIRED, SANDBOX, SHADERTOY, SOUND } from "./builtins";
 import { geekMode } from "./foreign";
-import { evaluate } from "./preprocessor";
 import { clean, withoutComments } from "./text";
 import { commentOn, isSetting, parseUniform, type Uniform } from "./uniforms";
 import { type Includes, Unit } from "./unit";
@@ -15,6 +14,12 @@ const MAX_BUFFERS = 16;
 export const LAST_FRAME = "backbuffer";
 const SHOW_LAST_FRAME = `uniform sampler2D ${LAST_FRAME};
 void mainImage(out vec4 color, in vec2 pixel) { color = texelFetch(${LAST_FRAME}, ivec2(pixel), 0); }`;
+
+/** What only the bundle for textbooks' shaders knows. See textbook/textbook.ts. */
+export interface Dialect {
+  /** Whether a uniform on a mesh is one of the camera's. */
+  isFilled(name: string, type: string): boolean;
+}
 
 export interface ProgramPass {
   name: string;
@@ -56,6 +61,7 @@ export class Program {
   constructor(
     texts: Texts,
     readonly includes: Includes = {},
+    readonly dialect?: Dialect,
   ) {
     this.texts = { common: "" };
     for (const [name, text] of Object.entries(texts)) this.texts[name] = clean(text);
@@ -76,7 +82,7 @@ export class Program {
     const units = [];
     for (const { modern, old, vertex } of [image, ...this.passes.slice(0, -1), this.sound ?? []].flat()) {
       units.push(modern, old);
-      for (const unit of [modern, old, vertex]) if (unit) this.#collect(unit, vertex ? MESH : {});
+      for (const unit of [modern, old, vertex]) if (unit) this.#collect(unit, Boolean(vertex));
     }
     const samplers = units.flatMap((unit) => unit.variables).filter(({ type }) => type.startsWith("sampler"));
     for (const { name } of samplers) this.uniforms.delete(`${name}Resolution`);
@@ -101,20 +107,29 @@ export class Program {
     return { name, text, modern, old };
   }
 
-  #collect(unit: Unit, alsoGiven: object) {
-    const given = [...Object.keys({ ...SHADERTOY, ...RETIRED, ...alsoGiven }), ...CANVAS, ...CHANNELS];
-    const constants = new Map<string, number>();
-    const valueOf = (words: string[]) => evaluate(words.map((word) => String(constants.get(word) ?? word)));
-    for (const variable of unit.variables) {
-      const { name, type, qualifiers, initialiser } = variable;
-      if (initialiser && type === "int") constants.set(name, valueOf(initialiser.slice(1).map(({ text }) => text)));
-      if (!qualifiers.includes("uniform") || given.includes(name)) continue;
-      const [comment, length] = [commentOn(unit, variable), variable.length && valueOf(variable.length)];
+  #collect(unit: Unit, isMesh: boolean) {
+    const given = [
+      ...Object.keys({ ...SHADERTOY, ...RETIRED }),
+      ...CANVAS,
+      ...CHANNELS,
+      ...(isMesh ? ["isOrthographic"] : []),
+    ];
+    for (const variable of unit.uniforms) {
+      const { name, type, count: length } = variable;
+      if (given.includes(name)) continue;
+      const comment = commentOn(unit, variable);
+      const isFilled = isMesh && !length && this.dialect?.isFilled(name, type);
+      if (isFilled && (type.startsWith("mat") || name in MESH || !isSetting(comment, Number(type[3])))) {
+        if (!this.uniforms.has(name))
+          this.uniforms.set(name, { ...parseUniform(variable, "")!, control: "", isFilled });
+        continue;
+      }
       const isSandbox = unit.hasMain && !length && SANDBOX.test(`${type} ${name}`);
       if (isSandbox && !isSetting(comment, Number(type[3]) || 1)) continue;
       // Passes share a uniform, and any one of them may hold its comment.
       const known = this.uniforms.get(name);
-      const isBare = !known || JSON.stringify(known) === JSON.stringify(parseUniform(variable, "", length));
+      const isBare =
+        !known || known.isFilled || JSON.stringify(known) === JSON.stringify(parseUniform(variable, "", length));
       const uniform = isBare && parseUniform(variable, comment, length);
       if (uniform) this.uniforms.set(name, uniform);
     }

@@ -23,6 +23,8 @@ export interface Uniform {
   help: string;
   /** The part of its comment that looks like a setting and was not understood. */
   unread: string;
+  /** Whether nbsky works it out from the camera, unless Python gives it a value. */
+  isFilled?: boolean;
 }
 
 const KINDS: Record<string, string> = { "": "float", i: "int", u: "uint", b: "bool" };

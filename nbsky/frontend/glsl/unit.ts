@@ -2,6 +2,7 @@
 // See also nbsky/glsl/unit.py.
 
 import { scan, type Variable } from "./declarations";
+import { type Member, uniformsIn } from "./members";
 import { Preprocessor, type Token } from "./preprocessor";
 import { lineAt, withoutComments, wordsOf } from "./text";
 
@@ -48,6 +49,7 @@ export class Unit {
   readonly tokens: Token[];
   readonly words: Set<string>;
   readonly variables: Variable[];
+  readonly uniforms: Member[];
   readonly functions: string[];
   readonly declared: Set<string>;
   /** Whether the code brings its own `main()`. Otherwise it is Shadertoy's. */
@@ -89,7 +91,8 @@ export class Unit {
     for (const number of [0, 1]) read(number, []);
     this.code = parts.map(({ code }) => code).join("\n");
     this.words = new Set(wordsOf(this.code));
-    ({ variables: this.variables, functions: this.functions } = scan(this.tokens));
+    const { variables, functions, structs } = scan(this.tokens);
+    [this.variables, this.functions, this.uniforms] = [variables, functions, uniformsIn(variables, structs)];
     this.declared = new Set([...this.variables.map(({ name }) => name), ...this.functions]);
     const has = (...words: string[]) => words.some((word) => this.words.has(word));
     this.hasMain =

@@ -66,7 +66,7 @@ const NO_CAMERA = new THREE.Camera();
 export class Pass {
   readonly material: THREE.RawShaderMaterial;
   readonly mesh: THREE.Mesh;
-  /** The uniforms that the compiler kept, by name. Only `compile` fills it. */
+  /** The uniforms that the compiler kept, by name, or by path in a struct. Only `compile` fills it. */
   readonly active = new Map<string, WebGLActiveInfo>();
 
   /** One of nbsky's own passes, compiled once for all widgets. Set its uniforms and draw it at once. */
@@ -94,7 +94,7 @@ export class Pass {
     const { program } = pass;
     for (let index = gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS); index--;) {
       const uniform = gl.getActiveUniform(program, index)!;
-      pass.active.set(uniform.name.split(/[.[]/)[0], uniform);
+      pass.active.set(uniform.name.replace(/\[0]$/, ""), uniform);
     }
     return pass;
   }

@@ -86,7 +86,7 @@ export class Headless {
   async open(description: string, blobs: string[], asked: string[], size: Size, buffer: string | null) {
     this.#keep(blobs);
     await this.#copies.open(JSON.parse(description), size, buffer, asked);
-    return { ...this.#copies.faults, warning: (this.#copies.widget as unknown as Partial<Shader>).emptyChannels };
+    return { ...this.#copies.faults, warning: (this.#copies.widget as unknown as Partial<Shader>).warning };
   }
 
   #keep(blobs: string[]) {

@@ -1,16 +1,15 @@
-// Draws a pass on a geometry, with depth, seen from a camera that orbits it.
+// What a pipeline needs to draw a pass on a mesh. The code is in textbook/, whose bundle is loaded only for such shaders.
 
 import * as THREE from "three";
-import type { Gpu, Rect, Surface } from "../gpu/gpu";
+import type { Dialect, ProgramPass } from "../glsl/program";
+import type { Gpu, Rect, Size, Surface } from "../gpu/gpu";
 import { copyOf, type Pass } from "../gpu/pass";
 import { createMultisampled, createTarget, resized } from "../gpu/targets";
 
-/** Degrees from top to bottom, and the camera's distance in radii: there is room for vertices to move outwards. */
-const [FOV, DISTANCE] = [35, 4.2];
-
 /** Angles are in degrees. See widgets/shader/mesh.py. */
 export interface MeshView {
-  geometry(): THREE.BufferGeometry | undefined;
+  /** A geometry or a model, and a text that changes whenever that or its pose does. */
+  shape(): { source?: THREE.BufferGeometry | THREE.Object3D; revision: string };
   primitive: "triangles" | "lines" | "points";
   yaw: number;
   pitch: number;
@@ -18,43 +17,25 @@ export interface MeshView {
   wireframe: boolean;
 }
 
-export class MeshDrawer {
-  #camera = new THREE.PerspectiveCamera(FOV);
-  #objects = { triangles: new THREE.Mesh(), lines: new THREE.LineSegments(), points: new THREE.Points() };
-  /** Smoothed for the screen, and in floats, which must not be mixed at edges. */
-  #targets: (THREE.WebGLRenderTarget | undefined)[] = [];
+export interface MeshDrawer {
+  /** Place the camera for the next draw, and return the uniforms that follow from it. `own` are the user's values. */
+  aim(source: ProgramPass, view: MeshView, size: Size, own: Record<string, unknown>): Record<string, unknown>;
+  draw(pass: Pass, source: ProgramPass, view: MeshView, surface: Surface, scissor: Rect, background?: number[]): void;
+  /** In words, the attributes that the code reads and the shape does not have. */
+  unfed(source: ProgramPass, view: MeshView): string[];
+  dispose(): void;
+}
 
-  constructor(readonly gpu: Gpu) {}
+/** The bundle has no three.js of its own. */
+export const MESH_KIT = {
+  ...{ BufferAttribute: THREE.BufferAttribute, BufferGeometry: THREE.BufferGeometry, Camera: THREE.PerspectiveCamera },
+  ...{ Matrix3: THREE.Matrix3, Matrix4: THREE.Matrix4, Sphere: THREE.Sphere, Vector3: THREE.Vector3 },
+  ...{ triangles: THREE.Mesh, lines: THREE.LineSegments, points: THREE.Points, FLOAT: THREE.FloatType },
+  ...{ copyOf, createMultisampled, createTarget, resized },
+};
+export type MeshKit = typeof MESH_KIT;
 
-  #aim({ center, radius }: THREE.Sphere, { yaw, pitch, zoom }: MeshView, aspect: number) {
-    const camera = this.#camera;
-    const distance = (DISTANCE * (radius || 1)) / zoom / Math.min(1, aspect);
-    camera.rotation.set(THREE.MathUtils.degToRad(pitch), THREE.MathUtils.degToRad(-yaw), 0, "YXZ");
-    camera.position.copy(center);
-    Object.assign(camera.translateZ(distance), { aspect, near: distance / 50, far: distance * 50 });
-    camera.updateProjectionMatrix();
-    return camera;
-  }
-
-  draw({ material }: Pass, view: MeshView, surface: Surface, scissor: Rect, background = [0, 0, 0, 1]) {
-    const { gpu } = this;
-    const [geometry, { wireframe }] = [view.geometry(), view];
-    const kind = Number((surface as THREE.WebGLRenderTarget).texture?.type === THREE.FloatType);
-    const create = kind ? () => createTarget(surface, { format: "rgba32f", depth: true }) : createMultisampled;
-    const target = (this.#targets[kind] = resized(this.#targets[kind], surface, create));
-    gpu.clear(target, background, { scissor });
-    if (geometry?.attributes.position) {
-      if (!geometry.attributes.normal && view.primitive === "triangles") geometry.computeVertexNormals();
-      if (!geometry.boundingSphere) geometry.computeBoundingSphere();
-      material.setValues({ depthTest: true, depthWrite: true, wireframe });
-      const object = Object.assign(this.#objects[view.primitive], { geometry, material, frustumCulled: false });
-      const camera = this.#aim(geometry.boundingSphere!, view, surface.width / surface.height);
-      gpu.render(object, camera, target, { scissor });
-    }
-    copyOf(gpu, target.texture).draw(surface, { scissor });
-  }
-
-  dispose() {
-    for (const target of this.#targets) target?.dispose();
-  }
+/** The exports of textbook/textbook.ts. */
+export interface Textbook extends Dialect {
+  meshDrawer(kit: MeshKit, gpu: Gpu): MeshDrawer;
 }

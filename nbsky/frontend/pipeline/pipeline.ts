@@ -16,7 +16,7 @@ import { Buffer } from "./buffer";
 import { type Binding, Channels, moves } from "./channels";
 import { CubeBuffer } from "./cube-buffer";
 import { builtins, CLOCK_UNIFORMS, clockAt, HOVER_UNIFORMS, type Inputs } from "./inputs";
-import { MeshDrawer } from "./mesh";
+import { MESH_KIT, type MeshDrawer, type MeshView, type Textbook } from "./mesh";
 import { shaderTrack } from "./sound-pass";
 import { UserPass } from "./user-pass";
 
@@ -31,6 +31,8 @@ export interface Code {
   buffers?: Record<string, { size: Size | null; initial: string | null; steps: number } | undefined>;
   /** If the image is one piece of a larger one: its corner, and the size of the whole. */
   tile?: Rect | null;
+  /** For code on a mesh, or in desktop GLSL. */
+  textbook?: Textbook;
 }
 
 export interface Step {
@@ -55,8 +57,12 @@ export interface Drawing {
 }
 
 /** A mesh may include three.js's chunks, and the one that older tutorials end with. */
-export const programOf = ({ texts, includes }: Code) =>
-  new Program(texts, { ...includes, chunks: "vertex" in texts ? { ...ShaderChunk, encodings_fragment: "" } : {} });
+export const programOf = ({ texts, includes, textbook }: Code) =>
+  new Program(
+    texts,
+    { ...includes, chunks: "vertex" in texts ? { ...ShaderChunk, encodings_fragment: "" } : {} },
+    textbook,
+  );
 
 /** For a piece of some size: see TILE in glsl/assemble.ts, and `flatVertex`. */
 function placing({ x, y, ...whole }: Rect, { width, height }: Size) {
@@ -88,11 +94,10 @@ export class Pipeline {
   #defaults: Record<string, unknown> = {};
   #loaded?: string;
   #disposed = false;
-  #meshes: MeshDrawer;
+  #meshes?: MeshDrawer;
 
   constructor(readonly gpu: Gpu) {
     this.channels = new Channels(gpu, this.buffers);
-    this.#meshes = new MeshDrawer(gpu);
   }
 
   /** Whether some code has compiled. Until then there is nothing to step or draw. */
@@ -152,6 +157,12 @@ export class Pipeline {
     });
   }
 
+  /** In words, the attributes that the vertex shader reads and nothing feeds. */
+  unfed(mesh?: MeshView) {
+    const { source } = this.steps.at(-1) ?? {};
+    return (mesh && source?.vertex && this.#meshes?.unfed(source, mesh)) || [];
+  }
+
   /** Compile code and, if it has no errors, run it from now on. Returns false if it is the code of the last call. */
   async load(code: Code) {
     const key = JSON.stringify(code);
@@ -186,7 +197,8 @@ export class Pipeline {
   }
 
   /** Buffers of the same name keep their contents. */
-  #install(steps: Step[], { uniforms, sound }: Program, { buffers, tile }: Code) {
+  #install(steps: Step[], { uniforms, sound }: Program, { buffers, tile, textbook }: Code) {
+    this.#meshes ??= textbook?.meshDrawer(MESH_KIT, this.gpu);
     this.#sound = sound && steps.pop();
     this.#settings = { buffers, tile };
     const old = new Map(this.buffers);
@@ -197,7 +209,9 @@ export class Pipeline {
     for (const { name } of steps.slice(0, -1)) this.buffers.set(name, old.get(name) ?? create(name));
     for (const [name, buffer] of old) if (!this.buffers.has(name)) buffer.dispose();
     this.steps = steps;
-    this.#defaults = Object.fromEntries([...uniforms].map(([name, uniform]) => [name, uniform.default]));
+    this.#defaults = Object.fromEntries(
+      [...uniforms].map(([name, uniform]) => [name, uniform.isFilled ? undefined : uniform.default]),
+    );
   }
 
   /** Size the buffers, and ask for the channels' pictures and skies. */
@@ -313,14 +327,16 @@ export class Pipeline {
     surface: Surface,
     { area, face, size = surface, inputs: own, values, background }: Drawing = {},
   ): Draw {
-    const { name, compiled, samplers } = step;
+    const { name, source, compiled, samplers } = step;
     const draw = (scissor: Rect) => {
       const inputs = own ?? this.inputs!;
       const { tile } = this.#settings;
       const given = name === CUBE ? builtins(inputs, FACE, FACE) : builtins(inputs, tile ?? size, this.size);
       const channels = this.channels.values(samplers, compiled.filters, inputs.keys);
+      const [uniforms, mesh] = [{ ...this.#defaults, ...inputs.uniforms }, source.vertex && inputs.mesh];
       const pass = compiled.with({
-        ...{ ...this.#defaults, ...inputs.uniforms },
+        ...uniforms,
+        ...(mesh && this.#meshes!.aim(source, mesh, surface, uniforms)),
         ...given,
         ...channels,
         cube_face: face ?? -1,
@@ -328,8 +344,8 @@ export class Pipeline {
         ...values,
       });
       pass.set({ [DOUBTED]: this.doubted, [INFINITY]: Infinity });
-      if (step.source.vertex) this.#meshes.draw(pass, inputs.mesh!, surface, scissor, background);
-      else pass.draw(surface, { scissor, face });
+      if (mesh) this.#meshes!.draw(pass, source, mesh, surface, scissor, background);
+      else if (!source.vertex) pass.draw(surface, { scissor, face });
     };
     return { cost: compiled.cost, area: area ?? { x: 0, y: 0, ...sizeOf(surface) }, draw };
   }
@@ -340,6 +356,6 @@ export class Pipeline {
     for (const buffer of this.buffers.values()) buffer.dispose();
     this.buffers.clear();
     this.channels.dispose();
-    this.#meshes.dispose();
+    this.#meshes?.dispose();
   }
 }

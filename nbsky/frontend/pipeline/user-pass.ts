@@ -7,7 +7,7 @@ import { likeliest, readLog, type ShaderError } from "../glsl/errors";
 import { refusal } from "../glsl/foreign";
 import { portable } from "../glsl/portable";
 import { LAST_FRAME, type Program, type ProgramPass } from "../glsl/program";
-import { lineAt, mayLoop } from "../glsl/text";
+import { lineAt, mayLoop, wordsOf } from "../glsl/text";
 import type { Unit } from "../glsl/unit";
 import type { Gpu } from "../gpu/gpu";
 import type { Cost } from "../gpu/guard";
@@ -72,8 +72,8 @@ export class UserPass {
   readonly cost: CostAt;
   /** The samplers that it reads. */
   readonly samplers: string[] = [];
-  /** `name` is that of the value that each takes, and `fit` turns any value into one that fits it. */
-  #uniforms: { name: string; id: string; fit: (value: unknown) => unknown }[] = [];
+  /** `name` is that of the value that each takes, `path` leads to it through structs, and `fit` turns any value into one that fits it. */
+  #uniforms: { name: string; path: string[]; fit: (value: unknown) => unknown }[] = [];
 
   readonly pass: Pass;
   /** The numbers of the undefined cases that may arise in the text that is marked. */
@@ -140,18 +140,18 @@ export class UserPass {
     for (const [id, { name, type, size }] of pass.active) {
       if (Object.hasOwn(MESH, id)) continue; // three.js sets them.
       const length = size * componentCount(gl, type);
-      const own = sandbox.includes(id) ? `sandbox_${id}` : id.replace(PREFIX, "");
-      const add = (fit: (value: unknown) => unknown) => this.#uniforms.push({ name: own, id, fit });
-      if (name.includes(".")) {
-        if (/^iCh\d$/.test(id)) add((value) => value); // Only Shadertoy's own structs have values.
+      const own = sandbox.includes(id) ? `sandbox_${id}` : id.replaceAll(PREFIX, "");
+      const add = (fit: (value: unknown) => unknown, name = own, path = id) =>
+        this.#uniforms.push({ name, path: wordsOf(path), fit });
+      if (/^iCh\d\./.test(id)) {
+        add((value) => value, id.slice(0, 4), id.slice(0, 4)); // Shadertoy's own structs come whole.
       } else if (length) {
         add((value) => {
           const given = [value].flat();
           const numbers = Array.from({ length }, (_, index) => Number(given[index]) || 0);
           return length > 1 || name !== id ? numbers : numbers[0];
         });
-      } else if (name === id) {
-        this.samplers.push(own);
+      } else {
         // A cube on a sampler2D would fail the whole draw call.
         const typeOf = (texture: Texture) =>
           texture instanceof CubeTexture
@@ -159,7 +159,15 @@ export class UserPass {
             : texture instanceof Data3DTexture
               ? gl.SAMPLER_3D
               : gl.SAMPLER_2D;
-        add((value) => (value instanceof Texture && typeOf(value) === type ? value : null));
+        for (let at = 0; at < size; at++) {
+          const element = name === id ? "" : `[${at}]`;
+          this.samplers.push(own + element);
+          add(
+            (value) => (value instanceof Texture && typeOf(value) === type ? value : null),
+            own + element,
+            id + element,
+          );
+        }
       }
     }
   }
@@ -191,7 +199,14 @@ export class UserPass {
 
   /** The pass, ready to draw. Numbers that are missing are 0. */
   with(values: Record<string, unknown>) {
-    for (const { name, id, fit } of this.#uniforms) this.pass.set({ [id]: fit(values[name]) });
-    return this.pass;
+    type Nested = Record<string, unknown>;
+    const nested: Nested = Object.create(null);
+    for (const { name, path, fit } of this.#uniforms) {
+      const inner = (outer: Nested, key: string, at: number) =>
+        (outer[key] ??= /^\d/.test(path[at + 1]) ? [] : Object.create(null)) as Nested;
+      const holder = path.slice(0, -1).reduce(inner, nested);
+      holder[path.at(-1)!] = fit(values[name]);
+    }
+    return this.pass.set(nested);
   }
 }

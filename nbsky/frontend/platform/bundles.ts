@@ -1,4 +1,4 @@
-// The one loader of bundles: the engine itself, and on demand the editor, the inspector, MathJax and Draco.
+// The one loader of bundles: the engine itself, and on demand the editor, the inspector, MathJax and others.
 // The small scripts that start the engine carry this file, so it stays small.
 
 /** Where a host has a bundle's gzipped JavaScript, and a digest of that. */

@@ -226,6 +226,8 @@ export class SceneGraph {
     const { scene } = this;
     const described = this.get<THREE.Scene>("scene");
     const all: THREE.Object3D[] = [];
+    const posed = this.get<Model>("geometry"); // A Shader's.
+    this.animations.models = posed && "advance" in posed ? [posed] : [];
     if (!described) return;
     Object.assign(scene.add(described), { fog: described.fog, overrideMaterial: described.overrideMaterial });
     described.traverse((object) => object.userData.unbound && bindSkin(object as THREE.SkinnedMesh, scene));
@@ -235,7 +237,7 @@ export class SceneGraph {
     this.lights = all.filter(
       (object): object is THREE.Light => object instanceof THREE.Light && object.layers.mask > 0,
     );
-    this.animations.models = all.filter((object): object is Model => "advance" in object);
+    this.animations.models.push(...all.filter((object): object is Model => "advance" in object));
     for (const light of this.lights) (light as THREE.SpotLight).target?.updateWorldMatrix(true, false);
   }
 }

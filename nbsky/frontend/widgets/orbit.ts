@@ -1,7 +1,9 @@
 // The camera of a shader on a mesh. See widgets/shader/mesh.py.
 
-import type { BufferGeometry } from "three";
-import type { MeshView } from "../pipeline/mesh";
+import type { BufferGeometry, Object3D } from "three";
+import type { MeshView, Textbook } from "../pipeline/mesh";
+import { type Bundle, loadBundle } from "../platform/bundles";
+import type { Host } from "../platform/host";
 import type { State } from "../runtime/state";
 import type { View } from "../runtime/view";
 import type { SceneGraph } from "../scene/graph";
@@ -9,7 +11,11 @@ import { clamp } from "../platform/numbers";
 
 export interface MeshTraits extends Pick<MeshView, "yaw" | "pitch" | "zoom" | "wireframe"> {
   _primitive: MeshView["primitive"] | "";
+  _textbook: Bundle | null;
 }
+
+export const loadTextbook = async (host: Host, { _textbook: bundle }: MeshTraits) =>
+  bundle ? loadBundle<Textbook>(host, bundle) : undefined;
 
 /** Degrees for a drag as long as the picture is high, and for a key. */
 const [DRAG, KEY] = [180, 10];
@@ -18,10 +24,11 @@ const KEYS: Record<string, number[] | undefined> = {
   ...{ "+": [0, 0, 1.2], "=": [0, 0, 1.2], "-": [0, 0, 1 / 1.2] },
 };
 
-/** Undefined for a flat picture. `version` changes with the geometry. */
+/** Undefined for a flat picture. */
 export function meshView({ _primitive: primitive, yaw, pitch, zoom, wireframe }: MeshTraits, scene: SceneGraph) {
-  const geometry = () => scene.get<BufferGeometry>("geometry");
-  return primitive ? { geometry, primitive, yaw, pitch, zoom, wireframe, version: scene.version } : undefined;
+  const revision = () => `${scene.version} ${scene.animations.time}`;
+  const shape = () => ({ source: scene.get<BufferGeometry | Object3D>("geometry"), revision: revision() });
+  return primitive ? { shape, primitive, yaw, pitch, zoom, wireframe, revision: revision() } : undefined;
 }
 
 /** Drag or press the arrows to turn. Pinch to zoom, or once the picture has the focus use the wheel, + and -. */

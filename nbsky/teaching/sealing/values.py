@@ -57,13 +57,25 @@ class Writer:
     def _geometry(self, value: Any) -> Any:
         import pythreejs
 
+        from nbsky.widgets.scene.model import Model
         from nbsky.widgets.scene.reader import kind_of
 
+        if isinstance(value, Model):
+            return self._model(value)
         if not isinstance(value, pythreejs.ThreeWidget):
             raise ValueError(f"A sealed exercise cannot hold a {type(value).__name__}.")
         names = (name for name in value.trait_names(sync=True) if not name.startswith("_") and name != "type")
         traits = {name: self.write(getattr(value, name)) for name in names if not value.traits()[name].read_only}
         return {"three": [kind_of(value), traits]}
+
+    def _model(self, model: Any) -> Any:
+        from nbsky.widgets.scene.methods import quaternion
+
+        if model.children or any(play["clip"] is not None for play in model._plays):
+            raise ValueError("A sealed exercise's model stands still and has no children. Stop its clips first.")
+        self.files[name := f"models/{model._file.key[:16]}.glb"] = model._file.content
+        place = {"position": model.position, "quaternion": quaternion(model), "scale": model.scale, "up": model._axis}
+        return {"model": [name, {trait: self.write(each) for trait, each in place.items()}]}
 
 
 def read(value: Any, file: Callable[[str], bytes]) -> Any:
@@ -84,6 +96,10 @@ def read(value: Any, file: Callable[[str], bytes]) -> Any:
     if kind == "sky":
         faces = {name: array(each) for name, each in content.items()}
         return Sky.open(faces, "faces", faces["front"].dtype != np.uint8)
+    if kind == "model":
+        from nbsky.widgets.scene.model import Model
+
+        return Model(file(content[0]), **each_of(content[1]))
     if kind == "three":
         import pythreejs
 

@@ -181,7 +181,7 @@ class ShaderCode(MeshWidget):
         # Text that is no shader leaves the last good one running, and so leaves its sliders too.
         if program.has_entry or not self._is_built:
             known = self._values._declared
-            self._values._declare(program.uniforms, list(program.samplers), program.sandbox)
+            self._values._declare(program.uniforms, list(program.samplers), program.sandbox, program.camera)
             for name, uniform in program.uniforms.items():
                 if uniform.unread and uniform != known.get(name) and not self._reported:
                     warnings.warn(

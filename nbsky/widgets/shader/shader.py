@@ -52,7 +52,8 @@ class Shader(ShaderCode, InspectedWidget, EditedWidget):
     include
         A folder, or several, that `#include` may read from.
     vertex, geometry
-        A vertex shader, and a pythreejs geometry or a name such as "sphere", to draw on a mesh. Either is enough.
+        A vertex shader, and a mesh to draw on: a pythreejs geometry, a name such as "sphere", a `Model` or its file.
+        Either is enough.
     yaw, pitch, zoom, wireframe
         How the mesh is seen.
     width, height, controls, layout

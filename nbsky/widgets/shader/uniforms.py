@@ -1,18 +1,21 @@
 """`shader.uniforms`: a widget model whose traits follow the declarations in the code."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from IPython.display import display
 from ipywidgets import Widget
-from traitlets import Dict, TraitError, observe
+from traitlets import Dict, List, TraitError, observe
 
 from nbsky.glsl import Uniform
 from nbsky.glsl.uniforms import hex_components
 from nbsky.widgets.base.traits import Trait, hex_color
 from nbsky.widgets.shader.channels import Channel, as_channel
+from nbsky.widgets.shader.structs import Struct, flattened, holds
 from nbsky.widgets.transport.synced import SyncedBox
 
 _LIMITS = {"float": (-3.4e38, 3.4e38), "int": (-(2**31), 2**31 - 1), "uint": (0, 2**32 - 1), "bool": (0, 1)}
@@ -66,25 +69,36 @@ class Uniforms(SyncedBox):
     """A trait for each uniform that the code declares, to set, observe, link or jslink.
 
     `uniforms["name"]` takes any GLSL name. Where a widget needs the name itself, as with `open` or `keys`,
-    the trait has an underscore after it.
+    the trait has an underscore after it. A struct has a trait for each member, such as "lights[0].color", which is also
+    `uniforms.lights[0].color`.
     """
 
     _names = Dict(help="The traits that hold numbers, by GLSL name.").tag(sync=True)
     _typed = Dict(help="The values of uniforms that a page has read before the kernel has.").tag(sync=True)
+    _assigned: "List[str]" = List(help="The uniforms that Python has given a value.").tag(sync=True)
 
     def __init__(self, check_channel: Any) -> None:
         self._check_channel = check_channel
         self._declared: dict[str, Uniform] = {}
         self._filled: Collection[str] = ()
+        #: The camera's, which get a trait only once the user sets them.
+        self._camera: Mapping[str, Uniform] = {}
         #: The trait of every uniform and sampler.
         self._trait_of: dict[str, str] = {}
         #: Declarations and values outlive an edit that drops them, since the next edit may bring them back.
         self._remembered: dict[str, tuple[Uniform | None, Any]] = {}
         super().__init__()
 
-    def _declare(self, uniforms: dict[str, Uniform], samplers: list[str], filled: Collection[str] = ()) -> None:
+    def _declare(
+        self,
+        uniforms: dict[str, Uniform],
+        samplers: list[str],
+        filled: Collection[str] = (),
+        camera: Mapping[str, Uniform] | None = None,
+    ) -> None:
         """Have these traits, and no others. Values stay where they still fit. `filled` are as on GLSL Sandbox."""
-        self._filled = filled
+        self._filled, self._camera = filled, camera or {}
+        uniforms = uniforms | {name: each for name, each in self._camera.items() if name in self._assigned}
         self._remembered |= {name: (self._declared.get(name), self[name]) for name in self}
         before = {trait: getattr(self, trait) for trait in self._trait_of.values()}
         self._declared, self._trait_of = uniforms, {}
@@ -141,19 +155,54 @@ class Uniforms(SyncedBox):
             return (
                 f"nbsky fills {name} in, as GLSL Sandbox does. To set it yourself, give it a comment: `// 0 in [0, 5]`."
             )
-        known = ", ".join(self) or "none. Declare one with `uniform float speed; // 1.0 in [0, 5]`"
+        if name in self._camera:
+            return f"nbsky works {name} out from the camera, in the page. It has a value here once you set it."
+        near = [each for each in self if "." in name and each.startswith(name.rpartition(".")[0] + ".")]
+        roots = dict.fromkeys(each.partition(".")[0] for each in self)
+        known = ", ".join(near or roots) or "none. Declare one with `uniform float speed; // 1.0 in [0, 5]`"
         return f"The shader has no uniform {name!r} to set. It has {known}."
 
+    @property
+    def _paths(self) -> list[str]:
+        """All that can be set."""
+        return [*self.__dict__.get("_trait_of", ()), *self.__dict__.get("_camera", ())]
+
+    def _element(self, name: str) -> tuple[str, slice] | None:
+        """For a name such as "weights[2]", its array and its place among that array's numbers."""
+        match = re.fullmatch(r"(.+)\[(\d+)\]", name)
+        uniform = self._declared.get(match[1]) if match else None
+        if not match or not uniform or "[" not in uniform.type:
+            return None
+        at, length = int(match[2]), int(uniform.type.partition("[")[2][:-1])
+        size = len(uniform.default) // length
+        return (uniform.name, slice(at * size, (at + 1) * size)) if at < length else None
+
     def __getitem__(self, name: str) -> Any:
-        if name not in self:
-            raise KeyError(self._unknown(name))
-        return getattr(self, self._trait_of[name])
+        if name in self:
+            return getattr(self, self._trait_of[name])
+        if holds(self._paths, name):
+            return Struct(self, name)
+        if element := self._element(name):
+            numbers = self[element[0]][element[1]]
+            return numbers if len(numbers) > 1 else numbers[0]
+        raise KeyError(self._unknown(name))
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self[name]
-        setattr(self, self._trait_of[name], value)
+        if name in self:
+            return setattr(self, self._trait_of[name], value)
+        if name not in self._camera:
+            self[name]
+        self._assign({name: value})
+
+    def __getattr__(self, name: str) -> Any:
+        if holds(self._paths, name):
+            return Struct(self, name)
+        raise AttributeError(name if name.startswith("_") else self._unknown(name))
 
     def __setattr__(self, name: str, value: Any) -> None:
+        is_new = not name.startswith("_") and not self.has_trait(name)
+        if is_new and (name in self.__dict__.get("_camera", ()) or holds(self._paths, name)):
+            return self._assign({name: value})
         is_renamed = self.__dict__.get("_trait_of", {}).get(name, name) != name and not name.startswith("_")
         if is_renamed and (isinstance(value, Real) or not self.has_trait(name)):
             raise AttributeError(f"A widget needs the name {name!r} for itself. Set uniforms[{name!r}].")
@@ -161,6 +210,11 @@ class Uniforms(SyncedBox):
         if not name.startswith("_") and not hasattr(self, name) and not hasattr(type(self), name):
             raise AttributeError(self._unknown(name))
         super().__setattr__(name, value)
+        if isinstance(getattr(type(self), name, None), _Value) and name not in self._reported:
+            self._note_assigned([getattr(type(self), name).uniform.name])
+
+    def _note_assigned(self, names: list[str]) -> None:
+        self._assigned = list(dict.fromkeys([*self._assigned, *names]))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._trait_of)
@@ -182,12 +236,28 @@ class Uniforms(SyncedBox):
         """Set several, or none if any is wrong."""
         if not isinstance(values, Mapping):
             raise TraitError(f"uniforms must be a dict such as {{'speed': 2.0}}, not {values!r}.")
-        ready = {}
-        for name, value in values.items():
-            if name not in self:
+        ready: dict[str, Any] = {}
+        for name, value in flattened(values, self._paths):
+            if name in self:
+                ready[name] = self.traits()[self._trait_of[name]].validate(self, value)
+            elif name in self._camera:
+                ready[name] = checked(self._camera[name], value)
+            elif element := self._element(name):
+                array, place = element
+                whole, numbers = self._declared[array], list(ready.get(array, self[array]))
+                kind = whole.type.partition("[")[0]
+                default = whole.default[place] if "vec" in kind or "mat" in kind else 0
+                numbers[place] = np.ravel(
+                    checked(replace(whole, name=name, type=kind, default=default), value)
+                ).tolist()
+                ready[array] = tuple(numbers)
+            else:
                 raise TraitError(self._unknown(name))
-            ready[name] = self.traits()[self._trait_of[name]].validate(self, value)
         with self.hold_sync():
+            self._note_assigned(list(ready))
+            if any(name not in self for name in ready):
+                samplers = [name for name in self if name not in self._declared]
+                self._declare(self._declared, samplers, self._filled, self._camera)
             for name, value in ready.items():
                 self[name] = value
 

@@ -15,7 +15,7 @@ import { addStyles } from "../../ui/styles";
 import type { Origin, WorkTraits } from "../../work/work";
 import type { PictureTraits } from "../base/picture-widget";
 import { Inspection } from "../inspection";
-import { type MeshTraits, meshView, orbit } from "../orbit";
+import { loadTextbook, type MeshTraits, meshView, orbit } from "../orbit";
 import { Panes } from "../panes";
 import { Uniforms } from "../shader/uniforms";
 import { Edits } from "./edits";
@@ -59,11 +59,13 @@ export class Exercise extends Panes<ExerciseTraits> {
   picked?: Check;
   readonly switched = new Listeners();
   #marking?: AbortController;
+  #textbook?: Code["textbook"];
 
   async start() {
     const { state, host } = this;
     const { _uniforms: uniforms, solution } = state.values;
     this.uniforms = new Uniforms(await host.model(uniforms), this.signal);
+    this.#textbook = await loadTextbook(host, state.values);
     if (solution) this.uniforms.declare(programOf(this.codeOf(solution)).uniforms);
     await this.scene.update();
     this.uniforms.state.changed.add(() => this.showCheck(false));
@@ -77,7 +79,14 @@ export class Exercise extends Panes<ExerciseTraits> {
   /** The whole shader around some code. */
   codeOf(source: string): Code {
     const { texts, channels, includes, buffers, stage } = this.state.values._task;
-    return { texts: { ...texts, [stage]: source }, channels, includes, buffers, marked: stage };
+    return {
+      texts: { ...texts, [stage]: source },
+      channels,
+      includes,
+      buffers,
+      marked: stage,
+      textbook: this.#textbook,
+    };
   }
 
   get texts() {

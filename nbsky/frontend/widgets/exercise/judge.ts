@@ -55,7 +55,7 @@ export class Judge {
     const [feedback, rate] = [target.hasFeedback, target.uses("iTimeDelta", "iFrameRate", "u_delta")];
     this.facts = seal?.facts ?? { feedback, picture: target.readsPicture, reads: this.#readBy(target) };
     this.trials = seal?.trials ?? trials({ clock: true, pointer: true, feedback, rate }, settings, view);
-    this.#exercise = JSON.stringify([starter, solution, seal?.album, settings, tolerance, mesh?.geometry()?.uuid]);
+    this.#exercise = JSON.stringify([starter, solution, seal?.album, settings, tolerance, mesh?.shape().source?.uuid]);
   }
 
   /** In words. */

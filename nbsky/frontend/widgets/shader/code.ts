@@ -2,7 +2,7 @@ import type { Code } from "../../pipeline/pipeline";
 import type { ShaderTraits } from "./shader";
 
 /** All that a shader's traits say of its passes. */
-export const codeOf = (traits: ShaderTraits): Code => ({
+export const codeOf = (traits: ShaderTraits, textbook?: Code["textbook"]): Code => ({
   texts: {
     ...(traits._primitive && { vertex: traits.vertex }),
     image: traits.source,
@@ -14,4 +14,5 @@ export const codeOf = (traits: ShaderTraits): Code => ({
   channels: traits._channels,
   buffers: traits._settings,
   tile: traits._tile,
+  textbook,
 });

@@ -49,7 +49,7 @@ export class Player implements Painter<ShaderTraits> {
   async prepare(frame: ShaderFrame) {
     const { traits, size, command, capture } = frame;
     const { pipeline, shader } = this;
-    const code = codeOf(traits);
+    const code = codeOf(traits, await shader.loadTextbook(traits));
     const { beginning } = pipeline;
     // A page that opens on broken code has no last good shader of its own.
     if (!pipeline.ready && traits._fallback && this.#fallback !== traits._fallback) {
@@ -63,7 +63,9 @@ export class Player implements Painter<ShaderTraits> {
       if (isFresh && !pipeline.errors.length) this.clock = undefined;
       this.#drawnWith = undefined;
     }
-    const { present, settled } = pipeline.prepare(size, this.context.assets, this.#settings(frame).uniforms);
+    const { uniforms, mesh } = this.#settings(frame);
+    shader.warn(pipeline.unfed(mesh));
+    const { present, settled } = pipeline.prepare(size, this.context.assets, uniforms);
     // A sky's preview will do for looking at, but not for a buffer that would remember it.
     return (pipeline.hasFeedback ? settled : present) && (pipeline.ready || Boolean(command ?? capture));
   }

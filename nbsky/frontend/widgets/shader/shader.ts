@@ -13,7 +13,7 @@ import { div } from "../../platform/dom";
 import type { Bundle } from "../../platform/bundles";
 import type { WorkTraits } from "../../work/work";
 import { Inspection } from "../inspection";
-import { type MeshTraits, orbit } from "../orbit";
+import { loadTextbook, type MeshTraits, orbit } from "../orbit";
 import { Bar } from "./bar";
 import { codeOf } from "./code";
 import { CodePane } from "./code-pane";
@@ -54,6 +54,7 @@ const CODE = [
   "vertex",
   "sound",
   "_primitive",
+  "_textbook",
   "_buffer_sources",
   "_channels",
   "_settings",
@@ -75,11 +76,15 @@ export class Shader extends PictureWidget<ShaderTraits> {
   errors: ShaderError[] = [];
   /** While it has GPU memory. */
   player?: Player;
+  /** What the code that runs reads and has not been given. */
+  warning = "";
+  #textbook?: Code["textbook"];
 
   async start() {
     const { state, frames } = this;
     this.uniforms = new Uniforms(await this.host.model(state.values._uniforms), this.signal);
     this.uniforms.state.changed.add((changes, sender) => frames.changedBy(sender));
+    this.#textbook = await loadTextbook(this.host, state.values);
     state.follow(["_lacking"], () => {
       const text = state.values._lacking;
       this.messages.set("lacking", text && [{ text, warning: true }]);
@@ -98,13 +103,22 @@ export class Shader extends PictureWidget<ShaderTraits> {
 
   #read(typed: boolean) {
     const before = this.program;
-    this.program = programOf(codeOf(this.state.values));
+    this.program = programOf(codeOf(this.state.values, this.#textbook));
     // Text that is no shader leaves the last good one running, and so leaves its sliders too.
     if (this.program.hasEntry || !before) this.uniforms.declare(this.program.uniforms, typed);
     const unread = [...this.program.uniforms.values()].filter((uniform) => uniform.unread);
     const said = unread.map(({ name, unread }) => `nbsky did not understand "${unread}" in the comment on ${name}.`);
     const text = `${said.join("\n")} Write it as in // 1.0 in [0, 5]`;
     this.messages.set("comments", said.length > 0 && [{ text, warning: true }]);
+  }
+
+  /** Python sends the bundle once the code needs it. The uniforms are then read again. */
+  async loadTextbook(traits: ShaderTraits) {
+    if (this.#textbook || !traits._textbook) return this.#textbook;
+    this.#textbook = await loadTextbook(this.host, traits);
+    this.#read(false);
+    this.uniforms.state.changed.call({}, "python");
+    return this.#textbook;
   }
 
   get texts() {
@@ -120,10 +134,18 @@ export class Shader extends PictureWidget<ShaderTraits> {
     return name === "image" && this.state.values._primitive ? "Fragment" : stageLabel(name);
   }
 
-  /** What the code that runs reads and has not been given. */
-  get emptyChannels() {
+  /** Say these, and which channels are empty. */
+  warn(sentences: string[]) {
     const empty = this.player?.pipeline.emptyChannels.join(". ");
-    return empty && `${empty}, which is empty and so black. Give it something with channels=.`;
+    const all = [
+      ...sentences,
+      ...(empty ? [`${empty}, which is empty and so black. Give it something with channels=.`] : []),
+    ];
+    this.warning = all.join("\n");
+    this.messages.set(
+      "unset",
+      all.map((text) => ({ text, warning: true })),
+    );
   }
 
   get userCode() {
@@ -150,8 +172,6 @@ export class Shader extends PictureWidget<ShaderTraits> {
       line: error.line + this.firstLine(error.source) - 1,
       label: this.labelOf(error.stage),
     }));
-    const text = this.emptyChannels;
-    this.messages.set("empty", text && [{ text, warning: true }]);
     this.errors = errors;
     this.messages.setErrors("code", errors, (error) => {
       this.state.set({ editor: true });

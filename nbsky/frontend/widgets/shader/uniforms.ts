@@ -41,7 +41,10 @@ export class Uniforms {
 
   /** By GLSL name. */
   get values() {
-    for (const [name, uniform] of this.#declared) this.#known[name] = this.#read(uniform);
+    for (const [name, uniform] of this.#declared) {
+      if (uniform.isFilled && !this.state.values._names[name]) delete this.#known[name];
+      else this.#known[name] = this.#read(uniform);
+    }
     return { ...this.#known };
   }
 

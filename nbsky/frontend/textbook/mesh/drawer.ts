@@ -1,0 +1,110 @@
+// Draws a pass on a geometry or a model, with depth, seen from a camera that orbits it.
+
+import type { Box3, BufferGeometry, Mesh, Object3D, Sphere, WebGLRenderTarget } from "three";
+import type { ProgramPass } from "../../glsl/program";
+import type { Gpu, Rect, Size, Surface } from "../../gpu/gpu";
+import type { Pass } from "../../gpu/pass";
+import type { MeshDrawer, MeshKit, MeshView } from "../../pipeline/mesh";
+import { inputsOf } from "./attributes";
+import { OrbitCamera } from "./camera";
+import { feed } from "./feeding";
+import { posed } from "./posing";
+
+interface Prepared {
+  /** What it was made for. */
+  made: unknown[];
+  objects: Mesh[];
+  unfed: string[];
+  /** What the camera keeps in view. */
+  bounds: Sphere;
+}
+
+/** Around the vertices of a model that are not strays. */
+function boundsOf({ Sphere, Vector3 }: MeshKit, bulk: Box3, geometries: BufferGeometry[]) {
+  const [bounds, point] = [bulk.getBoundingSphere(new Sphere()), new Vector3()];
+  let radius = 0;
+  for (const { position } of geometries.map(({ attributes }) => attributes)) {
+    for (let at = 0; at < position.count; at++) {
+      const distance = point.fromBufferAttribute(position, at).distanceTo(bounds.center);
+      if (distance <= 1.01 * bounds.radius) radius = Math.max(radius, distance);
+    }
+  }
+  return bounds.set(bounds.center, radius || Math.max(bounds.radius, 0));
+}
+
+export class Drawer implements MeshDrawer {
+  #camera: OrbitCamera;
+  #prepared?: Prepared;
+  /** A model's bounds stay as they were while a clip plays, or the camera would shake. */
+  #framed?: { bulk: Box3; bounds: Sphere };
+  /** Smoothed for the screen, and in floats, which must not be mixed at edges. */
+  #targets: (WebGLRenderTarget | undefined)[] = [];
+
+  constructor(
+    readonly kit: MeshKit,
+    readonly gpu: Gpu,
+  ) {
+    this.#camera = new OrbitCamera(kit);
+  }
+
+  #ofModel(model: Object3D & { bulk?: Box3 }, pass: ProgramPass) {
+    const withTangents = inputsOf(pass, []).some(({ source }) => source?.endsWith("tangent"));
+    const shapes = posed(this.kit, model, withTangents);
+    const { bulk } = model;
+    const geometries = shapes.map(({ geometry }) => geometry);
+    if (bulk && !this.#framed?.bulk.equals(bulk)) this.#framed = { bulk, bounds: boundsOf(this.kit, bulk, geometries) };
+    return { shapes, bounds: this.#framed?.bounds };
+  }
+
+  #shapesOf(source: BufferGeometry | Object3D | undefined, pass: ProgramPass, { primitive }: MeshView) {
+    if (source && "isObject3D" in source) return this.#ofModel(source, pass);
+    if (!source?.attributes.position) return { shapes: [], bounds: undefined };
+    if (!source.boundingSphere) source.computeBoundingSphere();
+    return { shapes: [{ primitive, geometry: source }], bounds: source.boundingSphere! };
+  }
+
+  #prepare(pass: ProgramPass, view: MeshView) {
+    const { kit } = this;
+    const { source, revision } = view.shape();
+    const made = [source, revision, pass, view.primitive];
+    if (this.#prepared?.made.every((each, at) => each === made[at])) return this.#prepared;
+    const { shapes, bounds = new kit.Sphere(undefined, 1) } = this.#shapesOf(source, pass, view);
+    const unfed = new Set<string>();
+    const objects = shapes.map(({ primitive, geometry: shape }) => {
+      const fed = feed(kit, shape, primitive === "triangles", pass);
+      for (const complaint of fed.unfed) unfed.add(complaint);
+      return Object.assign(new (kit[primitive] as typeof Mesh)(fed.geometry), { frustumCulled: false });
+    });
+    this.#release();
+    return (this.#prepared = { made, objects, bounds, unfed: [...unfed] });
+  }
+
+  unfed(pass: ProgramPass, view: MeshView) {
+    return this.#prepare(pass, view).unfed;
+  }
+
+  aim(pass: ProgramPass, view: MeshView, { width, height }: Size, own: Record<string, unknown>) {
+    return this.#camera.aim(pass, this.#prepare(pass, view).bounds, view, width / height, own);
+  }
+
+  draw({ material }: Pass, pass: ProgramPass, view: MeshView, surface: Surface, scissor: Rect, background?: number[]) {
+    const { gpu, kit } = this;
+    const kind = Number((surface as WebGLRenderTarget).texture?.type === kit.FLOAT);
+    const create = kind ? () => kit.createTarget(surface, { format: "rgba32f", depth: true }) : kit.createMultisampled;
+    const target = (this.#targets[kind] = kit.resized(this.#targets[kind], surface, create));
+    gpu.clear(target, background ?? [0, 0, 0, 1], { scissor });
+    material.setValues({ depthTest: true, depthWrite: true, wireframe: view.wireframe });
+    for (const object of this.#prepare(pass, view).objects)
+      gpu.render(Object.assign(object, { material }), this.#camera.camera, target, { scissor });
+    kit.copyOf(gpu, target.texture).draw(surface, { scissor });
+  }
+
+  #release() {
+    for (const { geometry } of this.#prepared?.objects ?? []) geometry.dispose();
+  }
+
+  dispose() {
+    this.#release();
+    for (const target of this.#targets) target?.dispose();
+  }
+}

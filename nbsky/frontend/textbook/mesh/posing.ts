@@ -1,0 +1,120 @@
+// A whole model as one geometry in the world: its nodes, instances, bones and morph targets are worked out here, so
+// that a vertex shader which knows nothing of them draws it rightly.
+
+import type { BufferGeometry, InstancedMesh, Matrix4, Mesh, Object3D, SkinnedMesh } from "three";
+import type { MeshKit, MeshView } from "../../pipeline/mesh";
+import { partOf, primitiveOf } from "./model-parts";
+
+/** With every instance counted. More would take gigabytes. */
+const MAX_VERTICES = 10_000_000;
+
+interface Placed {
+  object: Mesh;
+  part: BufferGeometry;
+  matrix: Matrix4;
+}
+
+function placesOf({ Matrix4 }: MeshKit, object: Mesh) {
+  const { instanceMatrix, count } = object as InstancedMesh;
+  if (!instanceMatrix) return [object.matrixWorld];
+  const instance = (at: number) => new Matrix4().fromArray(instanceMatrix.array, 16 * at);
+  return Array.from({ length: count }, (_, at) => instance(at).premultiply(object.matrixWorld));
+}
+
+/** For a skinned mesh, the function that writes a vertex's matrix into `into`. */
+function skinning({ object, part, matrix }: Placed, into: Matrix4) {
+  const { skeleton, bindMatrix, bindMatrixInverse } = object as SkinnedMesh;
+  const { skinIndex, skinWeight } = part.attributes;
+  if (!skeleton || !skinIndex || !skinWeight) return undefined;
+  const bones = skeleton.bones.map(({ matrixWorld }, at) =>
+    [bindMatrixInverse, matrixWorld, skeleton.boneInverses[at], bindMatrix].reduce(
+      (product, factor) => product.multiply(factor),
+      matrix.clone(),
+    ),
+  );
+  return (vertex: number) => {
+    into.elements.fill(0);
+    for (let slot = 4 * vertex; slot < 4 * vertex + 4; slot++) {
+      const [bone, weight] = [bones[skinIndex.array[slot]], skinWeight.array[slot]];
+      for (let at = 0; weight && bone && at < 16; at++) into.elements[at] += weight * bone.elements[at];
+    }
+  };
+}
+
+/** Write a part's positions, normals and tangents into the whole, from vertex `first` on. */
+function pose(kit: MeshKit, placed: Placed, whole: BufferGeometry, first: number) {
+  const { object, part } = placed;
+  const { position, normal, tangent } = part.attributes;
+  const [matrix, vector, change] = [placed.matrix.clone(), new kit.Vector3(), new kit.Vector3()];
+  const [skin, normalMatrix] = [skinning(placed, matrix), new kit.Matrix3().getNormalMatrix(matrix)];
+  const handedness = Math.sign(matrix.determinant()) || 1;
+  const morphed = (name: "position" | "normal", at: number) => {
+    vector.fromBufferAttribute(part.attributes[name], at);
+    part.morphAttributes[name]?.forEach((target, number) =>
+      vector.addScaledVector(change.fromBufferAttribute(target, at), object.morphTargetInfluences?.[number] ?? 0),
+    );
+    return vector;
+  };
+  const write = (name: string, at: number) => whole.attributes[name].setXYZ(first + at, vector.x, vector.y, vector.z);
+  for (let at = 0; at < position.count; at++) {
+    skin?.(at);
+    if (skin) normalMatrix.getNormalMatrix(matrix);
+    morphed("position", at).applyMatrix4(matrix);
+    write("position", at);
+    if (!normal) continue;
+    morphed("normal", at).applyNormalMatrix(normalMatrix);
+    write("normal", at);
+    if (!tangent) continue;
+    vector.fromBufferAttribute(tangent, at).transformDirection(matrix);
+    write("tangent", at).setW(first + at, handedness * tangent.getW(at));
+  }
+}
+
+const total = (numbers: number[]) => numbers.reduce((sum, number) => sum + number, 0);
+
+/** `userData.partial` names the attributes that only some of the parts have. */
+function joined(kit: MeshKit, all: Placed[]) {
+  const whole = new kit.BufferGeometry();
+  const parts = all.map(({ part }) => part);
+  const count = total(parts.map(({ attributes }) => attributes.position.count));
+  const corners = new Uint32Array(total(parts.map(({ index, attributes }) => (index ?? attributes.position).count)));
+  let [first, corner] = [0, 0];
+  for (const placed of all) {
+    const { index, attributes } = placed.part;
+    for (const [name, { array, itemSize }] of Object.entries(attributes)) {
+      if (name.startsWith("skin")) continue;
+      const into = (whole.attributes[name] ??= new kit.BufferAttribute(new Float32Array(count * itemSize), itemSize));
+      if (into.itemSize === itemSize) into.array.set(array, first * itemSize);
+    }
+    pose(kit, placed, whole, first);
+    // A mirror turns a triangle's corners the other way round, which would make its front its back.
+    const isMirrored = placed.object.isMesh && placed.matrix.determinant() < 0;
+    for (let at = 0; at < (index ?? attributes.position).count; at++) {
+      const from = isMirrored ? at + 2 - 2 * (at % 3) : at;
+      corners[corner++] = first + (index?.array[from] ?? from);
+    }
+    first += attributes.position.count;
+  }
+  whole.userData.partial = Object.keys(whole.attributes).filter((name) => parts.some((part) => !part.attributes[name]));
+  return whole.setIndex(new kit.BufferAttribute(corners, 1));
+}
+
+/** A geometry for each kind of primitive that the model has. Throws if it is too large. */
+export function posed(kit: MeshKit, model: Object3D, withTangents: boolean) {
+  const objects: Mesh[] = [];
+  model.updateMatrixWorld(true);
+  model.traverseVisible((object) => (object as Mesh).geometry?.attributes.position && objects.push(object as Mesh));
+  const copies = (object: Mesh) => ("instanceMatrix" in object ? object.count : 1);
+  const count = total(objects.map((object) => object.geometry.attributes.position.count * copies(object)));
+  if (count > MAX_VERTICES) {
+    const [has, limit] = [count, MAX_VERTICES].map((number) => number.toLocaleString("en"));
+    throw new Error(`the model has ${has} vertices, and a shader's may have ${limit}. Use a simpler one.`);
+  }
+  const byPrimitive = new Map<MeshView["primitive"], Placed[]>();
+  for (const object of objects) {
+    const [part, primitive] = [partOf(kit, object, withTangents), primitiveOf(object)];
+    const placed = placesOf(kit, object).map((matrix) => ({ object, part, matrix }));
+    byPrimitive.set(primitive, [...(byPrimitive.get(primitive) ?? []), ...placed]);
+  }
+  return [...byPrimitive].map(([primitive, all]) => ({ primitive, geometry: joined(kit, all) }));
+}

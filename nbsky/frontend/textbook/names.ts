@@ -1,0 +1,32 @@
+// What an attribute or a uniform is for, by the names that textbooks give it. Python reads the same table.
+
+import conventions from "../../glsl/conventions.json";
+
+const { attributes, uniforms } = conventions;
+
+export type AttributeRole = keyof typeof attributes.roles;
+export type UniformRole = keyof typeof uniforms.roles;
+
+/** So that `a_position`, `aPosition` and `APOSITION` are one name. */
+export const squashed = (name: string) => name.toLowerCase().replace(/[_.]/g, "");
+export const matches = (pattern: string, text: string) => new RegExp(`^(?:${pattern})$`).test(text);
+
+export function attributeRole(name: string) {
+  const { before, after, roles } = attributes;
+  const fits = (role: AttributeRole) => matches(`${before}(${roles[role]})${after}`, squashed(name));
+  return (Object.keys(roles) as AttributeRole[]).find(fits);
+}
+
+/** Whether the name is that of something which no shape has, so that its location says nothing. */
+export const isOtherData = (name: string) => new RegExp(attributes.others).test(squashed(name));
+
+/** A matrix's name may also say that it is inverted or transposed. */
+export function uniformRole(name: string, type: string) {
+  const { before, after, operations, roles } = uniforms;
+  const fits = (role: UniformRole) => {
+    const [types, names] = roles[role];
+    const pattern = `${before}${operations}(${names})${operations}${after}${operations}`;
+    return matches(types, type) && matches(pattern, squashed(name));
+  };
+  return (Object.keys(roles) as UniformRole[]).find(fits);
+}

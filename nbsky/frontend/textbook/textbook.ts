@@ -1,0 +1,8 @@
+// The bundle for shaders as textbooks write them: on a mesh, or in desktop GLSL. docs/textbook-shaders.md describes them.
+
+import type { Textbook } from "../pipeline/mesh";
+import { Drawer } from "./mesh/drawer";
+import { uniformRole } from "./names";
+
+export const meshDrawer: Textbook["meshDrawer"] = (kit, gpu) => new Drawer(kit, gpu);
+export const isFilled: Textbook["isFilled"] = (name, type) => Boolean(uniformRole(name, type));
