@@ -53,7 +53,7 @@ export async function inflated(bytes: Bytes) {
 }
 
 /** Undoes `halves` in packing.py. */
-async function halves(bytes: Bytes) {
+export async function halves(bytes: Bytes) {
   const data = await inflated(bytes);
   const count = (data.length - 1) / 6;
   const step = (at: number) => {

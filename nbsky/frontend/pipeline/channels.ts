@@ -14,6 +14,7 @@ import { copyOf, Pass } from "../gpu/pass";
 import { createCube, createTarget, resized, type Sampling } from "../gpu/targets";
 import copyCube from "../shaders/copy-cube.frag.glsl";
 import type { Buffer } from "./buffer";
+import { asPrefiltered } from "./prefiltered";
 
 const MOVING = ["video", "animation", "sound", "webcam", "microphone"] as const;
 
@@ -23,6 +24,8 @@ export interface Binding extends Sampling {
   /** A buffer's name or an asset's id; null for what is lacking, and for a device. */
   ref: string | null;
   flip: boolean;
+  /** Whether a sky's mipmaps are blurred for each roughness. It then comes as one piece. */
+  prefiltered?: boolean;
 }
 
 export const moves = ({ kind }: Binding) => (MOVING as readonly string[]).includes(kind);
@@ -87,15 +90,16 @@ export class Channels {
   }
 
   #still(binding: Binding, assets: Assets): Source | undefined {
-    const { kind, ref, filter, wrap } = binding;
-    if (ref && kind === "sky") {
+    const { kind, ref, filter, wrap, prefiltered } = binding;
+    if (ref && kind === "sky" && !prefiltered) {
       const sky = assets.sky(ref, SKY_FACE);
       const cube = cubeOf(this.gpu, sky, binding);
       return { asset: sky, read: () => cube, version: () => cube?.texture.id };
     }
-    if (!ref || (kind !== "picture" && kind !== "volume")) return undefined;
-    const asset =
-      kind === "picture"
+    if (!ref || (kind !== "picture" && kind !== "volume" && !prefiltered)) return undefined;
+    const asset = prefiltered
+      ? assets.still(ref, "prefiltered", asPrefiltered)
+      : kind === "picture"
         ? assets.picture(ref, binding)
         : assets.still(ref, `${filter} ${wrap}`, asVolume(this.gpu, binding));
     return { asset, read: () => asset.value, version: () => asset.value?.texture.id };

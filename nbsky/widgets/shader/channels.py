@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from types import MappingProxyType
 from typing import Any
 
@@ -19,6 +20,8 @@ from nbsky.media.video import Video
 from nbsky.media.volume import Volume
 from nbsky.sky import Sky
 from nbsky.sky.flat_picture import FlatPicture
+from nbsky.sky.light import split_sum
+from nbsky.widgets.shader.prefiltered import Prefiltered
 from nbsky.widgets.transport.assets import Sampled
 
 FILTERS = ("nearest", "linear", "mipmap")
@@ -86,6 +89,12 @@ def _opened(source: Any) -> str | Sky | FlatPicture | Reel | Volume | Unavailabl
     return open_media(source)
 
 
+def _opened_sky(source: Any) -> Sky:
+    if buffer_letter(source) or (isinstance(source, str) and source.strip().lower() in DEVICES):
+        raise TraitError(f"Only a Sky, or a sky's file, can be prefiltered, and {source!r} is neither.")
+    return source if isinstance(source, Sky) else Sky.open(source)
+
+
 @dataclass(frozen=True)
 class Channel:
     """Something for a shader to read, with the way to sample it.
@@ -95,19 +104,35 @@ class Channel:
 
     `filter` is "nearest", "linear" or "mipmap", and `wrap` is "clamp" or "repeat". `flip` turns it upside
     down, which puts a picture's top row at v = 1. Options that are left out are as on Shadertoy.
+
+    With `prefiltered`, the source is a sky, and `textureLod(sampler, direction, 4.0 * roughness)` reads it as
+    `Sky.blurred` would give it, in linear light.
     """
 
     source: Any
     filter: str | None = None
     wrap: str | None = None
     flip: bool | None = None
+    prefiltered: bool = False
 
     def __post_init__(self) -> None:
         if self.flip not in (None, True, False):
             raise TraitError(f"flip must be True or False, not {self.flip!r}.")
         object.__setattr__(self, "filter", _word("filter", self.filter, FILTERS))
         object.__setattr__(self, "wrap", _word("wrap", self.wrap, WRAPS))
-        object.__setattr__(self, "source", _opened(self.source))
+        if self.prefiltered not in (True, False):
+            raise TraitError(f"prefiltered must be True or False, not {self.prefiltered!r}.")
+        if self.prefiltered:
+            if self.filter not in (None, "mipmap"):
+                raise TraitError(f"A prefiltered sky is read by its mipmaps. Leave out filter={self.filter!r}.")
+            object.__setattr__(self, "filter", "mipmap")
+        object.__setattr__(self, "source", (_opened_sky if self.prefiltered else _opened)(self.source))
+
+    @staticmethod
+    @cache
+    def brdf_table() -> "Channel":
+        """The split sum's table. At `vec2(dot(normal, toEye), roughness)`, a surface reflects `F0 * r + g`."""
+        return Channel(split_sum.brdf_table(), filter="linear", wrap="clamp")
 
     @property
     def kind(self) -> str:
@@ -117,10 +142,11 @@ class Channel:
             return self.source.kind
         return _KINDS[type(self.source)]
 
-    def asset(self) -> Sampled | FlatPicture | Reel | Volume | None:
+    def asset(self) -> Sampled | Prefiltered | FlatPicture | Reel | Volume | None:
         """What must be sent to the browser."""
         if isinstance(self.source, Sky):
-            return Sampled(self.source.rotated(roll=180).mirrored() if self.flip else self.source)
+            sky = self.source.rotated(roll=180).mirrored() if self.flip else self.source
+            return Prefiltered(sky) if self.prefiltered else Sampled(sky)
         return self.source if isinstance(self.source, FlatPicture | Reel | Volume) else None
 
     def binding(self, sampler: str, ref: str | None) -> dict[str, Any]:
@@ -133,7 +159,7 @@ class Channel:
             # glslCanvas, whose shaders name their own samplers, repeats nothing.
             "wrap": self.wrap or (wrap if sampler in CHANNELS else "clamp"),
             "flip": flip if self.flip is None else bool(self.flip),
-        }
+        } | ({"prefiltered": True} if self.prefiltered else {})
 
 
 Channels = tuple[Channel | None, ...] | Mapping[str, Channel | None]
