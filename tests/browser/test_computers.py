@@ -61,7 +61,7 @@ def test_a_video_plays_and_steps_exactly(playwright, tmp_path, models, request, 
         lacking(
             "WebKit plays H.264 only with Debian's gstreamer1.0-libav, gstreamer1.0-gl and gstreamer1.0-plugins-bad."
         )
-    # Debian's WebKit shows frames that come out of order a frame or two late: see docs/motion.md.
+    # Debian's WebKit shows frames that come out of order a frame or two late: see docs/reference/hosts.md.
     path = write_video(tmp_path / "a.mp4", numbered(90), g=30, bf=2 * (name == "firefox"), sc_threshold=0)
     canvas = "document.querySelector('.nbsky-drawn > canvas')"
     host = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))

@@ -46,7 +46,7 @@ class Model(pythreejs.Object3D):
 
     `source` is a path, a folder or a zip with one model, bytes, a binary file, or an array of points. A damaged one
     raises `SkyError`. Keywords are those of `pythreejs.Object3D`. `scale` may be one number, and `up` the axis that is
-    up in the file, such as "z". docs/scenes.md has the details.
+    up in the file, such as "z". docs/models.md has the details.
     """
 
     _axis = "y"

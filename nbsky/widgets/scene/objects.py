@@ -78,7 +78,7 @@ def _contents(reader: Reader, thing: Any, kind: str) -> Recipe:
     if kind in _HOLDERS:
         return make("Bone" if kind == "Bone" else "Group")
     if kind not in _ARGUMENTS:
-        raise CannotDraw(f"nbsky cannot draw a {kind}. docs/scenes.md lists what it can.")
+        raise CannotDraw(f"nbsky cannot draw a {kind}. docs/reference/objects.md lists what it can.")
     arguments = reader.traits(thing, _ARGUMENTS[kind])
     if kind == "ArrowHelper":
         head = thing.length / 5 if thing.headLength is None else thing.headLength
