@@ -119,7 +119,7 @@ SAMPLES = {
     **dict.fromkeys(["waves.glsl", "art/clouds.frag"], text(SHADER)),
     "node_modules/lygia/generative/fbm.glsl": text("float fbm(vec2 p) { return sin(p.x) * sin(p.y); }\n"),
     # The real course takes too long to publish on each page that shows how, so one small lesson stands for it.
-    **dict.fromkeys(["lessons/ramps.ipynb", "notebooks/course/1-ramps.ipynb"], lesson),
+    **dict.fromkeys(["lessons/ramps.ipynb", "notebooks/course/1-pixels.ipynb"], lesson),
     "handed-in/": handed_in,
     "submissions.zip": zipped(handed_in),
     "worksheet.csv": text(
