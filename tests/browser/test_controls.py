@@ -111,7 +111,7 @@ def test_tab_reaches_every_control_and_each_has_a_name(exported, make):
 def test_keys_work_every_kind_of_control_in_the_notebook(lab):
     picture = lab.show(SCENE)
     widget = picture.widget
-    widget.get_by_role("slider", name="yaw").press("ArrowRight")
+    widget.get_by_role("slider", name="yaw", exact=True).press("ArrowRight")
     widget.get_by_role("checkbox", name="shadows").press("Space")
     widget.get_by_role("button", name="orbit").press("Enter")
     widget.get_by_role("combobox", name="projection").press("ArrowDown")

@@ -62,6 +62,12 @@ def test_the_camera_follows_the_traits_and_leads_them():
         ("markers", None),
         ("ground", "no colour"),
         ("sunlight", "yes"),
+        ("background", "projected"),
+        ("background_blur", 1.5),
+        ("sky_yaw", float("nan")),
+        ("tone_map", "reinhard"),
+        ("tripod_height", 0),
+        ("reference_balls", "yes"),
     ],
 )
 def test_a_bad_value_is_named_and_changes_nothing(name, value, models):
@@ -107,6 +113,26 @@ def test_the_sun_follows_the_sky_and_switches_off():
     assert box.sunlight.intensity == 0
     box.sunlight = False
     assert not box.sunlight
+
+
+def test_the_sun_turns_with_the_sky_and_a_snapshot_does_too():
+    sky = Sky.daylight(sun_yaw=-70, sun_pitch=40, size=128)
+    box = Skybox(sky, 30, sky_yaw=390, width=64, height=32)
+    assert np.array_equal(box.snapshot(), Skybox(sky, width=64, height=32).snapshot())
+    box.add(cube())
+    assert np.array(box.sunlight.position) / 10 == pytest.approx(direction(-40, 40))
+    box.sky_yaw = 100
+    assert np.array(box.sunlight.position) / 10 == pytest.approx(direction(30, 40))
+
+
+def test_controls_for_light_wait_until_there_is_something_to_light():
+    light = {"sky_yaw", "background_blur", "tone_map", "background", "reference_balls"}
+    box = Skybox(FLAT)
+    assert not light & {control["trait"] for control in box._panel}
+    box.add(cube())
+    assert light <= {control["trait"] for control in box._panel}
+    box.background = "Navy"
+    assert box.background == "#000080" and light - {control["trait"] for control in box._panel} == {"background"}
 
 
 def test_add_and_remove_refuse_what_is_not_theirs_and_close_spares_the_users_objects(models):

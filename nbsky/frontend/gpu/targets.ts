@@ -1,7 +1,7 @@
 // three.js's render targets, in the few forms that nbsky uses.
 
 import * as THREE from "three";
-import { type Gpu, sameSize, type Size } from "./gpu";
+import { type Gpu, sameSize, type Size, type Surface } from "./gpu";
 
 const FORMATS = {
   r8: { format: THREE.RedFormat, type: THREE.UnsignedByteType },
@@ -13,6 +13,12 @@ const FORMATS = {
 } as const;
 
 type Target = THREE.WebGLRenderTarget;
+
+/** What a picture is drawn in: bytes for the screen, or floats for light. */
+export type PictureFormat = "rgba8" | "rgba32f";
+
+export const formatOf = (surface: Surface): PictureFormat =>
+  (surface as Partial<Target>).texture?.type === THREE.FloatType ? "rgba32f" : "rgba8";
 
 export interface Sampling {
   filter?: "nearest" | "linear" | "mipmap";
@@ -51,8 +57,8 @@ export function createCube(side: number, options: TargetOptions) {
 }
 
 /** With depth and antialiasing. Its texture gets the finished picture after each draw. */
-export function createMultisampled({ width, height }: Size) {
-  const options = { ...targetOptions({ depth: true }), samples: 4, resolveDepthBuffer: false };
+export function createMultisampled({ width, height }: Size, format?: PictureFormat, samples = 4) {
+  const options = { ...targetOptions({ depth: true, format }), samples, resolveDepthBuffer: false };
   return new THREE.WebGLRenderTarget(width, height, options);
 }
 
@@ -61,6 +67,14 @@ export function resized(old: Target | undefined, size: Size, create: (size: Size
   if (old && sameSize(old, size)) return old;
   old?.dispose();
   return create(size);
+}
+
+/** Keep a target for as long as it has a surface's size and format. */
+export function matching(old: Target | undefined, surface: Surface) {
+  const format = formatOf(surface);
+  if (old && sameSize(old, surface) && formatOf(old) === format) return old;
+  old?.dispose();
+  return createTarget(surface, { format });
 }
 
 /** Two targets that take turns, because a pass cannot read the texture that it is drawing into. */

@@ -2,6 +2,7 @@
 
 import { Euler, Matrix3, Matrix4, Quaternion, Vector3 } from "three";
 import { clamp } from "../platform/numbers";
+import type { Dome } from "./dome";
 
 export const RADIAN = Math.PI / 180;
 export const MAX_FOV = { perspective: 179, fisheye: 360, planet: 360, equirect: 180 };
@@ -32,25 +33,42 @@ export const anglesOf = ({ x, y, z }: Vector3) => ({
   pitch: Math.atan2(y, Math.hypot(x, z)) / RADIAN,
 });
 
-/** One view of the sky: a pose, a projection and a shape of screen. */
+/** From the sky's axes to the world's, for a sky that is turned to the right. */
+export const skyTurn = (skyYaw: number) => orientation({ yaw: skyYaw, pitch: 0 });
+
+/**
+ * One view of the sky: a pose, a projection and a shape of screen. Its directions are in the sky's own axes, which
+ * are the world's unless there is a `sky_yaw`.
+ */
 export class Lens {
   readonly projection: Projection;
-  /** From the camera to the world. */
+  /** From the camera to the sky. */
   readonly rotation: Matrix3;
   /** What sky.frag.glsl sees at the top edge: a tangent, or for fisheye and equirect an angle. */
   readonly reach: number;
   #inverse: Matrix3;
 
   constructor(
-    { yaw, pitch, roll, fov, projection }: Angles & { projection: Projection },
+    { yaw, pitch, roll, fov, projection, sky_yaw: skyYaw = 0 }: Angles & { projection: Projection; sky_yaw?: number },
     readonly aspect: number,
+    readonly dome?: Dome,
   ) {
-    const turn = orientation({ yaw, pitch: projection === "planet" ? pitch - 90 : pitch, roll });
+    const turn = orientation({ yaw: yaw - skyYaw, pitch: projection === "planet" ? pitch - 90 : pitch, roll });
     const half = (Math.min(fov, MAX_FOV[projection]) * RADIAN) / 2;
     this.projection = projection;
     this.rotation = new Matrix3().setFromMatrix4(new Matrix4().makeRotationFromQuaternion(turn));
     this.#inverse = this.rotation.clone().transpose();
     this.reach = { perspective: Math.tan(half), planet: fov / 40, fisheye: half, equirect: half }[projection];
+  }
+
+  /** For sky.frag.glsl and ray.glsl. */
+  get defines() {
+    return { [this.projection.toUpperCase()]: true, DOME: Boolean(this.dome) };
+  }
+
+  get uniforms() {
+    const { rotation, reach, aspect, dome } = this;
+    return { rotation, reach: [reach * aspect, reach], ...(dome && { dome: [...dome.eye, dome.radius] }) };
   }
 
   /** A unit direction's x and y, -1 to 1 from the bottom left, if it is in view. */
@@ -61,7 +79,7 @@ export class Lens {
 
   /** The same, in view or not. Behind a perspective camera they are not finite. */
   place(world: Vector3) {
-    const { x, y, z } = world.clone().applyMatrix3(this.#inverse);
+    const { x, y, z } = (this.dome?.rayTo(world) ?? world.clone()).applyMatrix3(this.#inverse);
     let place = [Math.atan2(x, -z), Math.asin(clamp(y, -1, 1))];
     if (this.projection !== "equirect") {
       const depth = Math.max(this.projection === "planet" ? 1 - z : -z, 0);
@@ -96,3 +114,7 @@ export class Lens {
     return 2 * Math.min(this.pixelsPerRadian(height, out * this.aspect), most);
   }
 }
+
+/** A view of objects, which do not turn with the sky. */
+export const worldLens = (pose: Angles & { projection: Projection }, size: { width: number; height: number }) =>
+  new Lens({ ...pose, sky_yaw: 0 }, size.width / size.height);

@@ -4,39 +4,29 @@ import * as THREE from "three";
 import { rawTexture } from "../assets/decode";
 import type { LightingSky } from "../assets/sky";
 import type { Gpu } from "../gpu/gpu";
-import { Pass } from "../gpu/pass";
-import { createCube } from "../gpu/targets";
-import fragment from "../shaders/environment.frag.glsl";
 import falloff from "../shaders/three/falloff.glsl";
 import noReflections from "../shaders/three/no-reflections.glsl";
 import phongReflections from "../shaders/three/phong-reflections.glsl";
-import toneMapping from "../shaders/three/tone-mapping.glsl";
-import { direction, RADIAN } from "./lens";
 import type { SceneGraph } from "./graph";
+import { skyTurn } from "./lens";
+import { linearCube } from "./linear-cube";
+import { curveOfObjects, type Toning } from "./tone-maps";
 
-const ENVIRONMENT_SIDE = 256;
+export interface LightingTraits extends Toning {
+  reflections: boolean;
+  sky_yaw: number;
+}
 
 // ShaderChunk is three.js's way to extend all its materials. This copy of three.js is nbsky's alone.
-THREE.ShaderChunk.tonemapping_pars_fragment = toneMapping;
 THREE.ShaderChunk.lights_pars_begin += falloff;
 THREE.ShaderChunk.envmap_physical_pars_fragment += noReflections;
 THREE.ShaderChunk.lights_fragment_maps += phongReflections;
 
 /** The sky, less its sun, blurred for each roughness. */
-function environmentOf(gpu: Gpu, { cube, derived, lighting, hdr, gain, side = ENVIRONMENT_SIDE }: LightingSky) {
+function environmentOf(gpu: Gpu, sky: LightingSky) {
+  const { derived } = sky;
   if (!derived.has("environment")) {
-    const { sun } = lighting!;
-    const small = createCube(side, { format: "rgba16f", filter: "linear" });
-    const uniforms = {
-      source: cube!.texture,
-      level: Math.max(0, Math.log2(cube!.width / side)),
-      hdr,
-      sunDirection: sun ? direction(sun.yaw, sun.pitch) : [0, 0, 0],
-      // Shrinking smears the sun over a few more texels.
-      sunCosine: sun?.radius ? Math.cos((sun.radius + (4 * 90) / side) * RADIAN) : 2,
-      sunCeiling: (sun?.ceiling ?? 0) / gain,
-    };
-    Pass.shared(gpu, { fragment }).set(uniforms).fillCube(small);
+    const small = linearCube(gpu, sky, false);
     const generator = gpu.shared("PMREM", () => new THREE.PMREMGenerator(gpu.renderer));
     derived.set("environment", generator.fromCubemap(small.texture) as unknown as THREE.WebGLCubeRenderTarget);
     small.dispose();
@@ -56,14 +46,15 @@ export class Lighting {
   constructor(readonly gpu: Gpu) {}
 
   /** Call before each draw. `extras` are meshes that the graph does not know. */
-  apply(graph: SceneGraph, extras: THREE.Mesh[], sky: LightingSky, traits: { exposure: number; reflections: boolean }) {
+  apply(graph: SceneGraph, extras: THREE.Mesh[], sky: LightingSky, traits: LightingTraits) {
     const { renderer } = this.gpu;
     const materials = [...graph.materials, ...extras.flatMap(({ material }) => material)];
-    renderer.toneMapping = sky.hdr ? THREE.CustomToneMapping : THREE.LinearToneMapping;
+    renderer.toneMapping = curveOfObjects(traits, sky.hdr);
     renderer.toneMappingExposure = 2 ** traits.exposure;
     // It takes a software renderer seconds to make, so not for materials that need no light.
     graph.scene.environment = materials.some(takesEnvironment) ? environmentOf(this.gpu, sky) : null;
     graph.scene.environmentIntensity = sky.gain;
+    graph.scene.environmentRotation.setFromQuaternion(skyTurn(traits.sky_yaw));
     (this.#ambient.image.data as Float32Array).set(sky.lighting!.ambient);
     this.#ambient.needsUpdate = true;
 

@@ -4,7 +4,7 @@ import * as THREE from "three";
 import { readLog } from "../glsl/errors";
 import type { Gpu, Size, Surface } from "../gpu/gpu";
 import { compileFailure, copyOf, Pass } from "../gpu/pass";
-import { createMultisampled, resized } from "../gpu/targets";
+import { createMultisampled, formatOf, type PictureFormat, resized } from "../gpu/targets";
 import type { SceneGraph } from "./graph";
 
 /** A target that three.js treats as it does the screen, with tone mapping and sRGB output. */
@@ -14,6 +14,12 @@ function createCanvas(size: Size) {
   // bright ones jagged, and a ShaderMaterial would not show as written. Its headset targets are the one exception.
   target.texture.setValues({ colorSpace: THREE.SRGBColorSpace, internalFormat: "RGBA8" });
   return Object.assign(target, { isXRRenderTarget: true });
+}
+
+/** A target that three.js leaves linear light in. It has antialiasing where the GPU offers that for floats. */
+function createFilm({ gl }: Gpu, size: Size) {
+  const [most = 0] = gl.getInternalformatParameter(gl.RENDERBUFFER, gl.RGBA32F, gl.SAMPLES) as Int32Array;
+  return createMultisampled(size, "rgba32f", Math.min(most, 4));
 }
 
 /**
@@ -41,9 +47,11 @@ export class SceneRenderer {
   ) {}
 
   /** The objects, over backdrops or over nothing. The texture is good until the next call. */
-  render(size: Size, camera: THREE.Camera, backdrops: Pass[] = []) {
+  render(size: Size, format: PictureFormat, camera: THREE.Camera, backdrops: Pass[] = []) {
     const { gpu, graph } = this;
-    const canvas = (this.#canvas = resized(this.#canvas, size, createCanvas));
+    const isLinear = format === "rgba32f";
+    if (this.#canvas && formatOf(this.#canvas) !== format) this.dispose();
+    const canvas = (this.#canvas = resized(this.#canvas, size, isLinear ? () => createFilm(gpu, size) : createCanvas));
     graph.scene.updateMatrixWorld();
     graph.get<THREE.Object3D>("scene")!.traverseVisible((object) => {
       if (object.type.endsWith("Helper")) (object as THREE.BoxHelper).update?.();
@@ -53,7 +61,7 @@ export class SceneRenderer {
     const sizes = points.map((material) => material.size);
     for (const material of points) material.size *= size.height / gpu.canvas.height;
     const hasGlass = graph.materials.some((material) => (material as THREE.MeshPhysicalMaterial).transmission > 0);
-    const behind = hasGlass && backdrops.length ? [...backdrops, toLight(gpu, canvas)] : backdrops;
+    const behind = hasGlass && backdrops.length && !isLinear ? [...backdrops, toLight(gpu, canvas)] : backdrops;
     for (const { mesh } of behind) graph.scene.add(mesh);
     try {
       gpu.clear(canvas);
@@ -71,7 +79,7 @@ export class SceneRenderer {
     if (!this.graph.things.length) return;
     this.gpu.renderer.toneMapping = THREE.NoToneMapping;
     const camera = new THREE.PerspectiveCamera(50, surface.width / surface.height);
-    copyOf(this.gpu, this.render(surface, camera), { opacity: 1 }).draw(surface);
+    copyOf(this.gpu, this.render(surface, "rgba8", camera), { opacity: 1 }).draw(surface);
   }
 
   #reportErrors() {
@@ -89,5 +97,6 @@ export class SceneRenderer {
 
   dispose() {
     this.#canvas?.dispose();
+    this.#canvas = undefined;
   }
 }

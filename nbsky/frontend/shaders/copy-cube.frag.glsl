@@ -6,15 +6,17 @@ uniform int face;
 uniform float gain;
 uniform bool hdr;
 uniform float level;
+uniform mat3 turn; // from the world to the sky's axes
 in vec2 uv;
 out vec4 color;
 
 #include "directions.glsl"
-#include "tone.glsl"
+#include "tone-maps.glsl"
 
 void main() {
 #ifdef SEEN
-    color = vec4(develop(textureLod(source, faceDirection(face, uv), level).rgb, hdr, gain), 1.0);
+    vec3 texel = textureLod(source, cubeSpace(turn * cubeSpace(faceDirection(face, uv))), level).rgb;
+    color = vec4(shown(gain * (hdr ? texel : decodeSrgb(texel))), 1.0);
 #else
     vec3 light = gain * textureLod(source, cubeSpace(faceDirection(face, uv)), 0.0).rgb;
     color = vec4(min(light, 65504.0), 1.0); // The largest half float: anything more would become infinity.

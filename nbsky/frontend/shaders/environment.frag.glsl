@@ -1,6 +1,6 @@
 #version 300 es
-// Fills one face of the small cube that three.js lights objects with: linear light, in the world's axes.
-// The sun is cut out, because a directional light stands in for it.
+// Fills one face of the small cube that three.js lights objects with, or blurs: linear light, in the world's axes.
+// For lighting the sun is cut out, because a directional light stands in for it.
 precision highp float;
 uniform highp samplerCube source;
 uniform int face;

@@ -2,8 +2,9 @@
 uniform mat3 rotation;
 in vec3 ray;
 
-// Of any length.
-vec3 worldDirection() {
+#include "dome.glsl"
+
+vec3 fromCamera() {
 #if defined(FISHEYE)
     float angle = max(length(ray.xy), 1e-9);
     return rotation * vec3(ray.xy * sin(angle) / angle, -cos(angle));
@@ -14,6 +15,11 @@ vec3 worldDirection() {
 #else
     return ray;
 #endif
+}
+
+// In the sky's axes, and of any length.
+vec3 skyDirection() {
+    return onDome(fromCamera());
 }
 
 // 0 outside a fisheye's disc.

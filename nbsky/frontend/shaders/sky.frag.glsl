@@ -3,7 +3,7 @@
 precision highp float;
 uniform highp samplerCube sky;
 uniform mat3 rotation;
-uniform float scale; // 2 to the power of the exposure
+uniform float scale; // the sky's gain, times 2 to the power of the exposure
 uniform highp sampler2D tile;
 uniform mat3 toFace; // from the world to the tile's face, which is at z = 1
 uniform vec3 texels; // where the face's middle is in the tile, and half the face's side
@@ -13,7 +13,8 @@ in vec3 ray;
 out vec4 color;
 
 #include "directions.glsl"
-#include "tone.glsl"
+#include "dome.glsl"
+#include "tone-maps.glsl"
 #ifdef FLAT
 #include "flat.glsl"
 #endif
@@ -36,8 +37,9 @@ void main() {
     lookup = cubeSpace(rotation * vec3(sin(ray.x) * cos(ray.y), sin(ray.y), -cos(ray.x) * cos(ray.y)));
 #endif
 
-#ifdef OBJECTS
-    // Not a sky but a see-through cube of the scene's objects, drawn in world axes.
+    lookup = cubeSpace(onDome(cubeSpace(lookup)));
+#ifdef WORLD_AXES
+    // A cube that three.js has drawn: the scene's objects, or the sky blurred.
     lookup = cubeSpace(lookup);
 #endif
 
@@ -59,13 +61,14 @@ void main() {
     color = textureLod(sky, lookup, 0.0);
 #endif
 
-#if defined(HDR)
-    color.rgb = develop(color.rgb, true, scale);
-#elif defined(EXPOSED)
-    color.rgb = develop(color.rgb, false, scale);
+#ifdef ENCODED
+    color.rgb = decodeSrgb(color.rgb);
+#endif
+#ifdef DEVELOP
+    color.rgb = shown(color.rgb * scale);
 #endif
     color *= inside;
-#ifndef OBJECTS
+#ifndef SEE_THROUGH
     color.a = 1.0;
 #endif
 #ifdef TILE

@@ -6,7 +6,7 @@ from typing import Any
 
 from traitlets import Bool, HasTraits
 
-from nbsky.widgets.base.traits import Choice, Pixels
+from nbsky.widgets.base.traits import BoolOrColor, Choice, Pixels
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Control:
     def describe(self, widget: HasTraits) -> dict[str, Any]:
         trait: Any = widget.traits()[self.trait]
         names = {"trait": self.trait, "label": self.trait.replace("_", " "), "help": trait.help}
-        if isinstance(trait, Bool):
+        if isinstance(trait, Bool | BoolOrColor):
             return names | {"kind": "checkbox"}
         if isinstance(trait, Choice):
             return names | {"kind": "menu" if self.menu else "buttons", "options": trait.words}

@@ -22,8 +22,8 @@ _GAP = 8
 _FOLLOWED = 4
 
 
-def of_sky(sky: Sky, exposure: float = 0, **view: Any) -> Image.Image:
-    return Image.fromarray(tonemap(sky.preview().view(size=SIZE, **view), exposure))
+def of_sky(sky: Sky, exposure: float = 0, tone_map: str = "aces", **view: Any) -> Image.Image:
+    return Image.fromarray(tonemap(sky.preview().view(size=SIZE, **view), exposure, tone_map))
 
 
 def encoded(picture: Image.Image, format: str, **options: int) -> str:

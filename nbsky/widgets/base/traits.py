@@ -4,6 +4,7 @@ import math
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
 from PIL import ImageColor
 from traitlets import TraitError, TraitType
 
@@ -111,6 +112,25 @@ class Point(Trait[tuple[float, ...], Any]):
             return tuple(finite("", part) for part in (x, y, z))
         except (TypeError, ValueError, TraitError):
             raise TraitError(f"{self.name} must be three finite numbers (x, y, z), not {value!r}.") from None
+
+
+class BoolOrColor(Trait[bool | str, Any]):
+    """True, False, one of a few words, or a colour, which it holds as #rrggbb."""
+
+    def __init__(self, default: bool, *words: str, **kwargs: Any) -> None:
+        super().__init__(default, **kwargs)
+        self.words = words
+
+    def validate(self, obj: Any, value: Any) -> bool | str:
+        if value is None or isinstance(value, bool | np.bool_):
+            return bool(value)
+        if isinstance(value, str) and value.strip().lower() in self.words:
+            return value.strip().lower()
+        if color := hex_color(value):
+            return color
+        raise TraitError(
+            f"{self.name} must be {', '.join(map(repr, (True, False, *self.words)))} or a colour, not {value!r}."
+        )
 
 
 class Choice(Trait[str, str]):

@@ -20,7 +20,7 @@ from nbsky.widgets.scene import methods
 from nbsky.widgets.scene.reader import Reader, Recipe, entries, make
 from nbsky.widgets.transport.shared import Blob, bundle
 
-_COPIED = ("name", "position", "scale", "up", "visible", "castShadow", "receiveShadow")
+_COPIED = ("name", "position", "scale", "up", "visible", "castShadow", "receiveShadow", "material")
 _numbers = count()
 _HALF = math.sqrt(0.5)
 #: For the axis that is up in a file, the quaternion that turns it to +Y.
@@ -45,15 +45,16 @@ class Model(pythreejs.Object3D):
     """A glTF, GLB, OBJ, STL or PLY file, or a trimesh object, to place in a scene as any pythreejs object.
 
     `source` is a path, a folder or a zip with one model, bytes, a binary file, or an array of points. A damaged one
-    raises `SkyError`. Keywords are those of `pythreejs.Object3D`. `scale` may be one number, and `up` the axis that is
-    up in the file, such as "z". docs/models.md has the details.
+    raises `SkyError`. Keywords are `material` and those of `pythreejs.Object3D`. `scale` may be one number, and `up`
+    the axis that is up in the file, such as "z". docs/models.md has the details.
     """
 
     _axis = "y"
+    _material: Any = None
     _is_built = False
 
     def __init__(self, source: Any, **traits: Any) -> None:
-        if unknown := set(traits) - set(self.class_trait_names()):
+        if unknown := set(traits) - {*self.class_trait_names(), "material"}:
             raise TypeError(f"Model has no {unknown.pop()!r}. It takes position, rotation, scale and so on.")
         self._file: ModelFile = source._file if isinstance(source, Model) else open_model(source)
         self._plays: list[dict[str, Any]] = []
@@ -64,7 +65,7 @@ class Model(pythreejs.Object3D):
 
     def __setattr__(self, name: str, value: Any) -> None:
         if self._is_built:
-            check_settable(self, name, value, lambda: (each for each in self.keys if not each.startswith("_")))
+            check_settable(self, name, value, lambda: ["material", *(key for key in self.keys if key[0] != "_")])
         if name == "up" and isinstance(value, str):
             if (axis := value.strip().lower().removeprefix("+")) not in _UPRIGHT:
                 raise ValueError(f"up must be one of {', '.join(map(repr, _UPRIGHT))}, not {value!r}.")
@@ -79,6 +80,20 @@ class Model(pythreejs.Object3D):
         from nbsky.models.figure import figure
 
         return cls(figure(), **traits)
+
+    @property
+    def material(self) -> Any:
+        """A pythreejs material for all its surfaces, in place of the file's. None restores those."""
+        return self._material
+
+    @material.setter
+    def material(self, material: Any) -> None:
+        if not (material is None or isinstance(material, pythreejs.Material)):
+            raise TypeError(
+                f"material takes a pythreejs material, such as MeshStandardMaterial(), or None; not {material!r}."
+            )
+        self._material = material
+        methods.announce(self)
 
     @property
     def clips(self) -> list[str]:
@@ -144,6 +159,7 @@ class Model(pythreejs.Object3D):
             {"bytes": blob.id},
             plays=list(map(entries, self._plays)),
             shadows=shadows,
+            material=reader.ref(self._material),
             upright=list(_UPRIGHT[self._axis]),
         )
 

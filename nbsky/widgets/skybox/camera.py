@@ -55,11 +55,16 @@ class Flights(Part):
             self.stop(self._box.get_state(name))
 
 
+def view_of_sky(box: Any) -> dict[str, Any]:
+    """The camera's lens, with its yaw counted from the sky's own front."""
+    return box.get_state(LENS) | {"yaw": wrapped(box.yaw - box.sky_yaw)}
+
+
 def view_within(box: Any, span: Span) -> dict[str, float]:
     """Towards the middle of a partial sky, with the widest fov that it fills."""
     left, right, top, bottom = span
     aspect = box.width / box.height if box.width else _WIDEST
-    yaw = box.yaw if right - left >= 360 else (left + right) / 2
+    yaw = box.yaw - box.sky_yaw if right - left >= 360 else (left + right) / 2
     is_within = bottom <= box.pitch - box.fov / 2 and box.pitch + box.fov / 2 <= top
     pitch = box.pitch if is_within else (top + bottom) / 2
     x, y = np.mgrid[0:1:3j, 0:1:3j]
@@ -67,7 +72,7 @@ def view_within(box: Any, span: Span) -> dict[str, float]:
     def fills(fov: float) -> bool:
         return not distance(span, screen_direction(x, y, aspect, yaw, pitch, box.roll, fov, "perspective")).any()
 
-    return {"yaw": yaw, "pitch": pitch, "fov": next(filter(fills, np.arange(box.fov, 1, -1)), 1)}
+    return {"yaw": yaw + box.sky_yaw, "pitch": pitch, "fov": next(filter(fills, np.arange(box.fov, 1, -1)), 1)}
 
 
 def following_camera(box: Any) -> Any:

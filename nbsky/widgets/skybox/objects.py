@@ -1,5 +1,6 @@
 """The pythreejs objects under a skybox's sky, and the sun that lights them."""
 
+import cmath
 import math
 from collections.abc import Iterator
 from functools import cache
@@ -43,6 +44,8 @@ class Objects(Part):
     def __init__(self, box: Any) -> None:
         super().__init__(box)
         self._sun: Any = None
+        #: Their checkbox must not vanish under the pointer when it is cleared.
+        self.has_had_balls = False
 
     @property
     def added(self) -> tuple[Any, ...]:
@@ -136,8 +139,17 @@ class Objects(Part):
         asset = self._box._assets["sky"]
         with self._sun.hold_sync():
             if sun := asset.lighting["sun"]:
-                self._sun.position = tuple((10 * direction(sun["yaw"], sun["pitch"])).tolist())
+                self._sun.position = tuple((10 * direction(sun["yaw"] + self._box.sky_yaw, sun["pitch"])).tolist())
                 self._sun.color = hex_color(to_srgb(np.array(sun["color"])).tolist())
             # In pythreejs's units, in which a light of intensity 1 gives an irradiance of pi.
             self._sun.intensity = sun["irradiance"] / math.pi if sun else 0.0
-        self._box._sun_for = asset.id
+        self._box._sun_for, self._box._sun_turn = asset.id, self._box.sky_yaw
+
+    def turn_sun(self, change: Any) -> None:
+        """With the sky, from wherever a user may have put it. A page makes up for what it lags behind."""
+        if self._sun is None:
+            return
+        box, (x, y, z) = self._box, self._sun.position
+        turned = complex(x, z) * cmath.rect(1, math.radians(box.sky_yaw - box._sun_turn))
+        with box.hold_sync():
+            self._sun.position, box._sun_turn = (turned.real, y, turned.imag), box.sky_yaw

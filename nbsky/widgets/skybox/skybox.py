@@ -16,14 +16,14 @@ from nbsky.glsl import CompileError
 from nbsky.media.sequence import open_skies
 from nbsky.sky import Sky
 from nbsky.sky.model.projections import MAX_FOV, PROJECTIONS
-from nbsky.sky.model.tone import tonemap
+from nbsky.sky.model.tone import TONE_MAPS, tonemap
 from nbsky.widgets.base import still
 from nbsky.widgets.base.controls import Control
 from nbsky.widgets.base.events import SkyClick
 from nbsky.widgets.base.picture import PictureWidget
-from nbsky.widgets.base.traits import Choice, Data, LazyObject, Number, Point, Source, drawn, finite, hex_color
+from nbsky.widgets.base.traits import BoolOrColor, Choice, Data, LazyObject, Number, Point, Source, drawn, finite
 from nbsky.widgets.receiving import ReceivingWidget
-from nbsky.widgets.skybox.camera import ANGLES, LENS, POSE, Flights, following_camera, wrapped
+from nbsky.widgets.skybox.camera import ANGLES, POSE, Flights, following_camera, view_of_sky, wrapped
 from nbsky.widgets.skybox.markers import Marker, as_markers, find_dragged, find_equal, send_markers
 from nbsky.widgets.skybox.objects import Objects
 from nbsky.widgets.skybox.overlays import Overlays, as_layers
@@ -64,7 +64,18 @@ class Skybox(PictureWidget, ReceivingWidget):
     sunlight, shadows, reflections
         Whether the sky's sun lights the objects, lights cast shadows, and shiny objects mirror the sky.
     ground, ground_height
-        True lays shadows on the sky's own ground, and a colour makes a disc. By default it is under the lowest object.
+        True lays shadows on the sky's own ground, "projected" also holds that ground still under the objects, and a
+        colour makes a disc. By default it is under the lowest object.
+    tripod_height, ground_radius
+        For a projected ground: the height that the sky was photographed from, and how far its flat ground reaches.
+    background, background_blur
+        Whether the sky shows, or a colour in its place, and how blurred it is, from 0 to 1. Neither changes its light.
+    sky_yaw
+        Degrees that the sky, its sun and its light are turned to the right, around the objects.
+    tone_map
+        "aces", "agx", "neutral" or "linear".
+    reference_balls
+        Whether a chrome ball and a grey ball show in the corner.
     width, height, controls
         The size in CSS pixels, where a width of None fills the cell, and whether sliders show.
     layout, span
@@ -101,11 +112,28 @@ class Skybox(PictureWidget, ReceivingWidget):
 
     shadows = drawn(Bool(True, help="Whether lights cast shadows."))
     reflections = drawn(Bool(True, help="Whether shiny objects reflect the sky."))
-    ground = drawn(Source(False, help="True catches shadows on the sky's own ground; a colour makes a disc."))
+    ground = drawn(
+        BoolOrColor(
+            False,
+            "projected",
+            help="True or 'projected' catches shadows on the sky's own ground; a colour makes a disc.",
+        )
+    )
     ground_height = Number(None, help="None is the objects' lowest point when they were added.").tag(sync=True)
+    tripod_height = drawn(Number(None, 1e-9, help="How high above a projected ground the sky was photographed."))
+    ground_radius = drawn(Number(None, 1e-9, help="How far a projected ground reaches, before the sky stands up."))
     errors = List(Instance(CompileError), read_only=True, help="Those of ShaderMaterials, once a page has drawn them.")
     _errors = List(Dict()).tag(sync=True)
     _sun_for = Unicode(None, allow_none=True, help="The sky that the sun was last aimed for.").tag(sync=True)
+    _sun_turn = Number(0, help="The `sky_yaw` that it was aimed for.").tag(sync=True)
+
+    background = drawn(
+        BoolOrColor(True, help="Whether the sky shows. False is transparent, and a colour takes its place.")
+    )
+    background_blur = drawn(Number(0, 0, 1, help="How far the sky is out of focus. Its light stays as it is."))
+    sky_yaw = drawn(Number(0, help="Degrees that the sky, its sun and its light are turned to the right."))
+    tone_map = drawn(Choice(*TONE_MAPS, help="The curve that fits bright light into what a screen can show."))
+    reference_balls = drawn(Bool(False, help="Show a chrome ball and an 18% grey ball in the scene's light."))
 
     markers = Source((), help="A sequence of Marker.")
     layers = Source((), help="A sequence of Layer, the lowest first.")
@@ -140,6 +168,13 @@ class Skybox(PictureWidget, ReceivingWidget):
         reflections: bool = True,
         ground: bool | str = False,
         ground_height: float | None = None,
+        tripod_height: float | None = None,
+        ground_radius: float | None = None,
+        background: bool | str = True,
+        background_blur: float = 0,
+        sky_yaw: float = 0,
+        tone_map: str = "aces",
+        reference_balls: bool = False,
         width: int | None = None,
         height: int = 420,
         controls: bool = True,
@@ -169,6 +204,12 @@ class Skybox(PictureWidget, ReceivingWidget):
             reflections=reflections,
             ground=ground,
             ground_height=ground_height,
+            tripod_height=tripod_height,
+            ground_radius=ground_radius,
+            background=background,
+            background_blur=background_blur,
+            sky_yaw=sky_yaw,
+            tone_map=tone_map,
             width=width,
             height=height,
             controls=controls,
@@ -177,6 +218,7 @@ class Skybox(PictureWidget, ReceivingWidget):
         )
         try:
             self.frame, self.playing = self.frame if frame is None else frame, playing
+            self.reference_balls = reference_balls
         except BaseException:
             self.close()
             raise
@@ -191,13 +233,16 @@ class Skybox(PictureWidget, ReceivingWidget):
         self._playback.start()
         self.observe(self._send_markers, "markers")
         self.observe(self._limit_fov, "projection")
+        self.observe(self._objects.turn_sun, "sky_yaw")
+        self.observe(self._light_new_objects, "reference_balls")
+        self.observe(self._refresh_controls, "background")
 
     # The sky.
 
     def snapshot(self, size: tuple[int, int] | None = None) -> Image.Image:
         """The sky in view, without objects or a browser. Unless set, the width is 16/9 of the height."""
         size = size or (self.width or round(self.height * 16 / 9), self.height)
-        return Image.fromarray(tonemap(self.sky.view(size=size, **self.get_state(LENS)), self.exposure))
+        return Image.fromarray(tonemap(self.sky.view(size=size, **view_of_sky(self)), self.exposure, self.tone_map))
 
     @validate("sky")
     def _open_sky(self, proposal: Any) -> Sky:
@@ -249,7 +294,7 @@ class Skybox(PictureWidget, ReceivingWidget):
         self._flights.stop({})
         self._skies.tour_start = {}
 
-    @validate("yaw", "roll")
+    @validate("yaw", "roll", "sky_yaw")
     def _wrap(self, proposal: Any) -> float:
         return wrapped(proposal.value)
 
@@ -319,15 +364,6 @@ class Skybox(PictureWidget, ReceivingWidget):
             raise TraitError(f"sunlight takes True or False, not {on!r}. Pass other lights to add().")
         self._objects.sun().visible = bool(on)
 
-    @validate("ground")
-    def _check_ground(self, proposal: Any) -> bool | str:
-        ground = proposal.value
-        if ground is None or isinstance(ground, bool):
-            return bool(ground)
-        if color := hex_color(ground):
-            return color
-        raise TraitError(f"ground must be True, False or a colour, not {ground!r}. See also ground_height.")
-
     @observe("_errors")
     def _take_errors(self, change: Any) -> None:
         self.set_trait("errors", list(map(CompileError.from_page, change.new)))
@@ -338,6 +374,7 @@ class Skybox(PictureWidget, ReceivingWidget):
         return scene
 
     def _light_new_objects(self, change: Any) -> None:
+        self._objects.has_had_balls |= self.reference_balls
         self._objects.sun()
         self._refresh_controls()
 
@@ -405,17 +442,29 @@ class Skybox(PictureWidget, ReceivingWidget):
             Control("projection", menu=True),
             Control("guides"),
         ]
-        return camera + [Control(name) for name in ("navigation", "shadows", "reflections") if self.objects]
+        light = [
+            Control("sky_yaw", (-180, 180, 1)),
+            Control("background_blur"),
+            Control("tone_map", menu=True),
+            *[Control("background")] * isinstance(self.background, bool),
+            Control("reference_balls"),
+        ]
+        objects = [Control(name) for name in ("navigation", "shadows", "reflections") if self.objects]
+        return camera + objects + light * (self._objects.has_had_balls or bool(self.objects))
 
     def _viewport(self) -> Viewport:
-        return super()._viewport()._replace(**self.get_state(LENS))
+        return super()._viewport()._replace(**view_of_sky(self))
 
     def _still(self) -> Image.Image:
-        return still.of_sky(self.sky, self.exposure, **self.get_state(LENS))
+        return still.of_sky(self.sky, self.exposure, self.tone_map, **view_of_sky(self))
+
+    @property
+    def _transparent(self) -> bool:
+        return self.background is False
 
     @property
     def _buffers(self) -> tuple[str, ...]:
-        return ("trail",) if any(layer.reveal for layer in self.layers) else ()
+        return ("linear", "trail") if any(layer.reveal for layer in self.layers) else ("linear",)
 
     def _pinned(self) -> dict[str, Any]:
         self._skies.rest()

@@ -13,6 +13,17 @@ interface Play {
   loop: boolean;
 }
 
+/** glTF counts v from a picture's top. pythreejs's textures count it from the bottom, as OpenGL does. */
+function withUprightUvs(geometry: THREE.BufferGeometry) {
+  if (!geometry.attributes.uv) return geometry;
+  const copy = geometry.clone();
+  const { uv } = geometry.attributes;
+  const upright = Float32Array.from({ length: 2 * uv.count }, (_, at) =>
+    at % 2 ? 1 - uv.getY(at >> 1) : uv.getX(at >> 1),
+  );
+  return copy.setAttribute("uv", new THREE.BufferAttribute(upright, 2));
+}
+
 export class Model extends THREE.Group {
   #original: THREE.Object3D;
   #clips: THREE.AnimationClip[];
@@ -20,6 +31,8 @@ export class Model extends THREE.Group {
   #meshes: THREE.Mesh[] = [];
   #restBounds = new Map<THREE.SkinnedMesh, THREE.Box3>();
   #mixer: THREE.AnimationMixer;
+  /** What the file gave each mesh whose material has been replaced. */
+  #own = new Map<THREE.Mesh, Pick<THREE.Mesh, "geometry" | "material">>();
   #actions = new Map<number, THREE.AnimationAction>();
 
   #bulk: THREE.Box3;
@@ -56,6 +69,24 @@ export class Model extends THREE.Group {
   /** Where most of it is, in the world. */
   get bulk() {
     return this.#bulk.clone().applyMatrix4(this.#root.matrixWorld);
+  }
+
+  /** One material for all its surfaces, or null for the file's own. */
+  set material(material: THREE.Material | null) {
+    for (const mesh of this.#meshes.filter((each) => each instanceof THREE.Mesh)) {
+      if (!this.#own.has(mesh)) {
+        if (!material) continue;
+        this.#own.set(mesh, { geometry: mesh.geometry, material: mesh.material });
+        mesh.geometry = withUprightUvs(mesh.geometry);
+      }
+      if (material) {
+        mesh.material = material;
+      } else {
+        mesh.geometry.dispose();
+        Object.assign(mesh, this.#own.get(mesh));
+        this.#own.delete(mesh);
+      }
+    }
   }
 
   set shadows([castShadow, receiveShadow]: boolean[]) {
@@ -110,7 +141,7 @@ export class Model extends THREE.Group {
       mesh.geometry.dispose();
       (mesh as THREE.SkinnedMesh).skeleton?.dispose();
       (mesh as THREE.InstancedMesh).dispose?.();
-      for (const material of [mesh.material].flat()) {
+      for (const material of [(this.#own.get(mesh) ?? mesh).material].flat()) {
         for (const value of Object.values(material)) if (value instanceof THREE.Texture) value.dispose();
         material.dispose();
       }

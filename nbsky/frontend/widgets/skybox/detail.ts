@@ -40,7 +40,7 @@ export const isFineEnough = ({ tiles, sides, wanted }: SkyAsset, place: Place, s
   place[0] === sides.length - 1 || (place[0] >= wanted && sides[place[0]] * pointOf(tiles, place).length() >= side);
 
 /** Whether a level needs its mipmaps. One beyond the cube's is used only where it is finer than the screen. */
-export const isShrunk = (sky: SkyAsset, level: number, lens: Lens, { height }: Size) =>
+export const isShrunk = (sky: SkyAsset, level: number, lens: Lens, { height }: { height: number }) =>
   level > sky.wanted || sky.density * sky.sides[level] > MAX_UNFILTERED * lens.pixelsPerRadian(height);
 
 export interface Patch {

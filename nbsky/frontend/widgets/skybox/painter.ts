@@ -1,22 +1,20 @@
 // Draws a skybox: the sky, then any objects, then markers.
 
 import type { WebGLRenderTarget } from "three";
-import type { LightingSky, SkyAsset } from "../../assets/sky";
+import { CUBE_BYTES, SIDE_PER_ROW } from "../../assets/levels";
+import type { SkyAsset } from "../../assets/sky";
 import { sameSize, type Size, type Surface } from "../../gpu/gpu";
-import { copyOf, type Defines, Pass } from "../../gpu/pass";
-import { createTarget, resized } from "../../gpu/targets";
+import { copyOf } from "../../gpu/pass";
+import { formatOf, matching } from "../../gpu/targets";
 import type { Command } from "../../runtime/commands";
 import type { Frame, Painter, PainterContext } from "../../runtime/painter";
 import type { View } from "../../runtime/view";
-import fragment from "../../shaders/sky.frag.glsl";
-import vertex from "../../shaders/sky.vert.glsl";
-import { CUBE_BYTES, SIDE_PER_ROW } from "../../assets/levels";
-import { detailOf, isShrunk, MAX_UNFILTERED, SKY_BYTES } from "./detail";
-import { FlatLight, type FlatSky, isHdr, lookupOf } from "./flat";
+import { Lens, worldLens } from "../../scene/lens";
+import { type Backdrop, Backdrops, type Shot, showsTiles } from "./backdrops";
+import { detailOf, SKY_BYTES } from "./detail";
 import { MovingSky } from "./moving";
 import { OverlayPainter } from "./layers/painter";
 import { Prefetch } from "./prefetch";
-import { Lens } from "../../scene/lens";
 import { Dots } from "./markers";
 import type { Goal } from "./motion";
 import { Objects } from "./objects";
@@ -29,22 +27,12 @@ const SCREEN_PIXELS = 2560 * 1440;
 type SkyFrame = Frame<SkyboxTraits>;
 type SkyCommand = Command<SkyboxTraits> & { goal?: Goal; duration?: number; pose?: Partial<Pose> };
 
-/** A sky for one draw. */
-interface Backdrop {
-  /** Changes whenever its sun may. */
-  id: string;
-  draw(surface: Surface): void;
-  /** Set if one pass draws all of it. */
-  pass?: () => Pass;
-  light(): LightingSky;
-}
-
 export class SkyboxPainter implements Painter<SkyboxTraits> {
   /** What goes over the sky, and under the objects. */
   #overlay: OverlayPainter;
   #prefetch = new Prefetch();
   #moving: MovingSky;
-  #flatLight: FlatLight;
+  #backdrops: Backdrops;
   #dots = new Dots();
   #objects?: Objects;
   #skies = new Map<string, SkyAsset>();
@@ -60,7 +48,7 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
   ) {
     this.#overlay = new OverlayPainter(context, skybox.overlays);
     this.#moving = new MovingSky(context.assets, skybox);
-    this.#flatLight = new FlatLight(context.gpu);
+    this.#backdrops = new Backdrops(context.gpu, () => skybox.frames.redraw());
   }
 
   prepare(frame: SkyFrame) {
@@ -76,7 +64,13 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
     const { traits, size, capture } = frame;
     const { skybox } = this;
     const skyAt = (id: string, at: Size, isCapture: boolean) => {
-      const sky = this.context.assets.sky(id, SIDE_PER_ROW * at.height, CUBE_BYTES / this.#sharers);
+      // Tiles cannot be projected, so the cube itself must be as fine as the view, and the ground is seen from closer.
+      const projected = traits.ground === "projected" ? 3 * new Lens(traits, 1).pixelsPerRadian(at.height) : 0;
+      const sky = this.context.assets.sky(
+        id,
+        Math.max(SIDE_PER_ROW * at.height, projected),
+        CUBE_BYTES / this.#sharers,
+      );
       this.#detail(sky, traits, at, isCapture);
       return sky;
     };
@@ -87,7 +81,7 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
       return this.#skies.set(id, skyAt(id, capture?.size ?? size, Boolean(capture))).get(id)!;
     };
     // Objects are lit by the full sky alone: lighting takes too long to work out twice.
-    const usable = (sky: SkyAsset) => Boolean(skybox.scene.things.length ? sky.complete && sky.lighting : sky.cube);
+    const usable = (sky: SkyAsset) => Boolean(skybox.isLit(traits) ? sky.complete && sky.lighting : sky.cube);
     skybox.framing.update();
     this.#skies.clear();
     skybox.readySkies = new Set(skybox.tour.skies.filter((id) => usable(load(id)) || load(id).error));
@@ -109,6 +103,7 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
 
   /** A capture does not wait for a fade, and may borrow more memory than a screen keeps. */
   #detail(sky: SkyAsset, traits: SkyboxTraits, size: Size, isCapture: boolean) {
+    if (!showsTiles(traits)) return undefined;
     const cube = sky.tiles.weight(6 * (sky.sides[sky.wanted] ?? 0) ** 2);
     const isLarge = size.width * size.height > SCREEN_PIXELS;
     const bytes = (SKY_BYTES / this.#sharers - cube) * (isCapture && isLarge ? 3 : 1);
@@ -141,8 +136,12 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
   }
 
   capture(frame: SkyFrame, target: WebGLRenderTarget) {
-    if (frame.capture!.buffer) this.#overlay.drawTrails(target);
-    else this.draw(frame, target);
+    const { buffer } = frame.capture!;
+    if (buffer === "trail") return this.#overlay.drawTrails(target);
+    const { renderer, filtersFloats } = this.context.gpu;
+    if (buffer && !(filtersFloats && renderer.extensions.has("EXT_float_blend")))
+      throw new Error("this GPU cannot filter and blend 32-bit floats, which a picture of linear light needs.");
+    this.draw(frame, target);
   }
 
   draw({ traits: pinned }: SkyFrame, surface: Surface, view?: View) {
@@ -150,94 +149,65 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
     const { tour, markers, parts, state } = this.skybox;
     // A camera that nobody has placed may have stepped back from the objects since.
     const traits = pinned._placed ? pinned : { ...pinned, position: state.values.position };
-    const lens = new Lens(traits, surface.width / surface.height);
+    const lens = this.skybox.lens(surface, traits);
+    const shot = { traits, lens, height: surface.height, isLinear: formatOf(surface) === "rgba32f" };
+    const tiled = (id: string) => this.#tiled(id, shot, surface, !view);
     if (tour.fade) {
       // Two whole pictures are mixed, so light, shadows and tone map fade along with the sky.
-      this.#fading = resized(this.#fading, surface, createTarget);
-      this.#drawUnder(this.#tiled(tour.fade.from, traits, lens, surface, !view), traits, lens, surface);
-      this.#drawUnder(this.#tiled(this.#shown!, traits, lens, surface, !view), traits, lens, this.#fading);
+      this.#fading = matching(this.#fading, surface);
+      this.#drawUnder(this.#backdrops.styled(tiled(tour.fade.from), shot, "fading"), shot, surface);
+      this.#drawUnder(this.#backdrops.styled(tiled(this.#shown!), shot), shot, this.#fading);
       copyOf(gpu, this.#fading.texture, { opacity: tour.opacity }).draw(surface);
     } else {
       this.#fading?.dispose();
       const { flat } = this.#moving;
-      const sky = flat
-        ? this.#flat(flat, traits, lens, surface)
-        : this.#tiled(this.#shown!, traits, lens, surface, !view);
-      this.#drawUnder(sky, traits, lens, surface);
+      const sky = flat ? this.#backdrops.flat(flat, shot) : tiled(this.#shown!);
+      this.#drawUnder(this.#backdrops.styled(sky, shot), shot, surface);
     }
+    if (shot.isLinear) return; // Markers, like layers, are no part of the scene's light.
     const dots = this.#dots.draw(gpu, surface, markers, lens, surface.height / (view?.size.height || traits.height));
     parts.get(view!)?.labels.show(dots);
     view?.element.classList.toggle("nbsky-waiting", this.#skies.get(this.#shown!)?.tiles.isLate ?? false);
   }
 
-  #lookUp(lens: Lens, scale: number, defines: Defines, blend = defines.OBJECTS) {
-    const pass = Pass.shared(
-      this.context.gpu,
-      { vertex, fragment, blend },
-      { ...defines, [lens.projection.toUpperCase()]: true },
-    );
-    return pass.set({ rotation: lens.rotation, reach: [lens.reach * lens.aspect, lens.reach], scale });
-  }
-
-  #flat(sky: FlatSky, { exposure }: SkyboxTraits, lens: Lens, { height }: Size): Backdrop {
-    const { defines, uniforms, density } = lookupOf(sky);
-    const SHRUNK = density > MAX_UNFILTERED * lens.pixelsPerRadian(height);
-    const tone = { EXPOSED: !isHdr(sky) && exposure !== 0, HDR: isHdr(sky) };
-    const pass = () => this.#lookUp(lens, sky.note.gain * 2 ** exposure, { ...defines, ...tone, SHRUNK }).set(uniforms);
-    const id = JSON.stringify(sky.note.lighting?.sun ?? null);
-    return { id, pass, draw: (surface) => pass().draw(surface), light: () => this.#flatLight.of(sky) };
-  }
-
-  #tiled(id: string, traits: SkyboxTraits, lens: Lens, size: Size, isCapture: boolean): Backdrop {
+  #tiled(id: string, shot: Shot, size: Size, isCapture: boolean) {
     const sky = this.#skies.get(id)!;
-    const [scale, SHRUNK] = [sky.gain * 2 ** traits.exposure, isShrunk(sky, sky.level, lens, size)];
-    const tone = { EXPOSED: !sky.hdr && traits.exposure !== 0, HDR: sky.hdr };
-    const cubePass = () => this.#lookUp(lens, scale, { ...tone, SHRUNK }).set({ sky: sky.cube!.texture });
-    const { patches, hidesCube, side } = this.#detail(sky, traits, size, isCapture);
-    if (!isCapture && id === this.#shown) this.#prefetch.follow(sky, side, lens.ray(0, 0));
-    const draw = (surface: Surface) => {
-      const drawCube = () => hidesCube || cubePass().draw(surface);
-      if (SHRUNK) drawCube();
-      else this.context.gpu.withoutMipmaps(drawCube);
-      for (const { uniforms, scissor, soft } of patches) {
-        const isFading = uniforms.opacity < 1;
-        this.#lookUp(lens, scale, { ...tone, TILE: true, SOFT: Boolean(soft) }, isFading || Boolean(soft))
-          .set({ ...uniforms, ...soft })
-          .draw(surface, { scissor });
-        if (isFading) this.skybox.frames.redraw();
-      }
-    };
-    return { id, draw, pass: patches.length ? undefined : cubePass, light: () => sky };
+    const detail = this.#detail(sky, shot.traits, size, isCapture);
+    if (detail && !isCapture && id === this.#shown) this.#prefetch.follow(sky, detail.side, shot.lens.ray(0, 0));
+    return this.#backdrops.tiled(id, sky, shot, detail);
   }
 
   /** Draw a sky, its layers and the objects under it. */
-  #drawUnder(sky: Backdrop, traits: SkyboxTraits, lens: Lens, surface: Surface) {
-    const { gpu } = this.context;
-    const over = this.#overlay.passes(traits, lens, sky.id in traits._seams ? sky.id : traits._sky, surface);
+  #drawUnder(sky: Backdrop, shot: Shot, surface: Surface) {
+    const [{ gpu }, { traits, lens }] = [this.context, shot];
+    const seams = sky.id in traits._seams ? sky.id : traits._sky;
+    const over = shot.isLinear ? [] : this.#overlay.passes(traits, lens, seams, surface);
     const drawBehind = () => {
       sky.draw(surface);
       for (const pass of over) pass.draw(surface);
     };
-    if (!this.skybox.scene.things.length) return drawBehind();
+    if (!this.skybox.isLit(traits)) return drawBehind();
 
     const objects = (this.#objects ??= new Objects(gpu, this.skybox));
-    objects.light(traits, sky.id, sky.light(), () => {
+    objects.light(shot, sky.id, sky.light(), () => {
       if (lens.projection === "perspective") {
-        if (!sky.pass) sky.draw((this.#behind = resized(this.#behind, surface, createTarget)));
-        const backdrop = sky.pass?.() ?? copyOf(gpu, this.#behind!.texture);
-        return copyOf(gpu, objects.render(traits, surface, backdrop, ...over)).draw(surface);
+        if (!sky.passes) sky.draw((this.#behind = matching(this.#behind, surface)));
+        const backdrop = sky.passes?.() ?? [copyOf(gpu, this.#behind!.texture)];
+        copyOf(gpu, objects.render(traits, surface, [...backdrop, ...over])).draw(surface);
+      } else {
+        // GPUs draw only straight lines. So objects go onto a cube around the camera, which then bends like the sky.
+        const cube = objects.renderCube(traits, lens.faceSize(surface.height), formatOf(surface));
+        drawBehind();
+        this.#backdrops.bent(worldLens(traits, surface), cube).draw(surface);
       }
-      // GPUs draw only straight lines. So objects go onto a cube around the camera, which then bends like the sky.
-      const cube = objects.renderCube(traits, lens.faceSize(surface.height));
-      drawBehind();
-      this.#lookUp(lens, 1, { OBJECTS: true, SHRUNK: true }).set({ sky: cube }).draw(surface);
+      objects.drawBalls(traits, surface);
     });
   }
 
   dispose() {
     this.#prefetch.stop();
     this.#moving.dispose();
-    this.#flatLight.dispose();
+    this.#backdrops.dispose();
     this.#overlay.dispose();
     this.#dots.dispose();
     this.#objects?.dispose();

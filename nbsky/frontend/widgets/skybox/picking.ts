@@ -2,10 +2,10 @@
 
 import { type Object3D, PerspectiveCamera, Raycaster, Vector3 } from "three";
 import type { View } from "../../runtime/view";
-import { anglesOf, orientation } from "../../scene/lens";
+import { anglesOf, orientation, worldLens } from "../../scene/lens";
 import type { Skybox } from "./skybox";
 import type { Marker } from "./markers";
-import { directionAt, lensOf } from "./layers/place";
+import { directionAt } from "./layers/place";
 
 /** In CSS pixels: a little more than a marker's dot. */
 const GRIP = 14;
@@ -15,7 +15,7 @@ export function dragMarkers(skybox: Skybox, view: View) {
   let held: { marker: Marker; start: PointerEvent; direction?: Vector3 } | undefined;
 
   const markerAt = (event: PointerEvent) => {
-    const [lens, [across, down]] = [lensOf(state.values, view), view.locate(event)];
+    const [lens, [across, down]] = [skybox.lens(view.size), view.locate(event)];
     let [nearest, least] = [-1, GRIP];
     for (const { index, direction, draggable } of skybox.markers) {
       const [x, y] = (draggable && lens.project(direction)) || [];
@@ -39,7 +39,7 @@ export function dragMarkers(skybox: Skybox, view: View) {
     event.stopImmediatePropagation();
     view.dragged ||= Math.hypot(event.clientX - held.start.clientX, event.clientY - held.start.clientY) > 3;
     const within = view.locate(event).map((share) => Math.min(Math.max(share, 0.005), 0.995));
-    const direction = view.dragged && directionAt(lensOf(state.values, view), within);
+    const direction = view.dragged && directionAt(skybox.lens(view.size), within);
     if (!direction) return;
     held.direction = held.marker.direction = direction;
     frames.redraw();
@@ -67,8 +67,11 @@ export function dragMarkers(skybox: Skybox, view: View) {
   view.on("pointercancel", drop);
 }
 
-/** The nearest object along a ray from the camera: its node, the name of its part, and the point. */
-export function hitOf({ scene, state, framing }: Skybox, view: View, direction: Vector3) {
+/** The nearest object at x and y, 0 to 1 from the top left: its node, the name of its part, and the point. */
+export function hitOf({ scene, state, framing }: Skybox, view: View, place: number[]) {
+  const lens = worldLens(state.values, view.size);
+  const direction = directionAt(lens, place);
+  if (!direction) return {};
   const eye = new Vector3().fromArray(state.values.position);
   const [near, far] = state.values._clipping;
   const caster = new Raycaster(eye, direction, near ?? 0, far ?? Infinity);
@@ -80,7 +83,7 @@ export function hitOf({ scene, state, framing }: Skybox, view: View, direction: 
   caster.camera = camera;
   // Points and thin lines are hit within a few pixels.
   const distance = (framing.extent?.centre.distanceTo(eye) ?? 0) || (framing.extent?.radius ?? 1);
-  const threshold = (4 * distance) / lensOf(state.values, view).pixelsPerRadian(view.size.height);
+  const threshold = (4 * distance) / lens.pixelsPerRadian(view.size.height);
   Object.assign(caster.params, { Points: { threshold }, Line: { threshold } });
 
   const shown = scene.things.filter(({ material }) => [material].flat().some(({ visible }) => visible));

@@ -5,16 +5,18 @@ import type { ShaderError } from "../../glsl/errors";
 import type { Size } from "../../gpu/gpu";
 import type { OverlayTraits } from "./layers/description";
 import { dragMarkers, hitOf } from "./picking";
-import { directionAt, lensOf } from "./layers/place";
+import { directionAt } from "./layers/place";
 import { legendsOf } from "./layers/legend";
 import { Overlays } from "./layers/overlays";
 import type { PainterContext } from "../../runtime/painter";
 import { type PictureTraits, PictureWidget } from "../base/picture-widget";
 import type { View } from "../../runtime/view";
 import { Given } from "../../scene/given";
+import type { Toning } from "../../scene/tone-maps";
 import type { Panel } from "../../ui/controls";
 import { openOnce } from "../base/opened";
 import { type ReceivingTraits, Sending } from "../sending";
+import { showsTiles } from "./backdrops";
 import { Framing } from "./framing";
 import { Input } from "./input";
 import { anglesOf, Lens, MAX_FOV, type Projection, wrap } from "../../scene/lens";
@@ -28,15 +30,20 @@ import { type Stop, Tour } from "./tour";
 import { Windows } from "./windows";
 
 /** See widgets/skybox/. */
-export interface SkyboxTraits extends PictureTraits, Pose, OverlayTraits, ReceivingTraits {
+export interface SkyboxTraits extends PictureTraits, Pose, OverlayTraits, ReceivingTraits, Toning {
   projection: Projection;
   navigation: "look" | "orbit" | "walk";
   autorotate: number;
-  exposure: number;
+  sky_yaw: number;
+  background: boolean | string;
+  background_blur: number;
+  reference_balls: boolean;
   shadows: boolean;
   reflections: boolean;
   ground: boolean | string;
   ground_height: number | null;
+  tripod_height: number | null;
+  ground_radius: number | null;
   _errors: ShaderError[];
   _sky: string;
   frame: number;
@@ -47,7 +54,9 @@ export interface SkyboxTraits extends PictureTraits, Pose, OverlayTraits, Receiv
   /** The id of a flat sky that is newer than `_sky`. */
   _flat: string | null;
   _span: number[] | null;
+  /** The sky that Python has aimed the sun for, and its `sky_yaw` then. */
   _sun_for: string | null;
+  _sun_turn: number;
   _placed: boolean;
   _walked: boolean;
   _clipping: (number | null)[];
@@ -67,6 +76,7 @@ const SHOWCASE = {
 
 export class Skybox extends PictureWidget<SkyboxTraits> {
   readonly label = "Sky. Drag or use the arrow keys to look around.";
+  readonly mayBeTransparent = true;
   readonly framing = new Framing(this);
   readonly motion = new Motion(this);
   readonly windows = new Windows(this);
@@ -99,14 +109,29 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
     if (ids === this.state.values._peers) this.windows.peers = found.filter((peer) => peer instanceof Skybox);
   }
 
+  get transparent() {
+    return this.state.values.background === false;
+  }
+
+  /** Whether there is anything for the sky to light. */
+  isLit(traits: SkyboxTraits) {
+    return this.scene.things.length > 0 || traits.reference_balls;
+  }
+
+  /** How a picture of some size sees the sky. */
+  lens({ width, height }: Size, traits = this.state.values) {
+    return new Lens(traits, width / height, this.framing.dome(traits));
+  }
+
   /** Python can draw a bare sky for itself. */
   get needsDrawing() {
-    const { _layers: layers, guides } = this.state.values;
-    return this.markers.length > 0 || layers.length > 0 || guides || Boolean(this.model.get("_scene"));
+    const traits = this.state.values;
+    const isBare = !this.markers.length && !traits._layers.length && !traits.guides && showsTiles(traits);
+    return !isBare || Boolean(this.model.get("_scene"));
   }
 
   lettering(size: Size) {
-    const dots = inView(this.markers, new Lens(this.state.values, size.width / size.height));
+    const dots = inView(this.markers, this.lens(size));
     return {
       labels: placeLabels(spotsOf(dots, size), size),
       caption: this.tour.caption,
@@ -133,6 +158,11 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
     this.parts.set(view, { input: new Input(this, view), labels });
     view.signal.addEventListener("abort", () => this.parts.delete(view));
     view.element.classList.add("nbsky-sky");
+    this.state.follow(
+      ["background"],
+      () => view.element.classList.toggle("nbsky-clear", this.transparent),
+      view.signal,
+    );
     this.tour.attach(view);
     dragMarkers(this, view);
     this.#sending.acceptDrops(view.element, view.signal);
@@ -140,13 +170,12 @@ export class Skybox extends PictureWidget<SkyboxTraits> {
   }
 
   protected anglesAt(view: View, place: number[]) {
-    const direction = directionAt(lensOf(this.state.values, view), place);
+    const direction = directionAt(this.lens(view.size), place);
     return direction && anglesOf(direction);
   }
 
   protected hitAt(view: View, place: number[]) {
-    const direction = directionAt(lensOf(this.state.values, view), place);
-    return direction ? hitOf(this, view, direction) : {};
+    return hitOf(this, view, place);
   }
 
   protected get controls() {

@@ -7,7 +7,7 @@ import { iconButton, update } from "../../../platform/dom";
 import { RADIAN } from "../../../scene/lens";
 import type { Skybox } from "../skybox";
 import { Deeds } from "./deeds";
-import { directionAt, lensOf } from "./place";
+import { directionAt } from "./place";
 
 const ICONS = {
   brush: "M20 4 10.5 13.5M10.5 13.5c-3-1.5-5 1-5 3S4 19.5 3 20c4 1 9 0 7.5-6.5z",
@@ -87,7 +87,7 @@ export class Brush {
     this.#addButtons(view);
 
     const paint = () => {
-      const lens = lensOf(state.values, view);
+      const lens = this.skybox.lens(view.size);
       const here = pointer && directionAt(lens, pointer.place);
       if (pointer && here && !pointer.last?.equals(here)) {
         const points = pointer.last ? [pointer.last, ...towards(pointer.last, here)] : [here];

@@ -21,7 +21,7 @@ void line(float away, float width, vec3 ink) {
 
 void main() {
     const vec3 RED = vec3(1.0, 0.16, 0.14);
-    vec3 world = normalize(worldDirection()), d = turn * world, size = abs(d);
+    vec3 world = normalize(skyDirection()), d = turn * world, size = abs(d);
     vec3 dx = dFdx(d), dy = dFdy(d);
     vec3 on = onCube(d);
     int face = int(on.z + 0.5);

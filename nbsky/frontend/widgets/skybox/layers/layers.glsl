@@ -8,7 +8,7 @@ out vec4 color;
 
 #include "directions.glsl"
 #include "ray.glsl"
-#include "tone.glsl"
+#include "tone-maps.glsl"
 
 // Yaw and pitch in turns.
 vec3 onSphere(vec2 angles) {

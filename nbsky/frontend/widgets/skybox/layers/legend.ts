@@ -6,7 +6,7 @@ import type { Legend } from "../../../ui/legends";
 import { type Description, nameOf, rangeOf, type Tuning } from "./description";
 import { MISSING } from "./numbers";
 import type { Overlays } from "./overlays";
-import { directionAt, lensOf, texelAt } from "./place";
+import { directionAt, texelAt } from "./place";
 
 /** More would hide the sky. The pointer names any other. */
 const MAX_LISTED = 12;
@@ -73,7 +73,7 @@ export function showLegend(overlays: Overlays, view: View) {
   state.follow(["_layers", "_tuning"], list, view.signal);
 
   const valueOf = (layer: Description) => {
-    const direction = pointer && directionAt(lensOf(state.values, view), pointer);
+    const direction = pointer && directionAt(overlays.skybox.lens(view.size), pointer);
     const value = overlays.drawn.get(layer.id)?.numbers?.[(direction && texelAt(layer, direction)) ?? -1];
     if (value === undefined) return undefined;
     if (layer.kind === "values") return value === MISSING ? "missing" : written(value + layer.offset, layer.extent);

@@ -8,6 +8,7 @@ import { Pass } from "../../../gpu/pass";
 import type { Frame, PainterContext } from "../../../runtime/painter";
 import { CUBE_BYTES, SIDE_PER_ROW } from "../../../assets/levels";
 import { Lens } from "../../../scene/lens";
+import { curveOfSky } from "../../../scene/tone-maps";
 import type { SkyboxTraits } from "../skybox";
 import type { Description } from "./description";
 import { guideUniforms } from "./guides";
@@ -159,10 +160,10 @@ export class OverlayPainter {
     if (traits.guides) programs.push({ fragment: guides, uniforms: guideUniforms(gpu, traits._seams[sky]) });
     return programs.map(({ fragment, uniforms }, order) => {
       // Two passes with the same text must still have their own uniforms.
-      const defines = { [lens.projection.toUpperCase()]: true, [`PASS_${order}`]: true };
+      const defines = { ...lens.defines, ...curveOfSky(traits, true), [`PASS_${order}`]: true };
       const pass = Pass.shared(gpu, { vertex, fragment, blend: true }, defines);
       pass.mesh.renderOrder = order - 1e9; // Among objects: after the sky, and before them.
-      return pass.set({ ...uniforms, rotation: lens.rotation, reach: [lens.reach * lens.aspect, lens.reach] });
+      return pass.set({ ...uniforms, ...lens.uniforms });
     });
   }
 

@@ -1,9 +1,7 @@
 // From the screen to a direction, and from a direction to a layer's texel. Pure geometry, as in layers.glsl.
 
 import { Matrix3, Vector3 } from "three";
-import type { View } from "../../../runtime/view";
-import { anglesOf, Lens, RADIAN } from "../../../scene/lens";
-import type { SkyboxTraits } from "../skybox";
+import { anglesOf, type Lens, RADIAN } from "../../../scene/lens";
 import type { Description } from "./description";
 
 /** The unit direction at x and y, 0 to 1 from the top left. There is none outside a fisheye's disc. */
@@ -17,10 +15,9 @@ export function directionAt(lens: Lens, [across, down]: number[]) {
     planet: [2 * x, 2 * y, radius ** 2 - 1],
     equirect: [Math.sin(x) * Math.cos(y), Math.sin(y), -Math.cos(x) * Math.cos(y)],
   }[lens.projection];
-  return new Vector3().fromArray(local).applyMatrix3(lens.rotation).normalize();
+  const ray = new Vector3().fromArray(local).applyMatrix3(lens.rotation).normalize();
+  return lens.dome?.skyAlong(ray) ?? ray;
 }
-
-export const lensOf = (traits: SkyboxTraits, { size }: View) => new Lens(traits, size.width / size.height);
 
 /** Which of front, right, back, left, up and down a direction is on, and where: -1 to 1, with y up. */
 function onCube({ x, y, z }: Vector3) {

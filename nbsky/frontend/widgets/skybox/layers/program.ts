@@ -50,7 +50,8 @@ function colorOf(
 ) {
   if (tone) {
     let texel = `texture(${uniform("samplerCube", source)}, cubeSpace(d), -0.6).rgb`;
-    if (tone.hdr || tone.scale !== 1) texel = `develop(${texel}, ${tone.hdr}, ${uniform("float", tone.scale)})`;
+    if (tone.hdr) texel = `shown(${texel} * ${uniform("float", tone.scale)})`;
+    else if (tone.scale !== 1) texel = `develop(${texel}, false, ${uniform("float", tone.scale)})`;
     const within = isWhole(layer.span) ? "" : ` * onPart(angles, ${uniform("vec4", inTurns(layer.span))}).z`;
     return `vec4(${texel}, 1.0)${within}`;
   }
@@ -88,6 +89,6 @@ export function assemble(group: Drawn[], pixelsPerRadian: number) {
     lines.push(paint ? `lay(revealed(${color}, ${paint}, d));` : `lay(${color});`);
   }
   const angles = lines.some((line) => /\(angles\b/.test(line)) ? "vec2 angles = anglesOf(d);" : "";
-  const main = ["vec3 d = worldDirection();", angles, "color = vec4(0.0);", ...lines, "color *= insideLens();"];
+  const main = ["vec3 d = skyDirection();", angles, "color = vec4(0.0);", ...lines, "color *= insideLens();"];
   return { fragment: [library, ...declarations, "void main() {", ...main, "}"].join("\n"), uniforms };
 }

@@ -1,5 +1,5 @@
 #version 300 es
-// One triangle over the screen, with the lens's coordinates. `worldDirection` in ray.glsl takes them from there.
+// One triangle over the screen, with the lens's coordinates. `skyDirection` in ray.glsl takes them from there.
 uniform mat3 rotation; // camera to world
 uniform vec2 reach;    // the lens's coordinates at the right and top edges of the screen
 in vec3 position;
