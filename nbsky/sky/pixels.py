@@ -34,7 +34,10 @@ def pixel_to_direction(x: ArrayLike, y: ArrayLike, size: tuple[int, int], view: 
 
 
 def direction_to_pixel(yaw: ArrayLike, pitch: ArrayLike, size: tuple[int, int], view: Any = None) -> tuple[Any, Any]:
-    """The inverse of `pixel_to_direction`. The x and y may lie outside the picture, and are NaN behind a camera."""
+    """The column x and row y that show a direction: the inverse of `pixel_to_direction`, with the same arguments.
+
+    They may lie outside the picture, and are NaN behind a camera.
+    """
     width, height = _sides(size)
     if view is None:
         across, up = np.broadcast_arrays((np.asarray(yaw, float) + 180) % 360 / 180 - 1, np.asarray(pitch, float) / 90)

@@ -36,6 +36,7 @@ class Seam(NamedTuple):
 
     @property
     def bad(self) -> bool:
+        """Whether the faces clearly do not meet. `cause` then gives the likely fault, and `face` the one at fault."""
         return self.error >= BAD
 
 

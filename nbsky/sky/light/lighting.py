@@ -22,7 +22,10 @@ _FACING_UP = np.array([0.886227, 1.023327, 0, 0, 0, 0, -0.247708, 0, -0.429043])
 
 
 class Sun(NamedTuple):
-    """`color * irradiance` falls on a surface that faces the sun. `color` is linear RGB, at most 1."""
+    """A sky's sun, in the direction `yaw` and `pitch`.
+
+    `color * irradiance` falls on a surface that faces the sun. `color` is linear RGB, at most 1.
+    """
 
     yaw: float
     pitch: float

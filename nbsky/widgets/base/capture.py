@@ -38,6 +38,7 @@ class Capture:
         self._chunks: dict[str, bytearray] = defaultdict(bytearray)
 
     def done(self) -> bool:
+        """Whether the picture has arrived, or has failed."""
         return self._outcome is not None
 
     def result(self) -> NDArray[Any]:

@@ -36,10 +36,10 @@ _VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class PictureWidget(EngineWidget):
-    """Subclasses fill in `_build`, `_controls` and `_still`."""
+    """The base of every widget that draws a picture, such as `Skybox`, `Reveal` and `Shader`."""
 
-    width = Pixels(None, 16, MAX_SIDE, help="CSS pixels; None fills the cell.").tag(sync=True)
-    height = Pixels(420, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
+    width = Pixels(None, 16, MAX_SIDE, help="The picture's width in CSS pixels. None fills the cell.").tag(sync=True)
+    height = Pixels(420, 16, MAX_SIDE, help="The picture's height in CSS pixels.").tag(sync=True)
     controls = Bool(True, help="Whether sliders show under the picture.").tag(sync=True)
     scene = LazyObject(help="The pythreejs scene that is drawn.")
 
@@ -63,7 +63,7 @@ class PictureWidget(EngineWidget):
         self._refresh_controls()
         opening.add(self)
 
-    # For subclasses.
+    # For subclasses, which fill in at least `_build`, `_controls` and `_still`.
 
     def _controls(self) -> list[Control]:
         return []

@@ -56,8 +56,8 @@ class Reveal(PictureWidget):
         The size in CSS pixels, where a width of None fills the cell; whether sliders show; an ipywidgets Layout.
     """
 
-    hidden = Source(None)
-    base = Source(PAPER)
+    hidden = Source(None, help="What scratching shows: a picture, a sky, a video or a shader. None is a nebula.")
+    base = Source(PAPER, help="What is scratched away: a colour, 'transparent', or anything that `hidden` takes.")
     decay = drawn(Number(0.98, 0, 1, help="The share of the trail left after 1/60 s; 1 never fades."))
     brush_radius = drawn(Number(0.12, 0.001, 2, help="Where paint ends, as a share of the canvas height."))
     softness = drawn(Number(0.6, 0, 1, help="The share of the radius over which paint thins out."))
@@ -67,7 +67,7 @@ class Reveal(PictureWidget):
     show = drawn(Choice("final", "trail", "hidden", help="The finished picture, or one of its layers."))
     paused = Bool(False, help="Whether the clock stands still. The pointer still paints.").tag(sync=True)
     material = LazyObject(help="The display pass, as a pythreejs material to edit.")
-    trail_material = LazyObject(help="The trail pass, likewise.")
+    trail_material = LazyObject(help="The pass that paints and fades the trail, as a pythreejs material to edit.")
 
     _kind = Unicode("Reveal").tag(sync=True)
     _hidden = drawn(Dict())

@@ -8,7 +8,7 @@ from nbsky.widgets.skybox.skybox import Skybox
 
 
 class CameraLink:
-    """What `link_cameras` returns. Each page copies the angles itself; this keeps Python's traits in step."""
+    """The link that `link_cameras` returns. Each page copies the angles itself; this keeps Python's traits in step."""
 
     def __init__(self, boxes: tuple[Skybox, ...]) -> None:
         self.boxes = boxes

@@ -10,7 +10,11 @@ from nbsky.widgets.skybox.camera import wrapped
 
 @dataclass(frozen=True)
 class Stop:
-    """Ease to a direction over `duration` seconds, fading to `sky` if one is given, then stay for `hold` seconds."""
+    """One stop of a tour, for `Skybox.play`.
+
+    The camera eases to its direction over `duration` seconds, fading to `sky` if one is given. Then it stays for `hold`
+    seconds. `caption` is plain text along the bottom.
+    """
 
     yaw: float
     pitch: float = 0
