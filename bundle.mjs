@@ -21,6 +21,7 @@ const BUNDLES = {
   "notebook-loader.js": "hosts/notebook-loader.ts",
   "page-loader.js": "hosts/page-loader.ts",
   "site.js": "site/site.ts",
+  "site-embed.js": "site/embed.ts",
 };
 /** Python makes pythreejs materials of these, for users to read and edit. */
 const MATERIALS = ["triangle.vert.glsl", "reveal.frag.glsl", "trail.frag.glsl"];

@@ -2,6 +2,7 @@
 
 python run.py demo [options]      open the welcome notebook in JupyterLab (see demo --help)
 python run.py test [pytest args]  run the tests, getting a browser if there is none
+python run.py docs                write the manual, as build/manual/index.html
 python run.py drills              run the slow tests
 python run.py bench               run the benchmarks
 python run.py lint                run Ruff, mypy, ESLint, Prettier, tsc and the checks of imports
@@ -120,6 +121,12 @@ def test(arguments: list[str]) -> int:
     return hand_over("-m", "pytest", *arguments)
 
 
+def docs(arguments: list[str]) -> int:
+    install("docs")
+    os.chdir(ROOT)
+    return hand_over("-m", "docs.generator", *arguments)
+
+
 def drills(arguments: list[str]) -> int:
     return test(["-m", "slow", *arguments])
 
@@ -153,7 +160,7 @@ def main(arguments: list[str]) -> int:
                 *OLDEST_PYTHON, *sys.version_info[:2]
             )
         )
-    tasks = {task.__name__: task for task in (demo, test, drills, bench, lint)}
+    tasks = {task.__name__: task for task in (demo, test, docs, drills, bench, lint)}
     if not arguments or arguments[0] not in tasks:
         print(__doc__)
         return 0 if arguments in (["-h"], ["--help"]) else 2

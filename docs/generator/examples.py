@@ -16,8 +16,9 @@ class Example:
     language: str
     marks: tuple[str, ...]
     code: str
-    #: Of the opening fence, counted from 1.
+    #: Of the opening and the closing fence, counted from 1.
     line: int
+    last_line: int
 
     @property
     def is_python(self) -> bool:
@@ -40,5 +41,5 @@ def examples_in(page: str) -> list[Example]:
     for token in MarkdownIt().parse(page):
         if token.type == "fence" and token.map:
             language, *marks = token.info.split() or [""]
-            found.append(Example(language, tuple(marks), token.content, token.map[0] + 1))
+            found.append(Example(language, tuple(marks), token.content, token.map[0] + 1, token.map[1]))
     return [each for each in found if each.is_python or each.commands]

@@ -12,7 +12,7 @@ from importlib import import_module
 from nbsky import __version__
 from nbsky.output.errors import RenderError
 
-_COMMANDS = {
+COMMANDS = {
     "info": "say what a sky is",
     "convert": "write skies in another layout or format",
     "render": "draw a shader's file as a picture or a film",
@@ -48,7 +48,7 @@ def _parser(named: Sequence[str]) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"nbsky {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, summary in _COMMANDS.items():
+    for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary)
         if name in named:
             module = import_module(f"{__name__}.{name}")

@@ -72,7 +72,7 @@ function hostOf(widgets: Widgets, models: Map<string, Model>, keeping: Keeping):
   return {
     model: async (id) => models.get(id) ?? Promise.reject(new Error("a part of the widget is missing from this page.")),
     bytes: (id) => load(widgets.files[id]),
-    expectedWidth: () => document.querySelector("main")!.clientWidth,
+    expectedWidth: () => document.querySelector("main, [role=main]")!.clientWidth,
     request: NO_PYTHON,
     user: "",
     ...keeping,
