@@ -1,4 +1,4 @@
-"""The names that textbooks give their uniforms. `frontend/textbook/names.ts` reads the same table."""
+"""The names that textbooks give their attributes and uniforms. `frontend/textbook/names.ts` reads the same table."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from typing import Any
 
 
 @cache
-def _table() -> Any:
+def table() -> Any:
     return json.loads(files(__package__).joinpath("conventions.json").read_text("utf-8"))
 
 
@@ -17,11 +17,23 @@ def _squashed(name: str) -> str:
     return re.sub("[_.]", "", name.lower())
 
 
+def attribute_role(name: str) -> str | None:
+    """Such as "position" or "uv"."""
+    known = table()["attributes"]
+    patterns = {role: f"{known['before']}({names}){known['after']}" for role, names in known["roles"].items()}
+    return next((role for role, pattern in patterns.items() if re.fullmatch(pattern, _squashed(name))), None)
+
+
+def is_clamped(sampler: str) -> bool:
+    """Whether its name is that of a table or a screen's picture, which books do not repeat."""
+    return bool(re.search(table()["clamped"], _squashed(sampler)))
+
+
 def is_camera(name: str, type: str) -> bool:
     """Whether it names one of the matrices that place a mesh on the screen, or the camera's position."""
-    table = _table()["uniforms"]
+    known = table()["uniforms"]
     pattern = "{before}{operations}({names}){operations}{after}{operations}"
     return any(
-        re.fullmatch(types, type) and re.fullmatch(pattern.format(names=names, **table), _squashed(name))
-        for types, names in table["roles"].values()
+        re.fullmatch(types, type) and re.fullmatch(pattern.format(names=names, **known), _squashed(name))
+        for types, names in known["roles"].values()
     )

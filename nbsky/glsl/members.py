@@ -18,6 +18,8 @@ def members_of(
     def walk(each: Variable, depth: int) -> Iterator[Variable | None]:
         """None for each step that is not yet a member, so that those count towards the limit too."""
         count = length_of(each) if each.type in structs or "sampler" in each.type else None
+        if each.type in structs and each.initialiser:  # It is a constant.
+            return
         if not count and each.type not in structs:
             yield each
             return

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from . import builtins, conventions
 from .declarations import Variable
 from .includes import Includes
+from .starts import with_start
 from .text import clean, without_comments
 from .uniforms import Uniform, is_setting, parse_uniform
 from .unit import Unit
@@ -17,6 +18,7 @@ from .unit import Unit
 MAX_CHARACTERS = 1_000_000
 MAX_BUFFERS = 16
 _READS_BACK = re.compile(rf"\b{builtins.BACKBUFFER.pattern}\b(?!\s*;)")
+_BLOCK = re.compile(r"\buniform\s+(?!struct\b)\w+\s*\{")
 
 
 def _selectors(source: str) -> list[str]:
@@ -85,10 +87,20 @@ class Program:
         self.sandbox: set[str] = set()
         #: Those of the camera, which nbsky works out unless the user sets them.
         self.camera: dict[str, Uniform] = {}
-        for unit in (*image, *([] if vertex is None else self._units("vertex"))):
-            self._collect(unit, is_mesh=vertex is not None)
-        for unit in (unit for units in [*passes.values(), self._units("sound") if sound else []] for unit in units):
+        vertices = [] if vertex is None else self._units("vertex")
+        #: What the vertex shader's inputs are for, by their names.
+        self.inputs = {name: conventions.attribute_role(name) for unit in vertices for name in unit.inputs}
+        #: Whether it brings its own, as a book's does, and does not count on three.js's.
+        self.is_pair = "position" in self.inputs.values() or any(unit.is_desktop for unit in vertices)
+        pair = f"{image[0].code}\n{vertices[0].code}" if self.is_pair else None
+        for unit in (*image, *vertices):
+            self._collect(unit, vertex is not None, pair)
+        others = [unit for units in [*passes.values(), self._units("sound") if sound else []] for unit in units]
+        for unit in others:
             self._collect(unit)
+        #: Desktop GLSL and a block of uniforms must both be rewritten for a browser.
+        self.is_desktop = any(unit.is_desktop for unit in (*image, *vertices, *others))
+        self.has_block = any(_BLOCK.search(unit.code) for unit in (*image, *vertices, *others))
         for sampler in (*self.samplers, *self._own_buffers):
             self.uniforms.pop(f"{sampler}Resolution", None)
         self.sandbox -= set(self.uniforms)
@@ -103,12 +115,13 @@ class Program:
         modern = Unit(sources, self.includes, 300, selector)
         return [modern, Unit(sources, self.includes, 100, selector)] if "__VERSION__" in modern.words else [modern]
 
-    def _collect(self, unit: Unit, is_mesh: bool = False) -> None:
+    def _collect(self, unit: Unit, is_mesh: bool = False, pair: str | None = None) -> None:
         given = {*builtins.SHADERTOY, *builtins.RETIRED, *builtins.CANVAS, *builtins.CHANNELS}
         given |= {"isOrthographic"} if is_mesh else set()
         for variable in unit.uniforms:
-            name, comment, length = variable.name, unit.comment_on(variable), unit.length_of(variable)
-            if name in given or name in self._own_buffers:
+            name, length = variable.name, unit.length_of(variable)
+            bare, comment = (with_start(variable, text, length, pair) for text in ("", unit.comment_on(variable)))
+            if name in given or name in self._own_buffers or comment is None:
                 continue
             if is_mesh and _is_camera(variable, comment) and (uniform := parse_uniform(variable, "", None)):
                 self.camera[name] = uniform
@@ -118,6 +131,6 @@ class Program:
                 self.samplers.setdefault(name, comment)
             # Passes share a uniform, and one of them may hold its comment.
             elif (uniform := parse_uniform(variable, comment, length)) and (
-                name not in self.uniforms or self.uniforms[name] == parse_uniform(variable, "", length)
+                name not in self.uniforms or self.uniforms[name] == parse_uniform(variable, bare or "", length)
             ):
                 self.uniforms[name] = uniform

@@ -28,6 +28,9 @@ class Unit:
         tokens = [token for name, text in sources.items() for token in self._preprocessor.read(name, text)]
         variables, functions, structs = scan(tokens)
         self.code = "\n".join(map(without_comments, self._preprocessor.texts.values()))
+        self.inputs = [each.name for each in variables if {"in", "attribute"} & set(each.qualifiers)]
+        #: GLSL ES 3.10 and 3.20 count too: they have much of what the desktop has, and no browser compiles them.
+        self.is_desktop = bool(re.search(r"^[ \t]*#[ \t]*version[ \t]+(?!100|300)\d", self.code, re.MULTILINE))
         self.words = set(re.findall(r"\w+", self.code))
         self._lines = {name: text.split("\n") for name, text in self._preprocessor.texts.items()}
         #: Whether the code brings its own `main()`. Otherwise it is Shadertoy's.

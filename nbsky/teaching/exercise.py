@@ -284,6 +284,11 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
         self.observe(self._remember, ["source", "_edited"])
         self.observe(self._judge, ["source", "_verdict"])
 
+    def _needs_textbook(self) -> bool:
+        """Never by the student's code, so that an answer is marked alike wherever it is."""
+        programs = map(self._rules.parse, filter(None, (self.starter, self.solution)))
+        return super()._needs_textbook() or any(each.is_desktop or each.has_block for each in programs)
+
     def _remember(self, change: Any = None) -> None:
         """What a teacher assigns, or loads into an exercise that is never shown, is no student's edit."""
         if (self._edited and self._reported) or (self._given and self._displayed):

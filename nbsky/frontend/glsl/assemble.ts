@@ -135,8 +135,8 @@ function stage(unit: Unit, pass: ProgramPass, kinds: SamplerKinds, modernised: b
   return lines.join("\n");
 }
 
-/** A program, and what its fragment shader was made from. */
-export type Variant = Required<Sources> & { unit: Unit };
+/** A program, and what its fragment shader was made from. For desktop GLSL, `convert` writes out implicit conversions. */
+export type Variant = Required<Sources> & { unit: Unit; convert?: (text: string) => string };
 
 /** The programs to try for a pass, in order. */
 export function variants(pass: ProgramPass, kinds: SamplerKinds): Variant[] {

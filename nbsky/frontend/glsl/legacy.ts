@@ -34,7 +34,9 @@ const changeable = ({ variables }: Unit) => variables.filter(({ qualifiers }) =>
 function hasRuntimeInitialiser(unit: Unit) {
   const names = changeable(unit).map(({ name }) => name);
   const changing = new Set([...Object.keys({ ...SHADERTOY, ...RETIRED }), ...names, ...unit.functions]);
-  return changeable(unit).some(({ initialiser }) => initialiser?.some(({ text }) => changing.has(text)));
+  return changeable(unit).some(({ initialiser }) =>
+    initialiser?.some(({ text }) => changing.has(text) || /^gl_(?!Max)/.test(text)),
+  );
 }
 
 /** Turn `float t = iTime;` into `float t; void nbsky_start0() { t = iTime; }`. */
@@ -57,8 +59,8 @@ function hoist(code: string, starters: [string, Variable][]) {
  * ES 1.00 compilers let a global start from a uniform, and ES 3.00 does not: those functions assign them.
  */
 export function modernise(unit: Unit) {
-  const isPlain = ({ initialiser, length, end }: Variable) =>
-    initialiser && !length && !initialiser[0].hidden && !end.hidden;
+  const isPlain = ({ initialiser, length, end, qualifiers }: Variable) =>
+    initialiser && !length && !qualifiers.includes("uniform") && !initialiser[0].hidden && !end.hidden;
   const hoisted = hasRuntimeInitialiser(unit) ? changeable(unit).filter(isPlain) : [];
   const starters = hoisted.map((variable, at): [string, Variable] => [`${PREFIX}start${at}`, variable]);
   const taken = [

@@ -16,7 +16,7 @@ export function uniformsIn(variables: Variable[], structs: Map<string, Variable[
   let room = 0;
   const add = (variable: Variable, name: string, count?: number, depth = 0) => {
     const members = structs.get(variable.type);
-    if (room-- < 0 || depth > 16) return;
+    if (room-- < 0 || depth > 16 || (members && variable.initialiser)) return;
     if (count && (members || variable.type.includes("sampler"))) {
       for (let at = 0; at < count && room >= 0; at++) add(variable, `${name}[${at}]`, undefined, depth);
     } else if (members) {

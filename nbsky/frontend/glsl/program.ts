@@ -1,7 +1,9 @@
 // A whole shader, read but not compiled: its passes and its uniforms. See also nbsky/glsl/program.py.
 
+import type { Variant } from "./assemble";
 import { BACKBUFFER, bufferSampler, CANVAS, CHANNELS, MESH, RETIRED, SANDBOX, SHADERTOY, SOUND } from "./builtins";
 import { geekMode } from "./foreign";
+import type { Member } from "./members";
 import { clean, withoutComments } from "./text";
 import { commentOn, isSetting, parseUniform, type Uniform } from "./uniforms";
 import { type Includes, Unit } from "./unit";
@@ -19,6 +21,11 @@ void mainImage(out vec4 color, in vec2 pixel) { color = texelFetch(${LAST_FRAME}
 export interface Dialect {
   /** Whether a uniform on a mesh is one of the camera's. */
   isFilled(name: string, type: string): boolean;
+  /** Whether the vertex shader brings its own inputs, as a book's does. */
+  isPair(pass: ProgramPass): boolean;
+  /** A uniform's comment, with a starting value if it has none. Undefined for one that cannot be set. */
+  withStart(variable: Member, comment: string, pass: ProgramPass): string | undefined;
+  translate(variants: Variant[], pass: ProgramPass): Variant[];
 }
 
 export interface ProgramPass {
@@ -56,6 +63,8 @@ export class Program {
   /** Whether the image has an entry point. Text without one says little about its uniforms. */
   readonly hasEntry: boolean;
   readonly uniforms = new Map<string, Uniform>();
+  /** Those that a book would set from C++, and that nbsky knows no value for. */
+  readonly unset = new Set<string>();
 
   /** Broken text throws nothing: the compiler reports its errors. */
   constructor(
@@ -80,9 +89,10 @@ export class Program {
     const isInImage = image.modern.declared.has("mainSound") && !hasMain && !image.vertex;
     if (SOUND in texts || isInImage) this.sound = this.#pass(SOUND, SOUND in texts ? SOUND : "image");
     const units = [];
-    for (const { modern, old, vertex } of [image, ...this.passes.slice(0, -1), this.sound ?? []].flat()) {
+    for (const pass of [image, ...this.passes.slice(0, -1), this.sound ?? []].flat()) {
+      const { modern, old, vertex } = pass;
       units.push(modern, old);
-      for (const unit of [modern, old, vertex]) if (unit) this.#collect(unit, Boolean(vertex));
+      for (const unit of [modern, old, vertex]) if (unit) this.#collect(unit, pass);
     }
     const samplers = units.flatMap((unit) => unit.variables).filter(({ type }) => type.startsWith("sampler"));
     for (const { name } of samplers) this.uniforms.delete(`${name}Resolution`);
@@ -107,7 +117,8 @@ export class Program {
     return { name, text, modern, old };
   }
 
-  #collect(unit: Unit, isMesh: boolean) {
+  #collect(unit: Unit, pass: ProgramPass) {
+    const [{ dialect }, isMesh] = [this, Boolean(pass.vertex)];
     const given = [
       ...Object.keys({ ...SHADERTOY, ...RETIRED }),
       ...CANVAS,
@@ -116,9 +127,10 @@ export class Program {
     ];
     for (const variable of unit.uniforms) {
       const { name, type, count: length } = variable;
-      if (given.includes(name)) continue;
-      const comment = commentOn(unit, variable);
-      const isFilled = isMesh && !length && this.dialect?.isFilled(name, type);
+      const started = (text: string) => (dialect ? dialect.withStart(variable, text, pass) : text);
+      const [bare = "", comment] = ["", commentOn(unit, variable)].map(started);
+      if (given.includes(name) || comment === undefined) continue;
+      const isFilled = isMesh && !length && dialect?.isFilled(name, type);
       if (isFilled && (type.startsWith("mat") || name in MESH || !isSetting(comment, Number(type[3])))) {
         if (!this.uniforms.has(name))
           this.uniforms.set(name, { ...parseUniform(variable, "")!, control: "", isFilled });
@@ -129,9 +141,14 @@ export class Program {
       // Passes share a uniform, and any one of them may hold its comment.
       const known = this.uniforms.get(name);
       const isBare =
-        !known || known.isFilled || JSON.stringify(known) === JSON.stringify(parseUniform(variable, "", length));
+        !known || known.isFilled || JSON.stringify(known) === JSON.stringify(parseUniform(variable, bare, length));
       const uniform = isBare && parseUniform(variable, comment, length);
-      if (uniform) this.uniforms.set(name, uniform);
+      if (!uniform) continue;
+      this.uniforms.set(name, uniform);
+      if (!dialect?.isPair(pass)) continue;
+      const isSet =
+        variable.initialiser || uniform.kind === "bool" || isSetting(comment, [uniform.default].flat().length);
+      this.unset[isSet ? "delete" : "add"](name);
     }
   }
 }

@@ -88,7 +88,8 @@ export class UserPass {
   ) {
     const refuse = (why: string) => errorsIn(pass.modern, pass, `ERROR: 2:1: ${why}`);
     if (pass.refused) return refuse(pass.refused);
-    const candidates = variants(pass, samplers);
+    const assembled = variants(pass, samplers);
+    const candidates = program.dialect?.translate(assembled, pass) ?? assembled;
     const sandbox = pass.modern.hasMain
       ? [pass.modern, pass.old, pass.vertex].flatMap((unit) => unit?.variables ?? [])
       : [];
@@ -109,7 +110,9 @@ export class UserPass {
       } catch (error) {
         if (!(error instanceof CompileError)) throw error;
         log += error.message;
-        attempts.push(errorsIn((error.shader === "vertex" && pass.vertex) || variant.unit, pass, error.message));
+        // Code with a syntax error has not been converted, so the errors in its types are not the user's.
+        const said = (variant.convert && /.*syntax error/.exec(error.message)?.[0]) || error.message;
+        attempts.push(errorsIn((error.shader === "vertex" && pass.vertex) || variant.unit, pass, said));
       }
     }
     const why = refusal(pass.modern, log);
@@ -119,6 +122,8 @@ export class UserPass {
   /** The same pass with other code, which takes the same values. May throw a CompileError. */
   async rewritten(sources: Partial<Sources>) {
     const variant = { ...this.variant, ...sources };
+    for (const stage of Object.keys(sources) as (keyof Sources)[])
+      variant[stage] = variant.convert?.(variant[stage]) ?? variant[stage];
     const made = new UserPass(await compiled(this.pass.gpu, variant, this.marked), variant, this.sandbox, this.marked);
     made.cost.perPixel = this.cost.perPixel;
     return made;

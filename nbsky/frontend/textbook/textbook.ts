@@ -4,5 +4,8 @@ import type { Textbook } from "../pipeline/mesh";
 import { Drawer } from "./mesh/drawer";
 import { uniformRole } from "./names";
 
+export { translate } from "./desktop/translating";
+export { isPair, withStart } from "./starts";
+
 export const meshDrawer: Textbook["meshDrawer"] = (kit, gpu) => new Drawer(kit, gpu);
 export const isFilled: Textbook["isFilled"] = (name, type) => Boolean(uniformRole(name, type));

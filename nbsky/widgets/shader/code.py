@@ -4,7 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from traitlets import Dict, Instance, List, TraitError, Unicode, validate
 
 from nbsky.glsl import CompileError, Program, is_source
 from nbsky.glsl.builtins import CHANNELS
+from nbsky.glsl.conventions import is_clamped
 from nbsky.glsl.includes import gather
 from nbsky.widgets.base.traits import Data, Source, drawn
 from nbsky.widgets.shader.buffers import Buffer, as_buffers
@@ -31,6 +32,21 @@ def as_folders(value: Any) -> tuple[Path, ...]:
         if not isinstance(each, str | os.PathLike) or not Path(each).expanduser().is_dir():
             raise TraitError(f"include takes folders, and {each!r} is not one. The working folder is {Path.cwd()}.")
     return tuple(dict.fromkeys(Path(each).expanduser().resolve() for each in given))
+
+
+def _shape_for(program: Program) -> str:
+    """A book's first shaders have no camera. They draw a triangle with coloured corners, or fill the picture."""
+    matrices = [name for name, each in program.camera.items() if each.type == "mat4" and "inv" not in name.lower()]
+    if not program.is_pair or matrices or "Matrix" in program.sources["vertex"]:
+        return "sphere"
+    return "triangle" if "color" in program.inputs.values() and "uv" not in program.inputs.values() else "plane"
+
+
+def _as_in_opengl(program: Program, sampler: str, channel: Channel) -> Channel:
+    """A picture repeats there unless it is told not to. In three.js's dialect it does not."""
+    is_opengl = program.is_pair and (program.is_desktop or "position" not in program.inputs)
+    repeats = is_opengl and channel.kind == "picture" and not channel.wrap and not is_clamped(sampler)
+    return replace(channel, wrap="repeat") if repeats else channel
 
 
 class ShaderCode(MeshWidget):
@@ -148,10 +164,10 @@ class ShaderCode(MeshWidget):
         self._values.observe(self._sampler_changed)
 
     def _complete_mesh(self, change: Any = None) -> None:
-        """A vertex shader that comes alone gets a sphere, and a geometry that does gets a vertex shader."""
+        """A vertex shader that comes alone gets a shape, and a geometry that does gets a vertex shader."""
         given = [change.name] if change else ["vertex", "geometry"]
         if "vertex" in given and self.vertex and self.geometry is None:
-            self.geometry = "sphere"
+            self.geometry = _shape_for(self._parse(geometry="sphere"))
         if "geometry" in given and self.geometry is not None and not self.vertex:
             self.vertex = DEFAULT_VERTEX
 
@@ -196,6 +212,7 @@ class ShaderCode(MeshWidget):
         given = {"image": self.channels} | {name: buffer.channels for name, buffer in self.buffers.items()}
         given |= {"sound": self._sound_channels} if self._sound_channels else {}
         read = {stage: by_sampler(channels, declared) | named for stage, channels in given.items()}
+        read["image"] = {name: _as_in_opengl(self._parse(), name, each) for name, each in read["image"].items()}
         wanted = {(stage, name): channel.asset() for stage in read for name, channel in read[stage].items()}
         wanted |= {(name, ""): buffer.initial for name, buffer in self.buffers.items()}
         with self._assets.holding(wanted, fixed=[(name, "") for name in self.buffers]) as ids, self.hold_sync():
@@ -209,6 +226,9 @@ class ShaderCode(MeshWidget):
             self._send_primitive()
             self._passes_changed()
         opening.send_new_skies(self)
+
+    def _needs_textbook(self) -> bool:
+        return super()._needs_textbook() or self._parse().is_desktop or self._parse().has_block
 
     def _passes_changed(self) -> None:
         """There may be other buffers than before."""

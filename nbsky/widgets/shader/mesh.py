@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from ipywidgets import Widget
 from traitlets import Bool, TraitError, Unicode, validate
 
@@ -33,6 +34,13 @@ SHAPES: dict[str, tuple[str, dict[str, float]]] = {
     "box": ("BoxGeometry", {"widthSegments": 16, "heightSegments": 16, "depthSegments": 16}),
     "torus": ("TorusGeometry", {"tube": 0.4, "radialSegments": 32, "tubularSegments": 96}),
     "knot": ("TorusKnotGeometry", {"tube": 0.36, "tubularSegments": 160, "radialSegments": 24}),
+    "triangle": ("BufferGeometry", {}),
+}
+#: The first thing that every book draws, with a red, a green and a blue corner.
+_TRIANGLE = {
+    "position": [(-0.6, -0.5, 0), (0.6, -0.5, 0), (0, 0.6, 0)],
+    "color": [(1, 0, 0), (0, 1, 0), (0, 0, 1)],
+    "uv": [(0, 0), (1, 0), (0.5, 1)],
 }
 _LINES = ("EdgesGeometry", "WireframeGeometry", "BoxLineGeometry")
 
@@ -79,6 +87,11 @@ class MeshWidget(PictureWidget):
             names = ", ".join(map(repr, SHAPES))
             raise TraitError(f"geometry must be a pythreejs geometry, a model's file or one of {names}, not {name!r}.")
         kind, arguments = SHAPES[name.strip().lower()]
+        if kind == "BufferGeometry":
+            arrays = {key: pythreejs.BufferAttribute(np.array(rows, np.float32)) for key, rows in _TRIANGLE.items()}
+            return self._own(
+                pythreejs.BufferGeometry(attributes={key: self._own(each) for key, each in arrays.items()})
+            )
         return self._own(getattr(pythreejs, kind)(**arguments))
 
     def _opened(self, given: Any) -> Any:

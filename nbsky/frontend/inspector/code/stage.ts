@@ -4,7 +4,7 @@ import { PREFIX } from "../../glsl/builtins";
 import { scan, topLevel } from "../../glsl/declarations";
 import { Preprocessor, textsOf, type Token, tokenize } from "../../glsl/preprocessor";
 import { type Expression, Reader, type Span, type Statement, type Variable } from "./syntax";
-import { sameTypes, typeOf } from "./types";
+import { conversionsFor, typeOf } from "./types";
 
 /** Why something cannot be inspected, in words for the user. */
 export class Refusal extends Error {}
@@ -91,7 +91,7 @@ export class Stage {
       const at = span.first + words.indexOf("(") - 1;
       this.functions.push({ ...span, name: this.words[at], at, brace: span.first + words.indexOf("{") });
     } else if (words.includes("struct")) {
-      const { declared } = this.#read(span, () => this.#reader.statement(span, Infinity));
+      const { declared } = this.declarationOf(span);
       for (const each of declared) this.globals.push(Object.assign(each, { declaration: span }));
     } else {
       for (const { name, type, qualifiers, length, token, initialiser } of scan(piece).variables) {
@@ -118,6 +118,11 @@ export class Stage {
     this.headOf(routine);
     return this.#read(routine, () => this.#reader.statement({ first: routine.brace, last: routine.last }));
   });
+
+  /** A global declaration, with its initialisers. */
+  declarationOf(span: Span) {
+    return this.#read(span, () => this.#reader.statement(span, Infinity));
+  }
 
   /** A function's type as it is written. */
   resultOf({ first, at }: Routine) {
@@ -164,13 +169,15 @@ export class Stage {
     return visible.sort((a, b) => a.first - b.first).at(-1);
   }
 
-  #overload(name: string, types: string[]) {
-    const fits = (each: Routine) =>
-      sameTypes(
+  /** The user's function that a call with these arguments means. */
+  overload(name: string, types: string[]) {
+    const cost = (each: Routine) =>
+      conversionsFor(
         types,
         this.headOf(each).parameters.map(({ type }) => type),
       );
-    return this.functions.find((each) => each.name === name && fits(each));
+    const fitting = this.functions.filter((each) => each.name === name && cost(each) < Infinity);
+    return fitting.sort((a, b) => cost(a) - cost(b)).at(0);
   }
 
   /** `at` is where its names are looked up, if not where it stands. */
@@ -179,7 +186,7 @@ export class Stage {
       structs: this.structs,
       variable: ({ text, first }) => this.variable(text, at ?? first)?.type ?? "",
       result: (name, types) => {
-        const found = this.#overload(name, types);
+        const found = this.overload(name, types);
         return found && this.headOf(found).returns;
       },
     });
@@ -187,7 +194,7 @@ export class Stage {
 
   #called({ kind, text, parts }: Expression, at?: number) {
     if (kind !== "call" || !this.functions.some(({ name }) => name === text)) return undefined;
-    return this.#overload(
+    return this.overload(
       text,
       parts.map((part) => this.typeOf(part, at)),
     );

@@ -1,4 +1,4 @@
-// The type of an expression. GLSL ES converts nothing by itself, so overloads match exactly.
+// The type of an expression, with desktop GLSL's implicit conversions. Code that GLSL ES accepts has none.
 
 import type { Expression } from "./syntax";
 
@@ -35,9 +35,42 @@ export function typeNamed(scalar: Scalar, rows: number, columns = 1) {
 }
 
 const sizeOf = (type: string) => (shapeOf(type)?.rows ?? 0) * (shapeOf(type)?.columns ?? 0);
-const widest = (types: string[]) => types.reduce((best, type) => (sizeOf(type) > sizeOf(best) ? type : best), "");
+const RANKS: Scalar[] = ["int", "uint", "float"];
+
+/** Whether the one kind of number becomes the other by itself. */
+export const promotes = (from: Scalar, to: Scalar) => from !== "bool" && RANKS.indexOf(from) < RANKS.indexOf(to);
+
+/** The kind of number that all of these types' become when they meet. */
+export const commonScalar = (types: string[]) =>
+  RANKS.findLast((scalar) => types.some((type) => shapeOf(type)?.scalar === scalar));
+
+function widest(types: string[], scalar = commonScalar(types)) {
+  const type = types.reduce((best, each) => (sizeOf(each) > sizeOf(best) ? each : best), "");
+  const shape = shapeOf(type);
+  return shape && scalar && promotes(shape.scalar, scalar) ? typeNamed(scalar, shape.rows) : type;
+}
+
 const plain = (type: string) => type.replace(/^mat(\d)x\1/, "mat$1");
-export const sameTypes = (a: string[], b: string[]) => a.map(plain).join() === b.map(plain).join();
+
+/** How many of some arguments must be converted to fit these parameters. Infinity if they cannot be. */
+export function conversionsFor(given: string[], wanted: string[]) {
+  const cost = (type: string, at: number) => {
+    const [a, b] = [type, wanted[at]].map(shapeOf);
+    if (plain(type) === plain(wanted[at])) return 0;
+    return a && b && a.rows === b.rows && a.columns === b.columns && promotes(a.scalar, b.scalar) ? 1 : Infinity;
+  };
+  return given.length === wanted.length ? given.reduce((sum, type, at) => sum + cost(type, at), 0) : Infinity;
+}
+
+/** The kind of number that a built-in function wants for each argument, where it may convert one. */
+export function argumentScalars(name: string, types: string[]): (Scalar | undefined)[] {
+  if (/^(abs|sign|min|max|clamp|(less|greater)Than(Equal)?|equal|notEqual)$/.test(name))
+    return types.map(() => commonScalar(types));
+  if (/^(texelFetch|textureSize|intBits|any$|all$|not$)/.test(name)) return [];
+  if (/^(uintBits|unpack)/.test(name)) return ["uint"];
+  const offset = name.endsWith("Offset") ? 2 + Number(name.includes("Lod")) + 2 * Number(name.includes("Grad")) : -1;
+  return types.map((_, at) => (at === offset ? undefined : "float"));
+}
 
 /** The built-in functions whose result is not like their widest argument. `a` and `b` are the first two's shapes. */
 const RESULTS: [RegExp, (a: Shape, b: Shape, first: string) => string][] = [
@@ -64,9 +97,10 @@ function ofBinary(operator: string, left: string, right: string) {
   if (operator === ",") return right;
   if (/^([<>]=?|[=!]=|&&|\|\||\^\^)$/.test(operator)) return "bool";
   const [a, b] = [left, right].map(shapeOf);
+  if (operator === "<<" || operator === ">>") return left;
   if (operator !== "*" || !a || !b || a.rows === 1 || b.rows === 1) return widest([left, right]);
   if (a.columns > 1) return typeNamed("float", a.rows, b.columns);
-  return b.columns > 1 ? typeNamed("float", b.columns) : left;
+  return b.columns > 1 ? typeNamed("float", b.columns) : widest([left, right]);
 }
 
 /** "" where the expression makes no sense: the compiler says why. */
@@ -87,12 +121,16 @@ export function typeOf(node: Expression, names: Names): string {
     case "binary":
       return ofBinary(text, types[0], types[1]);
     case "choice":
-      return types[1];
+      return widest(types.slice(1)) || types[1];
     case "call": {
       if (shapeOf(text) || names.structs.has(text) || text.endsWith("[]")) return text;
       const rule = RESULTS.find(([pattern]) => pattern.test(text))?.[1];
       const unknown = { scalar: "float", rows: 1, columns: 1 } as const;
-      return names.result(text, types) ?? rule?.(a ?? unknown, b ?? unknown, types[0] ?? "") ?? widest(types);
+      return (
+        names.result(text, types) ??
+        rule?.(a ?? unknown, b ?? unknown, types[0] ?? "") ??
+        widest(types, argumentScalars(text, types)[0])
+      );
     }
     default:
       return types[0];

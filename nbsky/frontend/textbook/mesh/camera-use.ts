@@ -4,6 +4,7 @@ import { MESH } from "../../glsl/builtins";
 import { textsOf } from "../../glsl/preprocessor";
 import type { ProgramPass } from "../../glsl/program";
 import { type UniformRole, uniformRole } from "../names";
+import { isPair } from "../starts";
 
 export interface CameraUse {
   uniforms: { name: string; type: string; role: UniformRole; inverts: boolean; transposes: boolean }[];
@@ -19,7 +20,8 @@ export interface CameraUse {
 const AT_FAR_PLANE =
   /\. xyww\b|gl_Position \. z = gl_Position \. w ;|\. xy , (\w+) \. w , \1 \. w \)|\. xy , \w+ \. ww \)/;
 
-export function cameraUseOf({ vertex, modern }: ProgramPass): CameraUse {
+export function cameraUseOf(pass: ProgramPass): CameraUse {
+  const { vertex, modern } = pass;
   const units = [vertex!, modern];
   const declared = units.flatMap((unit) => unit.uniforms).filter(({ length }) => !length);
   const uniforms = declared.flatMap(({ name, type }) => {
@@ -46,9 +48,12 @@ export function cameraUseOf({ vertex, modern }: ProgramPass): CameraUse {
     implied.includes("normalMatrix") &&
     vertex!.words.has("position") &&
     inputs.every((name) => !/pos/i.test(name) || name === "position");
+  // Without that trick, a skybox is a cube map on bare positions, with no model matrix.
+  const isBareCube =
+    inputs.length === 1 && isPair(pass) && !has(/^(model|eye)/) && declared.some(({ type }) => type === "samplerCube");
   return {
     uniforms,
-    isSky: AT_FAR_PLANE.test(code),
+    isSky: AT_FAR_PLANE.test(code) || isBareCube,
     lightsInView: has(/^modelView$/) || (isThree && implied.includes("viewMatrix")) || (stopsInView && !has(/^eye$/)),
     lacks: !has(/view/i) ? "view" : !has(/projection/i) ? "projection" : undefined,
   };

@@ -31,6 +31,13 @@ function placeholder(kit: MeshKit, { type, source }: Input, count: number) {
   return new kit.BufferAttribute(values, size);
 }
 
+/** WebGL would fill in a w of 1, and a matrix would then move the direction as if it were a point. */
+function asDirections(kit: MeshKit, vectors: BufferGeometry["attributes"][string]) {
+  const wide = new kit.BufferAttribute(new Float32Array(4 * vectors.count), 4);
+  for (let at = 0; at < wide.count; at++) wide.setXYZ(at, vectors.getX(at), vectors.getY(at), vectors.getZ(at));
+  return wide;
+}
+
 function complaint({ name, type, source, doubtful }: Input, { attributes, userData }: BufferGeometry) {
   const [attribute, what] = [`the attribute ${type} ${name}`, WORDS[source!] ?? source];
   const standIn = source === "color" ? "white" : type.startsWith("mat") ? "the identity" : "zero";
@@ -66,7 +73,10 @@ export function feed(kit: MeshKit, shape: BufferGeometry, hasFaces: boolean, pas
   for (const input of inputs) {
     const { name, source = "" } = input;
     if (attributes[source] && !copies.has(source)) copies.set(source, attributes[source].clone());
-    geometry.setAttribute(name, copies.get(source) ?? placeholder(kit, input, attributes.position.count));
+    const isWidened =
+      input.type === "vec4" && /^(normal|bitangent)$/.test(source) && attributes[source]?.itemSize === 3;
+    const fed = isWidened ? asDirections(kit, attributes[source]) : copies.get(source);
+    geometry.setAttribute(name, fed ?? placeholder(kit, input, attributes.position.count));
   }
   // In three.js's own dialect, a geometry with no colours is simply white.
   const isImplied = ({ name }: Input) => name === "color" && !pass.vertex!.declared.has(name);

@@ -61,6 +61,8 @@ const CODE = [
   "_includes",
 ];
 
+const MAX_LISTED = 8;
+
 export class Shader extends PictureWidget<ShaderTraits> {
   readonly label = "Shader";
   readonly devices = new Devices(this);
@@ -105,7 +107,8 @@ export class Shader extends PictureWidget<ShaderTraits> {
     const before = this.program;
     this.program = programOf(codeOf(this.state.values, this.#textbook));
     // Text that is no shader leaves the last good one running, and so leaves its sliders too.
-    if (this.program.hasEntry || !before) this.uniforms.declare(this.program.uniforms, typed);
+    if (this.program.hasEntry || !before)
+      this.uniforms.declare(this.program.uniforms, typed, this.#textbook?.isPair(this.program.passes.at(-1)!));
     const unread = [...this.program.uniforms.values()].filter((uniform) => uniform.unread);
     const said = unread.map(({ name, unread }) => `nbsky did not understand "${unread}" in the comment on ${name}.`);
     const text = `${said.join("\n")} Write it as in // 1.0 in [0, 5]`;
@@ -134,11 +137,17 @@ export class Shader extends PictureWidget<ShaderTraits> {
     return name === "image" && this.state.values._primitive ? "Fragment" : stageLabel(name);
   }
 
-  /** Say these, and which channels are empty. */
+  /** Say these, and which uniforms and channels have been given nothing. */
   warn(sentences: string[]) {
     const empty = this.player?.pipeline.emptyChannels.join(". ");
+    const unset = [...this.program.unset].filter(
+      (name) => this.player?.pipeline.uses(name) && this.uniforms.isUnset(name),
+    );
+    const listed = unset.slice(0, MAX_LISTED).join(", ") + (unset.length > MAX_LISTED ? " and others" : "");
+    const start = "Numbers start at 0, and matrices as the identity. Give values with uniforms=, or move the controls.";
     const all = [
       ...sentences,
+      ...(listed ? [`Nothing has set ${listed}. ${start}`] : []),
       ...(empty ? [`${empty}, which is empty and so black. Give it something with channels=.`] : []),
     ];
     this.warning = all.join("\n");

@@ -8,11 +8,15 @@ import type { Control } from "../../ui/controls";
 
 /** A slider has at least this many notches. */
 const NOTCHES = 200;
+/** With more controls than this for structs and arrays, a menu chooses whose show. A longer array has none. */
+const [MAX_MEMBERS, MAX_ELEMENTS] = [12, 16];
 
 interface Traits {
   /** The trait of each uniform that Python knows of, and the values of those typed here that it does not yet. */
   _names: Record<string, string | undefined>;
   _typed: Record<string, UniformValue | undefined>;
+  /** Those that Python has given a value. */
+  _assigned: string[];
   [trait: string]: unknown;
 }
 
@@ -24,13 +28,16 @@ export class Uniforms {
   #declared = new Map<string, Uniform>();
   /** Uniforms that broken code no longer declares keep their values, for the last good shader. */
   #known: Record<string, UniformValue> = {};
+  #showsArrays = false;
+  #chosen = "";
 
   constructor(model: Model, signal: AbortSignal) {
     this.state = new State(model, signal);
   }
 
   /** `typed`: the code was edited here, so Python may not be there to follow a change of default. */
-  declare(uniforms: Map<string, Uniform>, typed = false) {
+  declare(uniforms: Map<string, Uniform>, typed = false, showsArrays = false) {
+    this.#showsArrays = showsArrays;
     const unmoved = [...this.#declared.values()].filter((old) => String(this.#read(old)) === String(old.default));
     this.#declared = uniforms;
     for (const { name, default: old } of typed ? unmoved : []) {
@@ -55,22 +62,62 @@ export class Uniforms {
     return shapeOf(value) === shapeOf(fallback) ? value : fallback;
   }
 
+  isUnset(name: string) {
+    const uniform = this.#declared.get(name);
+    return (
+      uniform && !this.state.values._assigned.includes(name) && String(this.#read(uniform)) === String(uniform.default)
+    );
+  }
+
   #write({ name }: Uniform, value: UniformValue) {
     const { _names: names, _typed: typed } = this.state.values;
     this.state.set(names[name] ? { [names[name]]: value } : { _typed: { ...typed, [name]: value } });
   }
 
-  get controls() {
-    return [...this.#declared.values()].flatMap((uniform) => this.#controlsOf(uniform));
+  get controls(): Control[] {
+    const groups = new Map<string, Control[]>([["", []]]);
+    for (const uniform of this.#declared.values()) {
+      for (const [each, first] of this.#elementsOf(uniform)) {
+        const [group = ""] = /^\w+(\[\d+]|(?=\.))/.exec(each.name) ?? [];
+        groups.set(group, [...(groups.get(group) ?? []), ...this.#controlsOf(each, uniform, first)]);
+      }
+    }
+    const options = [...groups.keys()].filter((group) => group && groups.get(group)!.length);
+    const members = options.flatMap((group) => groups.get(group)!);
+    if (members.length <= MAX_MEMBERS || options.length < 2) return [...groups.get("")!, ...members];
+    const read = () => (options.includes(this.#chosen) ? this.#chosen : options[0]);
+    const write = (group: unknown) => {
+      this.#chosen = String(group);
+      this.state.changed.call({}, "here");
+    };
+    const menu = { kind: "menu", label: "adjust", help: "Whose controls are shown", options, read, write } as const;
+    return [
+      ...groups.get("")!,
+      menu,
+      ...groups.get(read())!.map((each) => ({ ...each, label: each.label.replace(`${read()}.`, "") })),
+    ];
   }
 
-  #controlsOf(uniform: Uniform): Control[] {
+  /** A short array as its elements, each with the place of its first number. Anything else as itself. */
+  #elementsOf(uniform: Uniform): [Uniform, number][] {
+    const [, type, size = 1, length] = /^(float|u?int|[iu]?vec(\d))\[(\d+)]/.exec(uniform.type) ?? [];
+    if (!this.#showsArrays || !(Number(length) <= MAX_ELEMENTS)) return [[uniform, 0]];
+    const control = /colou?r/i.test(uniform.name) && Number(size) > 2 && uniform.high <= 2 ? "color" : "slider";
+    return Array.from({ length: Number(length) }, (_, at) => [
+      { ...uniform, name: `${uniform.name}[${at}]`, type, control },
+      at * Number(size),
+    ]);
+  }
+
+  /** `uniform` is `owner`, or one of its elements, which starts at its number `first`. */
+  #controlsOf(uniform: Uniform, owner: Uniform, first: number): Control[] {
     const { name, type, kind, control, low: min, high: max } = uniform;
     const help = [`${type} ${name}`, uniform.help].filter(Boolean).join(": ");
-    const parts = () => [this.#read(uniform)].flat() as number[];
+    const all = () => [this.#read(owner)].flat() as number[];
+    const parts = () => all().slice(first);
     const write = (at: number, ...values: unknown[]) => {
-      const merged = parts().toSpliced(at, values.length, ...(values as number[]));
-      this.#write(uniform, Array.isArray(uniform.default) ? merged : merged[0]);
+      const merged = all().toSpliced(first + at, values.length, ...(values as number[]));
+      this.#write(owner, Array.isArray(owner.default) ? merged : merged[0]);
     };
     const whole = kind !== "float";
     const step = whole
@@ -87,8 +134,7 @@ export class Uniforms {
       return [{ kind: "color", label: name, help, ...access }, ...(type === "vec4" ? [component(3, `${name}.a`)] : [])];
     }
     if (!control) return [];
-    return Array.isArray(uniform.default)
-      ? uniform.default.map((_, at) => component(at, `${name}.${"xyzw"[at]}`))
-      : [component(0, name)];
+    const axes = [..."xyzw".slice(0, Number(type.at(-1)) || 0)];
+    return axes.length ? axes.map((axis, at) => component(at, `${name}.${axis}`)) : [component(0, name)];
   }
 }
