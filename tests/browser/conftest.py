@@ -29,7 +29,7 @@ def playwright():
 def browser(playwright):
     try:
         # Compositing a notebook on SwiftShader would take a third of the tests' time. The benchmarks do that.
-        browser = launch_chromium(playwright, "--disable-gpu-compositing", *FAKE_DEVICES)
+        browser = launch_chromium(playwright, "--disable-gpu-compositing", *FAKE_DEVICES, shell=True)
     except Error as error:
         lacking(f"No Chromium; `python run.py test` gets one. {error.message}")
     yield browser

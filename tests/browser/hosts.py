@@ -28,16 +28,17 @@ SETTINGS = {
 
 def until(check, timeout=30, what=None):
     """Call `check` until it fails no assertion and returns something true, or an array. Returns that."""
-    deadline = time.monotonic() + timeout
+    start = time.monotonic()
     while True:
         try:
             result = check()
             assert isinstance(result, np.ndarray) or result, what or "the condition never held"
             return result
         except AssertionError:
-            if time.monotonic() > deadline:
+            if time.monotonic() > start + timeout:
                 raise
-        time.sleep(0.03)
+        # Each look takes the processor from what it waits for, so a long wait looks less often.
+        time.sleep(min(0.03 + (time.monotonic() - start) / 10, 0.25))
 
 
 def free_port():
@@ -124,13 +125,15 @@ class Server:
         kill(self.process)
 
 
-def launch_chromium(playwright, *flags):
+def launch_chromium(playwright, *flags, shell=False):
     """A Chromium on PATH, or else Playwright's own, drawing with SwiftShader so that pixels are the same anywhere.
 
-    To use a GPU, put the flags that it needs in NBSKY_GPU.
+    To use a GPU, put the flags that it needs in NBSKY_GPU. With `shell`, Chromium's headless shell is preferred. That is
+    the same browser without its windows and toolbars, and takes a third of the work for a page and for a frame.
     """
     drawing = os.environ.get("NBSKY_GPU") or "--use-angle=swiftshader --enable-unsafe-swiftshader"
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    programs = ["chromium-headless-shell"] * shell + ["chromium", "chromium-browser", "google-chrome"]
+    found = filter(None, map(shutil.which, programs))
     return playwright.chromium.launch(executable_path=next(found, None), args=[*drawing.split(), *flags])
 
 
