@@ -14,8 +14,8 @@ from nbsky.cli.sources import add_sources, expanded, open_sky, within
 from nbsky.sky import Sky, SkyError
 from nbsky.sky.io.finding.paths import files_read
 from nbsky.sky.io.formats.encoding import SUFFIXES
-from nbsky.sky.io.saving import default_suffix, picture_paths
-from nbsky.sky.layout.table import LAYOUTS, Layout, find_layout
+from nbsky.sky.io.saving import default_suffix, named_layout, picture_paths
+from nbsky.sky.layout.table import LAYOUTS, Layout
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     add_sources(parser, "SRC")
     parser.add_argument("dest", metavar="DEST", help="a file, or a folder for several skies or six faces")
-    parser.add_argument("--layout", metavar="NAME", help="the layout to write (default: equirect)")
+    parser.add_argument(
+        "--layout", metavar="NAME", help="the layout to write (default: equirect, or a cube for ktx2 and dds)"
+    )
     parser.add_argument(
         "--size",
         type=within(1, math.inf, int, "pixels, such as 1024"),
@@ -35,16 +37,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=lambda text: text.lower().lstrip("."),
         choices=[suffix[1:] for suffix in SUFFIXES],
         metavar="SUFFIX",
-        help="of the files in a folder, such as jpg (default: png, or exr for HDR)",
+        help="of the files in a folder, such as jpg (default: png, exr for HDR, or ktx2 if prefiltered)",
     )
     parser.add_argument(
         "--quality", type=within(1, 100, int, "1 to 100"), metavar="1-100", help="of JPEG, WebP and AVIF files"
+    )
+    parser.add_argument(
+        "--prefiltered",
+        action="store_true",
+        help="for ktx2 and dds: blur each mipmap for a rougher surface, as engines need for lighting",
     )
     parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
 
 
 def run(args: argparse.Namespace) -> int:
-    layout = find_layout(args.layout or "equirect")
+    layout = named_layout(args.layout, f".{args.format}") or LAYOUTS["ktx2" if args.prefiltered else "equirect"]
     args.sources = expanded(args.sources)
     if {"*", "?"} & set(args.dest) and not Path(args.dest).exists():
         raise SkyError(f"DEST is the pattern {args.dest}. End the command with the folder or file to write.")
@@ -60,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _save(sky: Sky, path: Path, args: argparse.Namespace) -> str:
-    return "\n".join(map(str, sky.save(path, args.layout, args.size, args.overwrite, args.quality)))
+    return "\n".join(map(str, sky.save(path, args.layout, args.size, args.overwrite, args.quality, args.prefiltered)))
 
 
 def _only_sky(args: argparse.Namespace) -> Sky:

@@ -216,17 +216,21 @@ class Sky:
         size: int | tuple[int, int] | None = None,
         overwrite: bool = False,
         quality: int | None = None,
+        prefiltered: bool = False,
     ) -> list[Path]:
         """Write the sky, in the format of the path's suffix, and return the files written.
 
         `layout` is "equirect" by default, or "photosphere" for a narrow part of a sky. `size` is a panorama's
-        width or a face's side. `quality`, from 1 to 100, is for JPEG, WebP and AVIF. Radiance, OpenEXR, TIFF
-        and DDS keep HDR; other formats get it tone-mapped. For a layout of six files, `path` is a folder, a
+        width or a face's side. `quality`, from 1 to 100, is for JPEG, WebP and AVIF. Radiance, OpenEXR, TIFF,
+        DDS and KTX2 keep HDR; other formats get it tone-mapped. For a layout of six files, `path` is a folder, a
         zip, or a name to add the faces to.
+
+        A .ktx2 or .dds file is a cube map with mipmaps. With `prefiltered`, level i is `blurred(i / (levels - 1))`
+        as linear light, and `size` is 256 by default.
         """
         from .io.saving import save
 
-        return save(self._atlas, self._surface, path, layout, size, overwrite, quality)
+        return save(self._atlas, self._surface, path, layout, size, overwrite, quality, bool(prefiltered))
 
     def seams(self) -> list[Seam]:
         """A cube's 12 edges, each with its `faces`, an `error` from 0 to 1 and, if it is `bad`, the likely `cause`.
@@ -264,7 +268,7 @@ class Sky:
     def without_sun(self) -> Sky:
         """The sky with the light of `sun()` taken out, and its disc filled with the colour around it."""
         disc = self._light().disc
-        return self if disc is None else Sky(sunless.without(self._atlas, disc), known_sun=(None,))
+        return self if disc is None else Sky(sunless.without(self._atlas, self._surface(), disc), known_sun=(None,))
 
     def _prefiltered(self, size: int = prefilter.USUAL_SIDE, levels: int | None = None) -> list[np.ndarray]:
         """The mipmaps of `prefilter.chain`, with faces in the order of `faces`."""

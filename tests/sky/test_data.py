@@ -54,7 +54,7 @@ def test_floats_keep_their_values_and_their_holes(dtype):
     assert np.array_equal(layer.equirect(), holed, equal_nan=True)
 
 
-@pytest.mark.parametrize("name", [name for name in LAYOUTS if name not in ("dds", "photosphere", "band")])
+@pytest.mark.parametrize("name", [name for name in LAYOUTS if name not in ("dds", "ktx2", "photosphere", "band")])
 def test_a_mask_opens_in_every_layout_as_its_sky_does(name, tmp_path):
     suffix = LAYOUTS[name].suffix or ".png"
     sky = Sky.open(np.dstack([MASK * 10] * 3).astype("uint8"), "equirect")

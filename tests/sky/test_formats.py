@@ -190,7 +190,7 @@ def test_dds_cubes_with_mipmaps():
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        (b"\xabKTX 20\xbb\r\n\x1a\n" + bytes(99), "KTX.*ktx extract"),
+        (b"\xabKTX 11\xbb\r\n\x1a\n" + bytes(99), "KTX 1.*ktx2ktx2"),
         (b"", "empty"),
         (b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
         (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEIC"),

@@ -7,7 +7,7 @@ import pytest
 
 from nbsky.sky import Sky
 from nbsky.sky.model.tone import to_linear
-from tests.sky.integrals import around, cube_texels, panorama_texels, reflected, sampled
+from tests.sky.integrals import around, cube_texels, normalised, panorama_texels, reflected, sampled
 from tests.sky.specimens import SHARED, WORDS, needs_shared, panorama, scene, unit
 
 PANORAMA, CUBE = panorama_texels(256, 128), cube_texels(100)
@@ -36,7 +36,9 @@ def flux(sky):
     return np.einsum("yxc,yx->c", sky.equirect(), panorama_texels(*sky.size)[1])
 
 
-@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize(
+    "place", ["pole", "seam", "corner", *(pytest.param(name, marks=pytest.mark.slow) for name in list(PLACES)[3:])]
+)
 def test_a_sun_of_one_texel(place):
     (rays, areas), at = PLACES[place]
     light = sunny((rays, areas), at)
@@ -46,6 +48,16 @@ def test_a_sun_of_one_texel(place):
         expected = reflected(light, rays, areas, normals, roughness)
         np.testing.assert_allclose(sampled(result, normals), expected, rtol=tolerance)
         np.testing.assert_allclose(flux(result), (light * areas[..., None]).reshape(-1, 3).sum(axis=0), rtol=0.005)
+
+
+def test_a_large_cube_has_its_texels_merged_without_moving_the_sun():
+    light = np.zeros((6, 1001, 1001, 3), np.uint8)
+    light[0, 1000, 1000] = 255
+    levels = Sky.open(dict(zip(WORDS, light, strict=True)))._prefiltered(8, 2)
+    corner, area = np.array([1000 / 1001, -1000 / 1001, -1]), (2 / 1001) ** 2 / 3**1.5
+    expected = np.maximum(cube_texels(4)[0] @ normalised(corner), 0) * area / np.pi
+    # Where the light ends, a grid of 512 cells rounds it off by a third of one.
+    np.testing.assert_allclose(levels[1][..., 0], expected, rtol=0.01, atol=2 * np.pi / 512 / 3 * expected.max())
 
 
 def test_a_narrow_lobe_is_right_from_its_peak_to_its_tail():
@@ -90,16 +102,18 @@ def test_black_stays_black():
 
 
 def test_an_8_bit_sky_is_mixed_as_light_and_stays_8_bit():
-    halves = np.zeros((32, 64, 3), np.uint8)
+    halves = np.full((32, 64, 3), 100, np.uint8)
     halves[:16] = 255
-    assert Sky.open(halves).irradiance().sample(0, [90, 0, -90])[:, 0].tolist() == [255, 188, 0]
+    assert Sky.open(halves).irradiance().sample(0, [90, 0, -90])[:, 0].tolist() == [255, 198, 100]
     assert (Sky.open(np.full((8, 16, 3), 77, np.uint8)).blurred(0.5).equirect() == 77).all()
     normals = around(unit(0, 0), 30)
     expected = reflected(to_linear(panorama()), *PANORAMA, normals, 0.5)
     np.testing.assert_allclose(to_linear(sampled(Sky.open(panorama()).blurred(0.5), normals)), expected, rtol=0.03)
 
 
-@pytest.mark.parametrize("span", [(150, 260, 40, -15), (-180, 180, 90, 0), (-13, 346, 90, -90)])
+@pytest.mark.parametrize(
+    "span", [(150, 260, 40, -15), pytest.param((-180, 180, 90, 0), marks=pytest.mark.slow), (-13, 346, 90, -90)]
+)
 def test_what_a_partial_sky_leaves_out_is_black(span):
     rays, areas = panorama_texels(150, 75, span)
     light, normals = sunny((rays, areas), (20, 149), 1), around(rays[20, 149], 60)
@@ -152,6 +166,15 @@ def test_a_sky_is_its_sun_and_the_rest(texels, at):
     np.testing.assert_allclose(rest.harmonics(), sky.lighting().ambient, atol=0.01)
 
 
+def test_a_red_sun_leaves_no_spot_and_what_hides_it_stays():
+    rays = panorama_texels(512, 256)[0]
+    light = np.where((rays @ unit(0, 1) > np.cos(0.02))[..., None], (900, 100, 0), (1, 0.8, 0.7))
+    light[128:] = 0.05
+    rest = opened(light).without_sun().equirect()
+    np.testing.assert_allclose(rest[:128] / (1, 0.8, 0.7), 1, rtol=0.05)
+    np.testing.assert_allclose(rest[128:], 0.05, rtol=1e-6)
+
+
 @pytest.mark.parametrize("hdr", [False, True])
 def test_daylight_loses_its_disc_and_nothing_else(hdr):
     sky = Sky.daylight(40, 30, hdr=hdr, size=512)
@@ -162,6 +185,7 @@ def test_daylight_loses_its_disc_and_nothing_else(hdr):
     assert (sky.without_sun().sample(40, 30) < sky.sample(40, 30)).all()
 
 
+@pytest.mark.slow
 @needs_shared
 @pytest.mark.parametrize("name", ["polyhaven_hdr/venice_sunset_1k.hdr", "polyhaven_sunrise_hdr/sunrise.hdr"])
 def test_real_skies(name):

@@ -39,7 +39,7 @@ EIGHT_BIT = [".png", ".jpg", ".webp", ".avif", ".tga", ".bmp", ".tif"]
 @quick
 @given(seed=st.integers(0, 1000), size=st.integers(2, 24), hdr=st.booleans())
 def test_any_pixels_round_trip_exactly(tmp_path_factory, layout, seed, size, hdr):
-    hdr = hdr and layout.name != "dds"
+    hdr = hdr and layout.name not in ("dds", "ktx2")
     noise = np.random.default_rng(seed).random((6, size, size, 3) if layout.is_cube else (size, 2 * size, 3))
     sky = Sky.open(noise * 1e5 if hdr else noise, "faces" if layout.is_cube else "equirect")
     files = sky.save(tmp_path_factory.mktemp("out") / f"sky{saving.default_suffix(hdr, layout)}", layout.name)
@@ -265,7 +265,11 @@ def test_a_sun_too_bright_for_a_dds_keeps_its_light(tmp_path):
         ("a.ktx", {}, r"End the name in \.png"),
         ("a.ktx", {"layout": "gl"}, r"End the name in \.png"),
         ("a.png", {"layout": "openexr"}, r"in \.exr"),
-        ("a.dds", {}, "layout='dds'"),
+        ("a.dds", {"layout": "cross"}, "leave the layout out"),
+        ("a.exr", {"prefiltered": True}, r"End the name in \.ktx2 or \.dds"),
+        ("a.png", {"layout": "ktx2", "prefiltered": True}, r"End the name in \.ktx2"),
+        ("a.ktx2", {"size": 1, "prefiltered": True}, "faces of 2 to 4,096"),
+        ("a.ktx2", {"size": 8192, "prefiltered": True}, "faces of 2 to 4,096"),
         ("a.png", {"layout": "cross", "size": (10, 10)}, "is 4:3"),
     ],
 )

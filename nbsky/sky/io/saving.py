@@ -16,15 +16,24 @@ from ..arguments import count, number, width_of
 from ..errors import ExistingFileError, SkyError
 from ..layout.storing import Stored, default_layout, store
 from ..layout.table import Layout, find_layout
+from ..light import prefilter
 from ..model.atlas import Atlas
 from ..resample.surfaces import Surface
 from .finding import names
+from .formats.cubemaps import CUBE_SUFFIXES, write_cube
 from .formats.encoding import SUFFIXES, write_picture
 
 
 def default_suffix(is_hdr: bool, layout: Layout) -> str:
     """The format that loses nothing, for when none is named."""
     return layout.suffix or (".exr" if is_hdr else ".png")
+
+
+def named_layout(name: str | None, suffix: str) -> Layout | None:
+    """The layout that is asked for: by its name, or by a suffix whose format holds no other."""
+    if name is None and suffix.lower() not in CUBE_SUFFIXES:
+        return None
+    return find_layout(suffix[1:] if name is None else name)
 
 
 def save(
@@ -35,10 +44,13 @@ def save(
     size: Any,
     overwrite: bool,
     quality: int | None,
+    prefiltered: bool,
 ) -> list[Path]:
     path = Path(destination).expanduser()
-    layout = default_layout(atlas, size) if layout_name is None else find_layout(layout_name)
+    layout = named_layout(layout_name, path.suffix) or default_layout(atlas, size)
     side = None if size is None else _side(size, layout)
+    if prefiltered:
+        side = _chain_side(side, layout, path)
     quality = None if quality is None else count("quality", number("quality", quality, 1, 100))
     files = picture_paths(path, layout, atlas.is_hdr)
     in_folder = files[0].parent == path
@@ -46,11 +58,14 @@ def save(
     targets = [path] if in_zip else files
     try:
         with staged(targets, overwrite, _older_set(files) if in_folder else []) as temporaries:
-            pictures = store(atlas, surface(), layout, side)
-            if in_zip:
-                _write_zip(temporaries[0], [file.name for file in files], pictures)
+            if prefiltered and side:
+                order = np.argsort([cell for cell, _ in layout.places])
+                faces, *smaller = (level[order] for level in prefilter.chain(atlas, side, prefilter.level_count(side)))
+                write_cube(temporaries[0], faces, smaller)
+            elif in_zip:
+                _write_zip(temporaries[0], [file.name for file in files], store(atlas, surface(), layout, side))
             else:
-                for temporary, picture in zip(temporaries, pictures, strict=True):
+                for temporary, picture in zip(temporaries, store(atlas, surface(), layout, side), strict=True):
                     write_picture(temporary, *picture, quality, cube=bool(layout.suffix))
     except FileExistsError as error:
         raise ExistingFileError(error) from None
@@ -73,9 +88,9 @@ def picture_paths(path: Path, layout: Layout, is_hdr: bool) -> list[Path]:
         files = [path / (_joined(stem, name) + default_suffix(is_hdr, layout)) for name in layout.names]
     else:
         files = [path]  # for the error about its suffix
-    allowed = [layout.suffix] if layout.suffix else [suffix for suffix in SUFFIXES if suffix != ".dds"]
+    allowed = [layout.suffix] if layout.suffix else [suffix for suffix in SUFFIXES if suffix not in CUBE_SUFFIXES]
     if files[0].suffix.lower() not in allowed:
-        hint = ", or pass layout='dds'" if files[0].suffix.lower() == ".dds" else ""
+        hint = ", or leave the layout out" if files[0].suffix.lower() in CUBE_SUFFIXES else ""
         raise SkyError(
             f"The {layout.name} layout cannot be saved as {files[0].name!r}. "
             f"End the name in {', '.join(allowed)}{hint}."
@@ -102,10 +117,26 @@ def _older_set(files: list[Path]) -> list[Path]:
 
 def _side(size: Any, layout: Layout) -> int:
     """A panorama's width or a face's side, from that number or from a file's (width, height)."""
-    is_square = layout.names or layout.name in ("stereo", "dds")
+    is_square = layout.names or layout.name == "stereo" or layout.suffix in CUBE_SUFFIXES
     shape = (1, 1) if is_square else layout.shape if layout.is_cube else (2, 1)
     width = width_of(size, shape, f"The {layout.name} layout")
     return width // shape[0] if layout.is_cube and np.ndim(size) else width
+
+
+def _chain_side(side: int | None, layout: Layout, path: Path) -> int:
+    if layout.suffix not in CUBE_SUFFIXES:
+        raise SkyError(
+            f"A prefiltered sky is a cube map with mipmaps, which {path.name!r} cannot hold in the {layout.name} "
+            "layout. End the name in .ktx2 or .dds, and leave the layout out."
+        )
+    side = side or prefilter.USUAL_SIDE
+    if not prefilter.SIDES[0] <= side <= prefilter.SIDES[1]:
+        raise SkyError(
+            "A prefiltered sky has faces of {} to {:,} texels, not {:,}. Engines usually take 256.".format(
+                *prefilter.SIDES, side
+            )
+        )
+    return side
 
 
 def _write_zip(path: Path, members: list[str], pictures: list[Stored]) -> None:

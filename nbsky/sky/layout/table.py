@@ -80,6 +80,7 @@ LAYOUTS = {
         Layout("gl-grid", "OpenGL order in two rows", "R L U / D F B"),
         Layout("openexr", "OpenEXR cube map", "L / R / U2 / D2 / F / B", suffix=".exr", on_edges=True),
         Layout("dds", "DDS cube map", "R / L / U / D / F / B", suffix=".dds"),
+        Layout("ktx2", "KTX2 cube map", "R / L / U / D / F / B", suffix=".ktx2"),
     ]
 }
 SHEETS = [layout for layout in LAYOUTS.values() if layout.is_cube and not layout.names and not layout.suffix]

@@ -19,7 +19,7 @@ from ..model.span import FULL_SPAN, Span
 from ..model.tone import to_linear
 from ..resample.surfaces import face_areas
 
-_BLOCK = 16  # cells for each product of matrices; more would multiply mostly zeros
+_BLOCK = 4  # cells for each product of matrices; more would multiply mostly zeros
 
 
 def gather(atlas: Atlas, width: int) -> np.ndarray:
@@ -42,14 +42,12 @@ def _from_panorama(pixels: np.ndarray, span: Span, width: int) -> np.ndarray:
     left, right, top, bottom = map(math.radians, span)
     areas = -np.diff(np.sin(np.linspace(top, bottom, len(pixels) + 1)))[:, None, None]
     texels = (areas * (right - left) / pixels.shape[1]).astype(np.float32)
-    grid = np.empty((width // 2, width, 4), np.float32)
-    grid[..., :3] = _shared_out(lambda rows: radiance(pixels[rows]) * texels[rows], pixels.shape, span, width)
+    flux = _shared_out(lambda rows: radiance(pixels[rows]) * texels[rows], pixels.shape, span, width)
     if span != FULL_SPAN:  # What the picture leaves out is black, and counts as much as the rest.
         areas = -np.diff(np.sin(np.linspace(math.pi / 2, -math.pi / 2, max(2 * width, len(pixels)) + 1)))[:, None, None]
     rings = _along_axis(lambda rows: areas[rows], np.linspace(0, width // 2, len(areas) + 1), width // 2)
     rings[[1, -2]] += rings[[0, -1]]
-    grid[..., 3:] = rings[1:-1] * (math.tau / width)
-    return grid
+    return np.concatenate([flux, np.broadcast_to(rings[1:-1] * (math.tau / width), (*flux.shape[:2], 1))], axis=2)
 
 
 def _shared_out(read: Callable[[slice], np.ndarray], shape: tuple[int, ...], span: Span, width: int) -> np.ndarray:
@@ -88,42 +86,49 @@ def _along_axis(read: Callable[[slice], np.ndarray], edges: np.ndarray, count: i
             # The integral of a box where texels are whole cells, since that blurs nothing, and else of a tent.
             below = offsets.clip(-0.5, 0.5) if is_aligned else offsets * (1 - np.abs(offsets) / 2)
             shares = (np.diff(below).clip(0) / np.diff(near)).astype(np.float32)
-            out[start : start + _BLOCK] += np.tensordot(shares, read(slice(low, low + len(near) - 1)), 1)
+            texels = read(slice(low, low + len(near) - 1))
+            # Not a BLAS product, whose threads cost more than they save at this size.
+            sums = np.einsum("ct,tn->cn", shares, texels.reshape(len(texels), -1))
+            out[start : start + _BLOCK] += sums.reshape(-1, *texels.shape[1:])
     return out
 
 
 def _from_faces(faces: list[np.ndarray], width: int) -> np.ndarray:
     grid = np.zeros((width // 2 + 2, width, 4), np.float32)
     for face, camera in zip(faces, FACE_CAMERAS, strict=True):
-        across, down = (_points(count, width) for count in face.shape[1::-1])
-        step = max(1, BAND_PIXELS // (across[0].size * down[2])) * down[2]
-        for top in range(0, len(down[0]), step):
-            x, y = across[1], down[1][top : top + step + 1]
-            areas = face_areas(x, y)[..., None].astype(np.float32)
-            light = radiance(face[down[0][top : top + step]].take(across[0], axis=1))
-            flux = np.concatenate([light * areas, areas], axis=2)
-            (flux, y), merged = _merged(flux, y, down[2]), across[2]
-            flux, x = _merged(flux.swapaxes(0, 1), x, merged)
-            rays = x[:, None, None] * camera[:, 0] - y[:, None] * camera[:, 1] - camera[:, 2]
-            _scatter(grid, rays.reshape(-1, 3), flux.reshape(-1, 4))
+        (rows, down), (columns, across) = (_patches(count, width) for count in face.shape[:2])
+        x = (across[1:] + across[:-1]) / 2
+        step = max(1, BAND_PIXELS // len(x) // 2)
+        for top in range(0, len(down) - 1, step):
+            edges, starts = down[top : top + step + 1], rows[top : top + step + 1]
+            light = _means(radiance(face[starts[0] : starts[-1] + 1]), starts - starts[0])
+            light = _means(light.swapaxes(0, 1), columns).swapaxes(0, 1)
+            areas = face_areas(across, edges)[..., None]
+            y = (edges[1:] + edges[:-1]) / -2
+            rays = x[:, None] * camera[:, 0] + y[:, None, None] * camera[:, 1] - camera[:, 2]
+            _scatter(grid, rays.reshape(-1, 3), np.concatenate([light * areas, areas], axis=2).reshape(-1, 4))
     return _over_poles(grid)
 
 
-def _points(count: int, width: int) -> tuple[np.ndarray, np.ndarray, int]:
-    """How to cut a face's side into points that leave no cell empty, and are not needlessly many.
+def _patches(count: int, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """Cut a face's side into patches that leave no cell empty, but are not needlessly many.
 
-    Gives each part's texel, the parts' edges from -1 to 1, and how many parts make one point.
+    Gives their edges twice: as the texel that each lies in, and from -1 to 1.
     """
     cells = width / (math.pi * count)  # that the widest texel covers
-    parts = math.ceil(cells / 0.7)
-    return np.arange(count).repeat(parts), np.linspace(-1, 1, count * parts + 1), max(1, int(1 / (6 * cells)))
+    parts, merged = math.ceil(cells / 0.7), max(1, int(1 / (3 * cells)))
+    edges = np.append(np.arange(0, count * parts, merged), count * parts)
+    return edges // parts, edges * (2 / (count * parts)) - 1
 
 
-def _merged(flux: np.ndarray, edges: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The sums of each `count` rows, and where their middles are."""
-    starts = np.arange(0, len(flux), count)
-    middles = (edges[starts] + edges[np.minimum(starts + count, len(flux))]) / 2
-    return (np.add.reduceat(flux, starts) if count > 1 else flux), middles
+def _means(light: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """The mean of the rows between each two edges, or the one row that both lie in."""
+    counts = np.maximum(np.diff(edges), 1)
+    total = light[edges[:-1]]
+    for offset in range(1, counts.max()):
+        longer = np.count_nonzero(counts > offset)  # Only the last may be short.
+        total[:longer] += light[edges[:longer] + offset]
+    return total / counts[:, None, None].astype(np.float32)
 
 
 def _scatter(grid: np.ndarray, rays: np.ndarray, flux: np.ndarray) -> None:

@@ -60,7 +60,6 @@ class Disc(NamedTuple):
 
     centre: np.ndarray
     radius: float  # degrees
-    surround: np.ndarray  # the linear colour of the sky just outside
 
 
 class Light(NamedTuple):
@@ -132,5 +131,5 @@ def _measure(surface: Surface, turn: np.ndarray, known: Sun | None, search: bool
     yaw, pitch = (round(float(angle), 6) + 0.0 for angle in angles(spot.centre @ turn))
     red, green, blue = map(float, flux / flux.max())
     lighting.ambient.flags.writeable = False
-    disc = Disc(spot.centre, spot.radius, np.median(light[spot.ring(1, 1.4)], axis=0))
+    disc = Disc(spot.centre, spot.radius)
     return Light(lighting._replace(sun=Sun(yaw, pitch, (red, green, blue), float(flux.max()))), harmonics, disc)

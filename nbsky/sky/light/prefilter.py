@@ -11,9 +11,10 @@ import math
 import numpy as np
 
 from ..model.atlas import Atlas
-from ..model.bands import each_band, map_bands
+from ..model.bands import each_band, fill_bands, map_bands
 from ..model.cube import FACE_CAMERAS
 from ..model.raster import Raster
+from ..model.resizing import shrink
 from ..model.tone import to_linear, to_srgb
 from ..resample import rendering
 from ..resample.conversions import to_faces
@@ -23,6 +24,7 @@ from .flux import coarser, gather
 from .lobe import Lobe
 
 USUAL_SIDE = 256  # of a chain's first level
+SIDES = (2, 4096)  # the least that has two levels, and the most: its file takes 1 GB
 _WIDTHS = (256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096)  # of grids; they have quick Fourier transforms
 _CELLS_AN_ALPHA = 4  # Sharing light among cells then lowers the lobe's peak by at most 3%.
 _CELLS_A_PIECE = 14  # A grid takes the lobe from this many cells outwards, where the same raises it by 2%.
@@ -51,7 +53,8 @@ def chain(atlas: Atlas, side: int, levels: int) -> list[np.ndarray]:
     alphas = [(level / (levels - 1)) ** 2 for level in range(1, levels)]
     grid = gather(atlas, max(_peak_width(atlas, alphas[0]), 512))
     if not atlas.is_hdr:
-        atlas = atlas._replace(rasters=tuple(r.mapped(to_linear, True, "to_linear") for r in atlas.rasters))
+        most = atlas.round // (8 * side)
+        atlas = atlas.with_parts([Raster.holding("light", _as_light(part, most)) for part in atlas.parts()])
     faces = [_with_flux(np.stack(to_faces(atlas, surface_of(atlas), side)), grid.sum(axis=(0, 1), dtype=float)[:3])]
     for level, alpha in enumerate(alphas, 1):
         source = coarser(grid, min(grid.shape[1], max(_peak_width(atlas, alpha), 512)))
@@ -60,6 +63,17 @@ def chain(atlas: Atlas, side: int, levels: int) -> list[np.ndarray]:
         directions = np.stack([rays @ (atlas.turn @ camera).T for camera in FACE_CAMERAS])
         faces.append(rendering.sample(Panorama(_convolved(source, alpha, _peak_width(atlas, alpha))), directions))
     return faces
+
+
+def _as_light(pixels: np.ndarray, most: int) -> np.ndarray:
+    """8-bit pixels as linear light. To save memory, they are averaged in blocks of up to `most` each way."""
+    height, width = pixels.shape[:2]
+    block = max(size for size in range(1, max(most, 1) + 1) if height % size == width % size == 0)
+
+    def band(rows: slice) -> np.ndarray:
+        return shrink(to_linear(pixels[rows.start * block : rows.stop * block]), block)
+
+    return fill_bands(np.empty((height // block, width // block, 3), np.float32), band, width * block)
 
 
 def _with_flux(faces: np.ndarray, flux: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ from ...errors import SkyError
 from ...limits import check_bytes, check_entries
 from ..formats import pillow
 from ..formats.decoding import Loaded
-from ..formats.signatures import HEAD, damaged, identify, stated_size
+from ..formats.signatures import HEAD, WITHOUT_PILLOW, damaged, identify, stated_size
 from .names import SUFFIXES
 
 
@@ -52,7 +52,7 @@ class Entry(NamedTuple):
         try:
             format = self.format()
             with self.open() as file:
-                if format in ("hdr", "exr", "dds"):
+                if format in WITHOUT_PILLOW:
                     return stated_size(format, file.read(2**16))
                 return None if format == "zip" else pillow.upright_size(pillow.open_header(self.name, file, format))
         except SkyError:

@@ -19,7 +19,7 @@ Names = tuple[str, ...]
 # Best first, for packs that ship a sky in several formats. The last few only earn a helpful error.
 SUFFIXES = (
     *(".exr", ".hdr", ".pic", ".rgbe", ".png", ".tga", ".tif", ".tiff", ".bmp", ".jpg", ".jpeg", ".jpe"),
-    *(".jfif", ".webp", ".avif", ".dds", ".gif", ".ktx", ".ktx2", ".vtf", ".heic", ".jxl"),
+    *(".jfif", ".webp", ".avif", ".dds", ".ktx2", ".gif", ".ktx", ".vtf", ".heic", ".jxl"),
 )
 
 

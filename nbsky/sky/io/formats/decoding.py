@@ -21,7 +21,7 @@ from . import pillow
 from .arrays import check_array, make_finite, to_bytes, to_floats
 from .levels import apparent_white, holds_levels, stored_white
 from .profiles import srgb_converter
-from .signatures import HEAD, identify, stated_size
+from .signatures import HEAD, WITHOUT_PILLOW, identify, stated_size
 
 _BITS_PER_SAMPLE, _COMPRESSION, _PHOTOMETRIC = 258, 259, 262  # TIFF tags
 
@@ -110,7 +110,7 @@ def _decode(name: str, content: bytes | Image.Image, parts: int, hdr: bool | Non
 def is_deep(name: str, data: bytes, format: str, deepen: bool) -> bool:
     """Whether Pillow cannot read the file, or would lose bits that are needed."""
     if format != "tiff":
-        return format in ("hdr", "exr", "dds") or (deepen and pillow.is_deep_png(data))
+        return format in WITHOUT_PILLOW or (deepen and pillow.is_deep_png(data))
     with suppress(SkyError):
         image = pillow.open_header(name, io.BytesIO(data), format)
         tags = image.getexif()
@@ -122,12 +122,15 @@ def is_deep(name: str, data: bytes, format: str, deepen: bool) -> bool:
 def _deep_raster(name: str, data: bytes, format: str, parts: int, hdr: bool | None, alpha: bool) -> Raster:
     if size := stated_size(format, data[: 2**16]):
         check_pixels(name, size, parts)
-    from . import dds, oiio
+    from . import dds, ktx2, oiio
 
     data = dds.with_true_levels(name, data) if format == "dds" else data
     if format == "dds" and (floats := dds.float_format(data)):
         array, is_cube = dds.read_floats(name, data, *floats)
         declared, profile = "dds" if is_cube else "", None
+    elif format == "ktx2":
+        array, is_cube = ktx2.read(name, data, as_stored=alpha, deepen=bool(hdr))
+        declared, profile = "ktx2" if is_cube else "", None
     else:
         array, declared, profile = oiio.read(name, data, format, parts, alpha)
     metadata = embedded(data)

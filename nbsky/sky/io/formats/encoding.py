@@ -12,7 +12,8 @@ from PIL import Image, PngImagePlugin
 from ...errors import SkyError
 from ...model.metadata import Fields, as_lines, as_xmp
 from ...model.tone import to_linear, tonemap
-from . import dds, oiio
+from . import oiio
+from .cubemaps import CUBE_SUFFIXES, write_cube
 
 _JPEG = {"format": "jpeg", "quality": 95, "subsampling": "4:4:4"}
 _TIFF = {"format": "tiff", "compression": "tiff_adobe_deflate"}
@@ -27,7 +28,7 @@ _PILLOW: dict[str, dict[str, Any]] = {
     ".tif": _TIFF,
     ".tiff": _TIFF,
 }
-SUFFIXES = (*_PILLOW, ".hdr", ".exr", ".dds")
+SUFFIXES = (*_PILLOW, ".hdr", ".exr", *CUBE_SUFFIXES)
 _MAX_SIDE = {".webp": 16_383, ".avif": 32_768, ".jpg": 65_500, ".jpeg": 65_500, ".tga": 65_535}
 _XMP_TAG = 700  # of a TIFF
 _TGA_FOOTER = 26  # bytes, which must stay last
@@ -41,8 +42,8 @@ def write_picture(
     is_hdr = pixels.dtype != np.uint8
     if max(pixels.shape[:2]) > _MAX_SIDE.get(suffix, np.inf):
         raise SkyError(f"{suffix} holds at most {_MAX_SIDE[suffix]:,} pixels each way. Use .png or a smaller size.")
-    if suffix == ".dds":
-        path.write_bytes(dds.encode_cube(pixels))
+    if suffix in CUBE_SUFFIXES:
+        write_cube(path, pixels.reshape(6, -1, *pixels.shape[1:]))
     elif suffix not in _PILLOW or (is_hdr and _PILLOW[suffix] is _TIFF):
         oiio.write(path, pixels if is_hdr else to_linear(pixels), as_lines(fields), cube)
     else:

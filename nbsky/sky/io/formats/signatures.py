@@ -8,7 +8,9 @@ import struct
 from ...errors import SkyError
 
 HEAD = 64  # bytes that `identify` needs
-READABLE = "JPEG, PNG, WebP, AVIF, TGA, BMP, GIF, TIFF, Radiance .hdr, OpenEXR and DDS"
+READABLE = "JPEG, PNG, WebP, AVIF, TGA, BMP, GIF, TIFF, Radiance .hdr, OpenEXR, DDS and KTX2"
+KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n"
+WITHOUT_PILLOW = ("hdr", "exr", "dds", "ktx2")  # the formats whose size `stated_size` gives
 
 _READ = {
     "jpeg": rb"\xff\xd8\xff",
@@ -21,6 +23,7 @@ _READ = {
     "hdr": rb"#\?",
     "exr": rb"v/1\x01",
     "dds": rb"DDS ",
+    "ktx2": rb"\xabKTX 20",
     "zip": rb"PK(\x03\x04|\x05\x06)",
     # TGA has no signature: this is a palette flag, an image type and, further on, a pixel depth.
     "tga": rb".[\0\x01][\x01-\x03\x09-\x0b].{13}[\x01\x08\x0f\x10\x18\x20]",
@@ -29,7 +32,7 @@ _READ = {
 _CONVERT = "Convert it to PNG, JPEG or OpenEXR first."
 _REFUSE = {
     rb"\Z": "is empty. Save or download it again.",
-    rb"\xabKTX": "is a KTX texture, which is not supported. Extract its faces with `ktx extract --all`.",
+    rb"\xabKTX": "is a KTX 1 texture, which is not supported. Convert it to KTX2 with Khronos's `ktx2ktx2`.",
     rb"\x93NUMPY|P[56fF]\s": "holds plain numbers, not a sky. Pass it to nbsky.Layer() to show them over a sky.",
     rb"VTF\0": "is a Valve texture, which is not supported. Export the faces as TGA or PNG with VTFEdit.",
     rb"....ftyp(hei|hev|mif1|msf1)": f"is a HEIC picture, which is not supported. {_CONVERT}",
@@ -54,9 +57,9 @@ def identify(name: str, head: bytes) -> str:
 
 
 def stated_size(format: str, head: bytes) -> tuple[int, int] | None:
-    """The size in a Radiance, OpenEXR or DDS header, which OpenImageIO gives only for a whole file on disk.
+    """The size in a Radiance, OpenEXR, DDS or KTX2 header. OpenImageIO gives it only for a whole file on disk.
 
-    A DDS cube counts as a column of six faces, which is how it is decoded.
+    A cube counts as a column of six faces, which is how it is decoded.
     """
     if format == "hdr" and (match := re.search(rb"\n[-+]Y +(\d{1,9}) +[-+]X +(\d{1,9})", head)):
         return int(match[2]), int(match[1])
@@ -68,6 +71,9 @@ def stated_size(format: str, head: bytes) -> tuple[int, int] | None:
         # DDSCAPS2_CUBEMAP, or the same in the newer header.
         is_cube = head[113] & 2 or (head[84:88] == b"DX10" and int.from_bytes(head[136:140], "little") & 4)
         return width, height * (6 if is_cube else 1)
+    if format == "ktx2" and len(head) >= 40:
+        width, height, faces = struct.unpack_from("<2I8xI", head, 20)
+        return width, height * (6 if faces == 6 else 1)
     return None
 
 

@@ -16,7 +16,7 @@ from . import pillow
 from .arrays import check_array
 from .channels import choose, listed
 from .decoding import Loaded, is_deep
-from .signatures import HEAD, identify
+from .signatures import HEAD, WITHOUT_PILLOW, identify
 
 
 class Values(NamedTuple):
@@ -39,9 +39,9 @@ def read_values(picture: Loaded, parts: int, with_color: bool, channel: str | in
     format = identify(name, content[:HEAD])
     if format == "zip":
         raise SkyError(f"{name} is a zip, where one picture is needed. Name a picture inside it.")
-    image = None if format in ("hdr", "exr", "dds") else _header(name, content, format)
+    image = None if format in WITHOUT_PILLOW else _header(name, content, format)
     is_plain = image is not None and (image.mode in ("I;16", "I;16B", "F") or not is_deep(name, content, format, True))
-    if format == "dds" or (
+    if format in ("dds", "ktx2") or (
         not with_color and is_plain and image and image.mode == "RGB" and not image.has_transparency_data
     ):
         return Values(np.empty((0, 0, 3)), is_color=True)
