@@ -17,10 +17,12 @@ class Control:
     #: A slider's lowest value, highest value and step.
     track: tuple[float, float, float] = (0, 1, 0.01)
     menu: bool = False
+    #: For a trait whose name is too long to fit.
+    label: str = ""
 
     def describe(self, widget: HasTraits) -> dict[str, Any]:
         trait: Any = widget.traits()[self.trait]
-        names = {"trait": self.trait, "label": self.trait.replace("_", " "), "help": trait.help}
+        names = {"trait": self.trait, "label": self.label or self.trait.replace("_", " "), "help": trait.help}
         if isinstance(trait, Bool | BoolOrColor):
             return names | {"kind": "checkbox"}
         if isinstance(trait, Choice):

@@ -444,7 +444,7 @@ class Skybox(PictureWidget, ReceivingWidget):
         ]
         light = [
             Control("sky_yaw", (-180, 180, 1)),
-            Control("background_blur"),
+            Control("background_blur", label="sky blur"),
             Control("tone_map", menu=True),
             *[Control("background")] * isinstance(self.background, bool),
             Control("reference_balls"),
