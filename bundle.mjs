@@ -17,6 +17,7 @@ const BUNDLES = {
   "inspector.js.gz": "inspector/inspector.ts",
   "textbook.js.gz": "textbook/textbook.ts",
   "draco.js.gz": "scene/models/draco.ts",
+  "meshopt.js.gz": "scene/models/meshopt.ts",
   "formulas.js.gz": "ui/formulas.ts",
   "notebook-loader.js": "hosts/notebook-loader.ts",
   "page-loader.js": "hosts/page-loader.ts",

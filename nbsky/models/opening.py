@@ -18,7 +18,7 @@ from nbsky.sky import SkyError, limits
 from nbsky.sky.errors import MissingFileError
 
 from . import gltf
-from .checking import DRACO
+from .checking import DRACO, MESHOPT
 from .folders import MAX_BYTES, DiskFolder, Folder, ZipFolder, check_size, read_file
 from .glb import Document
 
@@ -57,8 +57,10 @@ class ModelFile:
         return digest(self.content)
 
     @property
-    def needs_draco(self) -> bool:
-        return DRACO in self.document.get("extensionsUsed", ())
+    def decoders(self) -> list[str]:
+        """The kinds of compression in it."""
+        used = set(self.document.get("extensionsUsed", ()))
+        return ["draco"] * (DRACO in used) + ["meshopt"] * bool(used.intersection(MESHOPT))
 
     @cached_property
     def clips(self) -> tuple[str, ...]:

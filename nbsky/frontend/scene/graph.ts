@@ -2,11 +2,10 @@
 // widgets/scene/description.py has the format.
 
 import * as THREE from "three";
-import { loadModel } from "./models/loading";
+import { type Decoders, loadModel } from "./models/loading";
 import type { Model } from "./models/model";
 import type { Painted } from "../runtime/painted";
 import type { Messages } from "../ui/messages";
-import type { Bundle } from "../platform/bundles";
 import { type ActionSettings, Animations } from "./animations";
 import { assign, bindSkin, call, constant, create, placeholder, type Thing } from "./classes";
 
@@ -20,7 +19,7 @@ interface Recipe {
 interface Node extends Recipe {
   /** The nodes and the bytes that it names, with an image file's type, or what a model needs to be read. */
   refs: string[];
-  bytes: Record<string, string | { draco?: Bundle }>;
+  bytes: Record<string, string | Decoders>;
   /** What Python found wrong with it. */
   error?: string;
 }

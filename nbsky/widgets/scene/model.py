@@ -148,7 +148,7 @@ class Model(pythreejs.Object3D):
         return nodes
 
     def _recipe(self, reader: Reader) -> Recipe:
-        bundles = {"draco": bundle("draco")} if self._file.needs_draco else {}
+        bundles = {name: bundle(name) for name in self._file.decoders}
         # By its key, since a model that is moved is described again, and its bytes may be many.
         blob = Blob.acquire(self._file.key, self._file.content)
         reader.blobs += [(code.retain(), "") for code, _ in bundles.values()]

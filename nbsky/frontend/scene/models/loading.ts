@@ -1,7 +1,6 @@
 // Reads models. Python has made each one a GLB that names no other file.
 
 import * as THREE from "three";
-import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 import { DRACOLoader } from "three/addons/loaders/DRACOLoader.js";
 import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { loadBundle } from "../../platform/bundles";
@@ -9,7 +8,11 @@ import type { Host } from "../../platform/host";
 import type { Bundle } from "../../platform/bundles";
 import { bulkOf } from "./bulk";
 import type * as Draco from "./draco";
+import type * as Meshopt from "./meshopt";
 import { Model } from "./model";
+
+/** The bundles that a compressed model needs. */
+export type Decoders = Partial<Record<"draco" | "meshopt", Bundle>>;
 
 /** In pixels. glTF gives points no size. */
 const POINT_SIZE = 3;
@@ -45,9 +48,10 @@ function prepare({ scene, animations, parser }: GLTF) {
 }
 
 /** Read a file once. Each call of the result makes a copy that shares its geometry, materials and textures. */
-export async function loadModel(host: Host, bytes: Uint8Array<ArrayBuffer>, { draco }: { draco?: Bundle }) {
+export async function loadModel(host: Host, bytes: Uint8Array<ArrayBuffer>, { draco, meshopt }: Decoders) {
   const decoder = draco && (await dracoLoader(host, draco));
-  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
+  const loader = new GLTFLoader();
+  if (meshopt) loader.setMeshoptDecoder((await loadBundle<typeof Meshopt>(host, meshopt)).MeshoptDecoder);
   if (decoder) loader.setDRACOLoader(decoder.loader);
   try {
     const file = await loader.parseAsync(bytes.slice().buffer, "");
