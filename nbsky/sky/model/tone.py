@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from .bands import map_bands
@@ -75,4 +77,9 @@ def _neutral(light: np.ndarray) -> np.ndarray:
     return light * (bent / peak) * (1 - whitening) + bent * whitening
 
 
-TONE_MAPS = {"aces": _filmic, "agx": _agx, "neutral": _neutral, "linear": np.asarray}
+TONE_MAPS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "aces": _filmic,
+    "agx": _agx,
+    "neutral": _neutral,
+    "linear": np.asarray,
+}
