@@ -13,7 +13,7 @@ from sphinx.util.inspect import stringify_signature
 
 import nbsky
 from nbsky.widgets.base.picture import PictureWidget
-from nbsky.widgets.base.traits import Choice, Number, Pixels
+from nbsky.widgets.base.traits import BoolOrColor, Choice, Number, Pixels
 
 #: These have no underscore because other parts of nbsky, or ipywidgets, call them. They are not for users.
 _INTERNAL = {
@@ -37,6 +37,8 @@ def _signature(function: Any, skip: int = 0) -> str:
 def _range(trait: traitlets.TraitType) -> str:
     if isinstance(trait, Choice):
         return "One of " + ", ".join(f'`"{word}"`' for word in trait.words) + "."
+    if isinstance(trait, BoolOrColor):
+        return ", ".join(f"`{_literal(each)}`" for each in (True, False, *trait.words)) + " or a colour."
     if isinstance(trait, Number | Pixels) and math.isfinite(trait.low):
         return f"From {trait.low:,g} to {trait.high:,g}." if math.isfinite(trait.high) else f"At least {trait.low:g}."
     return ""
