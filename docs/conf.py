@@ -19,7 +19,6 @@ smartquotes = False
 highlight_language = "text"
 # A %%shader cell is not quite Python, and is coloured as well as may be.
 suppress_warnings = ["misc.highlighting_failure"]
-python_maximum_signature_line_length = 100
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"

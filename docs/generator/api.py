@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any
 
 import traitlets
-from sphinx.util.inspect import stringify_signature
 
 import nbsky
 from nbsky.widgets.base.picture import PictureWidget
@@ -27,11 +26,9 @@ _MADE_FOR_YOU = {"CameraLink", "Capture", "PictureWidget", "Sky"}
 
 
 def _signature(function: Any, skip: int = 0) -> str:
-    signature = inspect.signature(function)
-    signature = signature.replace(parameters=list(signature.parameters.values())[skip:])
-    text = stringify_signature(signature, unqualified_typehints=True).removesuffix(" -> None")
-    # Left as it is, the standard library's Sequence would link to nbsky's.
-    return re.sub(r"(?:~?collections\.)?(?:abc\.)?\bSequence\[", "~collections.abc.Sequence[", text)
+    """Without types, which would triple its length. The text below it says what each argument takes."""
+    parameters = list(inspect.signature(function).parameters.values())[skip:]
+    return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))
 
 
 def _range(trait: traitlets.TraitType) -> str:
@@ -70,6 +67,10 @@ def _members(owner: type) -> dict[str, Any]:
     return {name: member for name, member in members.items() if name not in hidden}
 
 
+def _heading(words: str) -> str:
+    return f"```{{rubric}} {words}\n```\n\n"
+
+
 class _Entry:
     def __init__(self, page: str) -> None:
         self._page = page
@@ -78,6 +79,7 @@ class _Entry:
         """A docstring as Markdown, in which public names and the manual's pages are links."""
         text = inspect.cleandoc(docstring or "")
         text, _, parameters = text.partition("Parameters\n----------\n")
+        text += _heading("Arguments") if parameters else ""
         for names, meaning in re.findall(r"^(\S.*)\n((?:    .*\n?)+)", parameters, re.MULTILINE):
             text += f"{', '.join(f'`{name}`' for name in names.split(', '))}\n: {' '.join(meaning.split())}\n\n"
         root = "../" * self._page.count("/")
@@ -86,22 +88,21 @@ class _Entry:
         return re.sub(rf"`(?:nbsky\.)?((?:{public})(?:\.\w+)?)`", r"{py:obj}`\1 <nbsky.\1>`", text)
 
     def members(self, owner: type) -> Iterator[str]:
-        """Traits, then properties, then methods."""
-        members = _members(owner)
-        for name, member in members.items():
+        groups: dict[str, list[str]] = {"Traits": [], "Properties": [], "Methods": []}
+        for name, member in _members(owner).items():
+            what = f"{owner.__name__}.{name}"
             if isinstance(member, traitlets.TraitType):
-                facts = " ".join(filter(None, [_default(owner, name, member), _range(member)]))
-                text = self.text(f"{owner.__name__}.{name}", member.help)
-                yield f"```{{py:attribute}} {name}\n\n{text}\n\n{facts}\n```"
-        for name, member in members.items():
-            if isinstance(member, property | cached_property):
-                yield f"```{{py:attribute}} {name}\n\n{self.text(f'{owner.__name__}.{name}', member.__doc__)}\n```"
-        for name, member in members.items():
-            if not isinstance(member, cached_property) and inspect.isroutine(method := getattr(owner, name)):
-                is_plain = inspect.isfunction(member)
-                option = "" if is_plain else ":staticmethod:\n"
-                text = self.text(f"{owner.__name__}.{name}", method.__doc__)
-                yield f"```{{py:method}} {name}{_signature(method, skip=is_plain)}\n{option}\n{text}\n```"
+                facts = f"{_default(owner, name, member)} {_range(member)}".strip()
+                groups["Traits"].append(f"```{{py:attribute}} {name}\n\n{self.text(what, member.help)} {facts}\n```")
+            elif isinstance(member, property | cached_property):
+                groups["Properties"].append(f"```{{py:attribute}} {name}\n\n{self.text(what, member.__doc__)}\n```")
+            elif inspect.isroutine(method := getattr(owner, name)):
+                takes_self = inspect.isfunction(member)
+                head = f"{name}{_signature(method, skip=takes_self)}\n" + ("" if takes_self else ":staticmethod:\n")
+                groups["Methods"].append(f"````{{py:method}} {head}\n{self.text(what, method.__doc__)}\n````")
+        for title, entries in groups.items():
+            if entries:
+                yield _heading(title) + "\n\n".join(entries)
 
 
 def entry(path: str, page: str) -> str:
@@ -117,6 +118,8 @@ def entry(path: str, page: str) -> str:
         return f"```{{py:exception}} {name}\n{option}\n{text} It is a `{thing.__mro__[1].__name__}`.\n```"
     if issubclass(thing, PictureWidget) and thing is not PictureWidget:
         text += "\n\nIt also has all that {py:class}`every widget <PictureWidget>` has, such as `render` and `to_html`."
-    signature = "" if name in _MADE_FOR_YOU else _signature(thing if issubclass(thing, tuple) else thing.__init__, 1)
+    signature = (
+        "" if name in _MADE_FOR_YOU else _signature(thing.__new__ if issubclass(thing, tuple) else thing.__init__, 1)
+    )
     body = "\n\n".join([text, *writer.members(thing)])
-    return f"````{{py:class}} {name}{signature}\n{option}\n{body}\n````"
+    return f"`````{{py:class}} {name}{signature}\n{option}\n{body}\n`````"
