@@ -35,9 +35,11 @@ def _range(trait: traitlets.TraitType) -> str:
     if isinstance(trait, Choice):
         return "One of " + ", ".join(f'`"{word}"`' for word in trait.words) + "."
     if isinstance(trait, BoolOrColor):
-        return ", ".join(f"`{_literal(each)}`" for each in (True, False, *trait.words)) + " or a colour."
+        return "Takes " + ", ".join(f"`{_literal(each)}`" for each in (True, False, *trait.words)) + " or a colour."
     if isinstance(trait, Number | Pixels) and math.isfinite(trait.low):
-        return f"From {trait.low:,g} to {trait.high:,g}." if math.isfinite(trait.high) else f"At least {trait.low:g}."
+        if math.isfinite(trait.high):
+            return f"From {trait.low:,g} to {trait.high:,g}."
+        return "Above 0." if 0 < trait.low < 1e-6 else f"At least {trait.low:g}."
     return ""
 
 
@@ -85,6 +87,7 @@ class _Entry:
         root = "../" * self._page.count("/")
         text = re.sub(r"(?<![\w/])docs/([\w/-]+\.md(?:#[\w-]+)?)", rf"[]({root}\1)", text)
         public = "|".join(name for name in nbsky.__all__ if name != what)
+        text = re.sub(r"`(Capture|Click|DomEvent|KeyPress|SkyClick)`", r"{py:class}`\1`", text)
         return re.sub(rf"`(?:nbsky\.)?((?:{public})(?:\.\w+)?)`", r"{py:obj}`\1 <nbsky.\1>`", text)
 
     def members(self, owner: type) -> Iterator[str]:

@@ -147,7 +147,10 @@ class PictureWidget(EngineWidget):
     # Callbacks.
 
     def on_click(self, callback: Callable[[Any], object], remove: bool = False) -> None:
-        """Call `callback(event)` for each click or tap on the picture. A drag is not a click."""
+        """Call `callback(event)` for each click or tap on the picture. A drag is not a click.
+
+        The event is a `Click`. Here and in the other `on_` methods, `remove=True` takes the callback off again.
+        """
         self._register("click", callback, remove)
 
     def on_event(
@@ -192,7 +195,10 @@ class PictureWidget(EngineWidget):
     # Taking the picture away.
 
     def capture(self, buffer: str | None = None, size: tuple[int, int] | None = None) -> Capture:
-        """Ask for what the GPU draws, at `size` or the size on screen. Returns at once; see `Capture`."""
+        """Ask the browser for the picture, at `size` or the size on screen. Returns a `Capture` at once.
+
+        `buffer` names one of the widget's float pictures to take instead, such as a shader's "A" or a reveal's "trail".
+        """
         buffer = self._checked_buffer(buffer)
         self._check_open("capture")
         sides = checked_size(self._buffer_size(buffer) if size is None else size)
@@ -209,7 +215,7 @@ class PictureWidget(EngineWidget):
     def render(
         self, time: float = 0.0, size: tuple[int, int] | None = None, buffer: str | None = None, lettering: bool = True
     ) -> NDArray[Any]:
-        """The picture `time` seconds after a fresh start, as an array like a capture's. It needs no open page.
+        """The picture `time` seconds after a fresh start, as an array with the top row first. It needs no open page.
 
         `size` is by default the widget's, and 2:1 if that has no width. `lettering` is the labels, legends and caption.
         Raises `nbsky.ShaderError` for code that does not compile, and `nbsky.RenderError` if there is no browser or it
