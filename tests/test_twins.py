@@ -62,6 +62,29 @@ def test_both_read_a_uniforms_comment_alike(tmp_path):
     assert not differences, f"{len(differences)} differ, such as {differences[:5]}"
 
 
+BOOK_NAMES = "lightPos lightDir u_lightColor objectColor albedo shininess roughness Ka ao numLights viewPos model"
+BOOK_NAMES += " u_worldInverseTranspose gWVP matrix view_mat camera position direction diffuse cutOff constant other"
+BOOK_TYPES = ["float", "int", "vec3", "vec4", "mat3", "mat4", "sampler2D"]
+STARTS = ["", "", "", "[2]", " = 2", " = -.5f", " = vec3(1, 0.5, 1e-1)", " = mat4(1.0)", " = 1 / 3.", "[2] = {1, 2}"]
+WORDS = ["", "", " // in world space", " // 0.25", " // in [0, 9]"]
+HOLDERS = ["uniform {};{}", "struct S {{ {};{}\n}}; uniform S lights[2], camera;", "uniform B {{ {};{}\n}};"]
+HOLDERS += ["layout(std140) uniform B {{ {};{}\n}} ubo;", "uniform struct {{ {};{}\n}} material;"]
+
+
+def test_both_find_a_textbooks_uniforms_and_start_them_alike(tmp_path):
+    chance, cases = random.Random(0), []
+    for _ in range(400):
+        holder = chance.choice([*HOLDERS, *HOLDERS[:1] * 3])
+        start = chance.choice(STARTS if holder == HOLDERS[0] else STARTS[:4])
+        member = f"{chance.choice(BOOK_TYPES)} {chance.choice(BOOK_NAMES.split())}{start}"
+        vertex = chance.choice(["#version 330", "in vec3 a_position;", "attribute float size;"])
+        cases.append([f"{holder.format(member, chance.choice(WORDS))}\nvoid main() {{}}", vertex])
+    for (image, vertex), theirs in zip(cases, in_the_page(tmp_path, "pairOf", cases), strict=True):
+        program = Program(image, vertex=vertex)
+        ours = [list(map(asdict, program.uniforms.values())), list(program.camera)]
+        assert json.loads(json.dumps(ours)) == theirs, image
+
+
 def test_the_cube_that_python_sends_unasked_is_the_one_that_the_page_wants(tmp_path):
     skies = [
         Sky.open(np.broadcast_to(np.ones(3, dtype), (width // 2, width, 3)), "equirect", hdr=dtype == "float32")

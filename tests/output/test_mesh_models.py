@@ -53,6 +53,18 @@ def test_a_model_has_its_own_place_and_plays_its_clips():
     assert (early != late).mean() > 0.005
 
 
+def test_instances_and_morph_targets_are_worked_out():
+    writer = quad_writer()
+    instances = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": writer.accessor([[0, 0, 0], [3, 0, 0]])}}}
+    writer.document["nodes"][0]["extensions"] = instances
+    writer.document["extensionsUsed"] += list(instances)
+    assert np.nanmax(showing("position", writer.finish()), (0, 1)) == pytest.approx([4, 1, 0], abs=0.25)
+    writer = quad_writer()
+    writer.document["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": writer.accessor([[0, 0, 1]] * 4)}]
+    writer.document["meshes"][0]["weights"] = [0.5]
+    assert showing("position", writer.finish())[20, 20] == pytest.approx([0, 0, 0.5], abs=1e-3)
+
+
 def test_a_files_own_tangents_are_kept_and_v_rises_upwards():
     writer = quad_writer()
     attributes = writer.document["meshes"][0]["primitives"][0]["attributes"]

@@ -8,8 +8,8 @@ import { createMultisampled, createTarget, resized } from "../gpu/targets";
 
 /** Angles are in degrees. See widgets/shader/mesh.py. */
 export interface MeshView {
-  /** A geometry or a model, and a text that changes whenever that or its pose does. */
-  shape(): { source?: THREE.BufferGeometry | THREE.Object3D; revision: string };
+  /** A geometry or a model, the count of Python's changes to it, and the seconds for which its clips have played. */
+  shape(): { source?: THREE.BufferGeometry | THREE.Object3D; version: number; time: number };
   primitive: "triangles" | "lines" | "points";
   yaw: number;
   pitch: number;

@@ -24,11 +24,11 @@ const KEYS: Record<string, number[] | undefined> = {
   ...{ "+": [0, 0, 1.2], "=": [0, 0, 1.2], "-": [0, 0, 1 / 1.2] },
 };
 
-/** Undefined for a flat picture. */
+/** Undefined for a flat picture. Its JSON changes whenever the picture would. */
 export function meshView({ _primitive: primitive, yaw, pitch, zoom, wireframe }: MeshTraits, scene: SceneGraph) {
-  const revision = () => `${scene.version} ${scene.animations.time}`;
-  const shape = () => ({ source: scene.get<BufferGeometry | Object3D>("geometry"), revision: revision() });
-  return primitive ? { shape, primitive, yaw, pitch, zoom, wireframe, revision: revision() } : undefined;
+  const state = () => ({ version: scene.version, time: scene.animations.time });
+  const shape = () => ({ source: scene.get<BufferGeometry | Object3D>("geometry"), ...state() });
+  return primitive ? { shape, primitive, yaw, pitch, zoom, wireframe, ...state() } : undefined;
 }
 
 /** Drag or press the arrows to turn. Pinch to zoom, or once the picture has the focus use the wheel, + and -. */

@@ -45,6 +45,11 @@ def checked(uniform: Uniform, value: Any) -> Any:
     raise TraitError(f"{uniform.type} {uniform.name} takes {wanted}{also}, not {value!r}.")
 
 
+def _element_of(array: Uniform, name: str, place: slice) -> Uniform:
+    numbers = array.default[place]
+    return replace(array, name=name, type=array.type.partition("[")[0], default=numbers if numbers[1:] else numbers[0])
+
+
 class _Value(Trait[Any, Any]):
     def __init__(self, uniform: Uniform) -> None:
         super().__init__(uniform.default, help=uniform.help)
@@ -188,7 +193,7 @@ class Uniforms(SyncedBox):
         raise KeyError(self._unknown(name))
 
     def __setitem__(self, name: str, value: Any) -> None:
-        if name in self:
+        if name in self and name not in self._camera:
             return setattr(self, self._trait_of[name], value)
         if name not in self._camera:
             self[name]
@@ -201,7 +206,8 @@ class Uniforms(SyncedBox):
 
     def __setattr__(self, name: str, value: Any) -> None:
         is_new = not name.startswith("_") and not self.has_trait(name)
-        if is_new and (name in self.__dict__.get("_camera", ()) or holds(self._paths, name)):
+        is_camera = name in self.__dict__.get("_camera", ()) and (is_new or value is None)
+        if is_camera or (is_new and holds(self._paths, name)):
             return self._assign({name: value})
         is_renamed = self.__dict__.get("_trait_of", {}).get(name, name) != name and not name.startswith("_")
         if is_renamed and (isinstance(value, Real) or not self.has_trait(name)):
@@ -210,11 +216,12 @@ class Uniforms(SyncedBox):
         if not name.startswith("_") and not hasattr(self, name) and not hasattr(type(self), name):
             raise AttributeError(self._unknown(name))
         super().__setattr__(name, value)
-        if isinstance(getattr(type(self), name, None), _Value) and name not in self._reported:
-            self._note_assigned([getattr(type(self), name).uniform.name])
+        trait = getattr(type(self), name, None)
+        if isinstance(trait, _Value) and name not in self._reported and trait.uniform.name not in self._assigned:
+            self._assigned = [*self._assigned, trait.uniform.name]
 
-    def _note_assigned(self, names: list[str]) -> None:
-        self._assigned = list(dict.fromkeys([*self._assigned, *names]))
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *{re.split(r"\W", path)[0] for path in self._paths}]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._trait_of)
@@ -238,28 +245,29 @@ class Uniforms(SyncedBox):
             raise TraitError(f"uniforms must be a dict such as {{'speed': 2.0}}, not {values!r}.")
         ready: dict[str, Any] = {}
         for name, value in flattened(values, self._paths):
-            if name in self:
+            if name in self._camera:
+                ready[name] = None if value is None else checked(self._camera[name], value)
+            elif name in self:
                 ready[name] = self.traits()[self._trait_of[name]].validate(self, value)
-            elif name in self._camera:
-                ready[name] = checked(self._camera[name], value)
             elif element := self._element(name):
                 array, place = element
-                whole, numbers = self._declared[array], list(ready.get(array, self[array]))
-                kind = whole.type.partition("[")[0]
-                default = whole.default[place] if "vec" in kind or "mat" in kind else 0
-                numbers[place] = np.ravel(
-                    checked(replace(whole, name=name, type=kind, default=default), value)
-                ).tolist()
+                numbers = list(ready.get(array, self[array]))
+                numbers[place] = np.ravel(checked(_element_of(self._declared[array], name, place), value)).tolist()
                 ready[array] = tuple(numbers)
             else:
                 raise TraitError(self._unknown(name))
         with self.hold_sync():
-            self._note_assigned(list(ready))
-            if any(name not in self for name in ready):
-                samplers = [name for name in self if name not in self._declared]
-                self._declare(self._declared, samplers, self._filled, self._camera)
-            for name, value in ready.items():
-                self[name] = value
+            self._take_from_camera({name: ready[name] is not None for name in ready if name in self._camera})
+            for name in filter(self.__contains__, ready):
+                setattr(self, self._trait_of[name], ready[name])
+
+    def _take_from_camera(self, is_own: dict[str, bool]) -> None:
+        """Give each of these a trait, or hand it back to the camera."""
+        if all(own == (name in self) for name, own in is_own.items()):
+            return
+        self._assigned = [name for name in dict.fromkeys([*self._assigned, *is_own]) if is_own.get(name, True)]
+        others = {name: each for name, each in self._declared.items() if name not in self._camera}
+        self._declare(others, [name for name in self if name not in self._declared], self._filled, self._camera)
 
     def __repr__(self) -> str:
         return f"Uniforms({', '.join(f'{name}={self[name]!r}' for name in self)})"

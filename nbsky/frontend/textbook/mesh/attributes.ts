@@ -4,6 +4,7 @@ import { ATTRIBUTES } from "../../glsl/builtins";
 import { topLevel, type Variable } from "../../glsl/declarations";
 import { textsOf } from "../../glsl/preprocessor";
 import type { ProgramPass } from "../../glsl/program";
+import type { Unit } from "../../glsl/unit";
 import { type AttributeRole, attributeRole, isOtherData } from "../names";
 
 export interface Input {
@@ -41,8 +42,8 @@ export function inputsOf({ vertex }: ProgramPass, own: string[]): Input[] {
   declared.forEach((variable, at) => {
     const input = inputs[at];
     if (input.source || isOtherData(input.name)) return;
-    // A linker puts a shader's only input at location 0.
-    const location = locationOf(variable) ?? (declared.length === 1 && !words.has("position") ? 0 : -1);
+    // A linker puts a shader's first input at location 0.
+    const location = locationOf(variable) ?? (at === 0 && !words.has("position") ? 0 : -1);
     const isFree = (role: string) => !inputs.some(({ source }) => source === role);
     const fits = BY_LOCATION.find(([role, type, at]) => at.includes(location) && type.test(input.type) && isFree(role));
     input.source = fits?.[0];
@@ -53,10 +54,13 @@ export function inputsOf({ vertex }: ProgramPass, own: string[]): Input[] {
 
 /** False if the input is at most handed on to a fragment shader that ignores it, as books often do with a colour. */
 export function affectsPicture(name: string, { vertex, modern: fragment }: ProgramPass) {
-  const outputs = vertex!.having("out", "varying").map((each) => each.name);
-  const count = (word: string) => fragment.tokens.filter(({ text }) => text === word).length;
+  const count = ({ tokens }: Unit, word: string) => tokens.filter(({ text }) => text === word).length;
+  // Only these are known by the same name in both stages.
+  const plain = vertex!.having("out", "varying").filter(({ layout, type }) => !layout && /^(vec\d|float)$/.test(type));
+  const outputs = plain.map((each) => each.name);
   // A mainImage is wrapped around the mesh by vUv.
-  const isRead = (output: string) => count(output) > 1 || (output === "vUv" && !fragment.hasMain);
+  const isRead = (output: string) =>
+    count(fragment, output) > 1 || count(vertex!, output) > 2 || (output === "vUv" && !fragment.hasMain);
   const functions = topLevel(vertex!.tokens).filter((piece) => piece.at(-1)!.text === "}");
   const statements = functions.flatMap((piece) => textsOf(piece).join(" ").split(/[;{}]/));
   const words = statements.map((statement) => statement.trim().split(" "));

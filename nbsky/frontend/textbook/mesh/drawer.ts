@@ -10,6 +10,9 @@ import { OrbitCamera } from "./camera";
 import { feed } from "./feeding";
 import { posed } from "./posing";
 
+/** A figure may raise its arms. */
+const ROOM_FOR_LIMBS = 1.15;
+
 interface Prepared {
   /** What it was made for. */
   made: unknown[];
@@ -26,7 +29,7 @@ function boundsOf({ Sphere, Vector3 }: MeshKit, bulk: Box3, geometries: BufferGe
   for (const { position } of geometries.map(({ attributes }) => attributes)) {
     for (let at = 0; at < position.count; at++) {
       const distance = point.fromBufferAttribute(position, at).distanceTo(bounds.center);
-      if (distance <= 1.01 * bounds.radius) radius = Math.max(radius, distance);
+      if (distance <= 2 * bounds.radius) radius = Math.max(radius, distance);
     }
   }
   return bounds.set(bounds.center, radius || Math.max(bounds.radius, 0));
@@ -36,7 +39,7 @@ export class Drawer implements MeshDrawer {
   #camera: OrbitCamera;
   #prepared?: Prepared;
   /** A model's bounds stay as they were while a clip plays, or the camera would shake. */
-  #framed?: { bulk: Box3; bounds: Sphere };
+  #framed?: { version: number; bounds: Sphere };
   /** Smoothed for the screen, and in floats, which must not be mixed at edges. */
   #targets: (WebGLRenderTarget | undefined)[] = [];
 
@@ -47,17 +50,24 @@ export class Drawer implements MeshDrawer {
     this.#camera = new OrbitCamera(kit);
   }
 
-  #ofModel(model: Object3D & { bulk?: Box3 }, pass: ProgramPass) {
+  #ofModel(model: Object3D & { bulk?: Box3 }, version: number, pass: ProgramPass) {
     const withTangents = inputsOf(pass, []).some(({ source }) => source?.endsWith("tangent"));
     const shapes = posed(this.kit, model, withTangents);
-    const { bulk } = model;
-    const geometries = shapes.map(({ geometry }) => geometry);
-    if (bulk && !this.#framed?.bulk.equals(bulk)) this.#framed = { bulk, bounds: boundsOf(this.kit, bulk, geometries) };
+    if (model.bulk && this.#framed?.version !== version) {
+      const bounds = boundsOf(
+        this.kit,
+        model.bulk,
+        shapes.map(({ geometry }) => geometry),
+      );
+      if (model.getObjectByProperty("isSkinnedMesh", true)) bounds.radius *= ROOM_FOR_LIMBS;
+      this.#framed = { version, bounds };
+    }
     return { shapes, bounds: this.#framed?.bounds };
   }
 
-  #shapesOf(source: BufferGeometry | Object3D | undefined, pass: ProgramPass, { primitive }: MeshView) {
-    if (source && "isObject3D" in source) return this.#ofModel(source, pass);
+  #shapesOf(pass: ProgramPass, { shape, primitive }: MeshView) {
+    const { source, version } = shape();
+    if (source && "isObject3D" in source) return this.#ofModel(source, version, pass);
     if (!source?.attributes.position) return { shapes: [], bounds: undefined };
     if (!source.boundingSphere) source.computeBoundingSphere();
     return { shapes: [{ primitive, geometry: source }], bounds: source.boundingSphere! };
@@ -65,10 +75,10 @@ export class Drawer implements MeshDrawer {
 
   #prepare(pass: ProgramPass, view: MeshView) {
     const { kit } = this;
-    const { source, revision } = view.shape();
-    const made = [source, revision, pass, view.primitive];
+    const { source, version, time } = view.shape();
+    const made = [source, version, time, pass, view.primitive];
     if (this.#prepared?.made.every((each, at) => each === made[at])) return this.#prepared;
-    const { shapes, bounds = new kit.Sphere(undefined, 1) } = this.#shapesOf(source, pass, view);
+    const { shapes, bounds = new kit.Sphere(undefined, 1) } = this.#shapesOf(pass, view);
     const unfed = new Set<string>();
     const objects = shapes.map(({ primitive, geometry: shape }) => {
       const fed = feed(kit, shape, primitive === "triangles", pass);

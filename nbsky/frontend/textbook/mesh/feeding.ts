@@ -1,6 +1,7 @@
 // A geometry whose attributes have the names that one vertex shader gives them.
 
 import type { BufferGeometry, InstancedBufferGeometry } from "three";
+import { PREFIX } from "../../glsl/builtins";
 import type { ProgramPass } from "../../glsl/program";
 import { shapeOf } from "../../inspector/code/types";
 import type { MeshKit } from "../../pipeline/mesh";
@@ -42,8 +43,8 @@ function complaint({ name, type, source, doubtful }: Input, { attributes, userDa
   const [attribute, what] = [`the attribute ${type} ${name}`, WORDS[source!] ?? source];
   const standIn = source === "color" ? "white" : type.startsWith("mat") ? "the identity" : "zero";
   if (!source) {
-    const ways = "Name it as a position, normal, uv, tangent, bitangent or color";
-    return `Nothing feeds ${attribute}, so it is ${standIn}. ${ways}, or give a BufferGeometry an attribute called ${name}.`;
+    const named = type.startsWith("vec") ? "Give it a usual name, such as aNormal or aTexCoords, or pass" : "Pass";
+    return `Nothing feeds ${attribute}, so it is ${standIn}. ${named} a BufferGeometry with an attribute called ${name}.`;
   }
   if (!attributes[source]) return `Nothing feeds ${attribute}, so it is ${standIn}: the geometry has no ${what}.`;
   if (doubtful) {
@@ -77,6 +78,8 @@ export function feed(kit: MeshKit, shape: BufferGeometry, hasFaces: boolean, pas
       input.type === "vec4" && /^(normal|bitangent)$/.test(source) && attributes[source]?.itemSize === 3;
     const fed = isWidened ? asDirections(kit, attributes[source]) : copies.get(source);
     geometry.setAttribute(name, fed ?? placeholder(kit, input, attributes.position.count));
+    // A name that GLSL ES 3.00 has taken, such as `texture`, is compiled with a prefix.
+    geometry.setAttribute(PREFIX + name, geometry.attributes[name]);
   }
   // In three.js's own dialect, a geometry with no colours is simply white.
   const isImplied = ({ name }: Input) => name === "color" && !pass.vertex!.declared.has(name);

@@ -32,41 +32,54 @@ function skinning({ object, part, matrix }: Placed, into: Matrix4) {
       matrix.clone(),
     ),
   );
+  const [sum, indices, weights] = [into.elements, skinIndex.array, skinWeight.array];
   return (vertex: number) => {
-    into.elements.fill(0);
+    for (let at = 0; at < 16; at++) sum[at] = 0;
     for (let slot = 4 * vertex; slot < 4 * vertex + 4; slot++) {
-      const [bone, weight] = [bones[skinIndex.array[slot]], skinWeight.array[slot]];
-      for (let at = 0; weight && bone && at < 16; at++) into.elements[at] += weight * bone.elements[at];
+      const weight = weights[slot];
+      const bone = weight ? bones[indices[slot]]?.elements : undefined;
+      if (bone) for (let at = 0; at < 16; at++) sum[at] += weight * bone[at];
     }
   };
 }
 
-/** Write a part's positions, normals and tangents into the whole, from vertex `first` on. */
+/** Add a part's morph targets to its copy in the whole, which starts at vertex `first`. */
+function morph({ object, part }: Placed, whole: BufferGeometry, first: number) {
+  for (const name of ["position", "normal"] as const) {
+    part.morphAttributes[name]?.forEach(({ array: changes }, target) => {
+      const [weight, values] = [object.morphTargetInfluences?.[target], whole.attributes[name].array];
+      if (weight) for (let at = 0; at < changes.length; at++) values[3 * first + at] += weight * changes[at];
+    });
+  }
+}
+
+/** Move that copy's positions, normals and tangents into the world. It runs for each vertex in each frame of a clip. */
 function pose(kit: MeshKit, placed: Placed, whole: BufferGeometry, first: number) {
-  const { object, part } = placed;
-  const { position, normal, tangent } = part.attributes;
-  const [matrix, vector, change] = [placed.matrix.clone(), new kit.Vector3(), new kit.Vector3()];
+  const own = placed.part.attributes;
+  const [positions, normals, tangents] = ["position", "normal", "tangent"].map(
+    (name) => own[name] && whole.attributes[name].array,
+  );
+  const [matrix, vector] = [placed.matrix.clone(), new kit.Vector3()];
   const [skin, normalMatrix] = [skinning(placed, matrix), new kit.Matrix3().getNormalMatrix(matrix)];
   const handedness = Math.sign(matrix.determinant()) || 1;
-  const morphed = (name: "position" | "normal", at: number) => {
-    vector.fromBufferAttribute(part.attributes[name], at);
-    part.morphAttributes[name]?.forEach((target, number) =>
-      vector.addScaledVector(change.fromBufferAttribute(target, at), object.morphTargetInfluences?.[number] ?? 0),
-    );
-    return vector;
-  };
-  const write = (name: string, at: number) => whole.attributes[name].setXYZ(first + at, vector.x, vector.y, vector.z);
-  for (let at = 0; at < position.count; at++) {
-    skin?.(at);
+  for (let at = first, end = first + own.position.count; at < end; at++) {
+    skin?.(at - first);
+    vector
+      .fromArray(positions, 3 * at)
+      .applyMatrix4(matrix)
+      .toArray(positions, 3 * at);
+    if (!normals) continue;
     if (skin) normalMatrix.getNormalMatrix(matrix);
-    morphed("position", at).applyMatrix4(matrix);
-    write("position", at);
-    if (!normal) continue;
-    morphed("normal", at).applyNormalMatrix(normalMatrix);
-    write("normal", at);
-    if (!tangent) continue;
-    vector.fromBufferAttribute(tangent, at).transformDirection(matrix);
-    write("tangent", at).setW(first + at, handedness * tangent.getW(at));
+    vector
+      .fromArray(normals, 3 * at)
+      .applyNormalMatrix(normalMatrix)
+      .toArray(normals, 3 * at);
+    if (!tangents) continue;
+    vector
+      .fromArray(tangents, 4 * at)
+      .transformDirection(matrix)
+      .toArray(tangents, 4 * at);
+    tangents[4 * at + 3] *= handedness;
   }
 }
 
@@ -86,12 +99,14 @@ function joined(kit: MeshKit, all: Placed[]) {
       const into = (whole.attributes[name] ??= new kit.BufferAttribute(new Float32Array(count * itemSize), itemSize));
       if (into.itemSize === itemSize) into.array.set(array, first * itemSize);
     }
+    morph(placed, whole, first);
     pose(kit, placed, whole, first);
     // A mirror turns a triangle's corners the other way round, which would make its front its back.
     const isMirrored = placed.object.isMesh && placed.matrix.determinant() < 0;
-    for (let at = 0; at < (index ?? attributes.position).count; at++) {
+    const [listed, length] = [index?.array, (index ?? attributes.position).count];
+    for (let at = 0; at < length; at++) {
       const from = isMirrored ? at + 2 - 2 * (at % 3) : at;
-      corners[corner++] = first + (index?.array[from] ?? from);
+      corners[corner++] = first + (listed ? listed[from] : from);
     }
     first += attributes.position.count;
   }

@@ -54,6 +54,10 @@ export class Preview implements Painter<ExerciseTraits> {
     await target.load(exercise.codeOf(traits.solution));
     // Both start again, so that their buffers can agree.
     if (!exercise.hangs && (await answer.load(exercise.codeOf(traits.source)))) this.#drawnWith = undefined;
+    exercise.messages.set(
+      "unfed",
+      answer.unfed(exercise.mesh).map((text) => ({ text, warning: true })),
+    );
     if (time !== undefined) exercise.messages.setErrors("code", [...target.errors, ...answer.errors]);
     return this.#comparison.prepare(this.context.assets);
   }
