@@ -8,7 +8,7 @@ from tests.environments import repository, wheel  # noqa: F401
 @pytest.fixture
 def models():
     """`models()` is the set of widget models opened since the test began. All are closed after it."""
-    for name in ("engine", "editor", "inspector"):
+    for name in ("engine", "editor", "inspector", "textbook"):
         bundle(name)  # These stay for the life of a kernel.
     registry = getattr(ipywidgets.widgets.widget, "_instances", None) or ipywidgets.Widget.widgets  # In ipywidgets 7.
     before = set(registry)

@@ -26,7 +26,7 @@ def text(path):
 
 
 def test_the_lessons_set_every_exercise_once_and_in_order():
-    assert list(map(number_of, LESSONS)) == list(range(1, 12))
+    assert list(map(number_of, LESSONS)) == list(range(1, 15))
     asked = {number_of(path): re.findall(r'from_course\("(.+)"\)', text(path)) for path in LESSONS}
     assert [number for numbers in asked.values() for number in numbers] == course.numbers()
     assert all(len(numbers) in (2, 3) and numbers[0] == f"{lesson}.1" for lesson, numbers in asked.items())
