@@ -30,10 +30,15 @@ def is_clamped(sampler: str) -> bool:
 
 
 def is_camera(name: str, type: str) -> bool:
-    """Whether it names one of the matrices that place a mesh on the screen, or the camera's position."""
+    """Whether it names one of the matrices that place a mesh on the screen, or the camera's position.
+
+    It may be in a struct, as `camera.position` and `frame.view` are, unless that is a light's or an earlier frame's.
+    """
     known = table()["uniforms"]
     pattern = "{before}{operations}({names}){operations}{after}{operations}"
+    spellings = {_squashed(each) for each in (name, re.sub(known["holder"], "", name.lower()))}
     return any(
-        re.fullmatch(types, type) and re.fullmatch(pattern.format(names=names, **known), _squashed(name))
+        re.fullmatch(types, type) and re.fullmatch(pattern.format(names=names, **known), spelling)
         for types, names in known["roles"].values()
+        for spelling in spellings
     )

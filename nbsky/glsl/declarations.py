@@ -64,12 +64,13 @@ def _variables(statement: list[Token]) -> Iterator[Variable]:
     count = next((at for at, word in enumerate(words) if not _QUALIFIER.fullmatch(word)), None)
     if count is None or words[count] in ("precision", "struct"):
         return
+    type = re.sub(r"^(mat(\d))x\2$", r"\1", words[count])
     shared_length, rest = _between(words[count + 1 :], "[", "]")
     for name, *after in filter(None, _split(statement[len(statement) - len(rest) :], ",", "([{", ")]}")):
         length, value = _between([token.text for token in after], "[", "]")
         if name.text.isidentifier() and value[:1] in ([], ["="]):
             sizing = length if shared_length is None else shared_length
-            yield Variable(name.text, words[count], tuple(words[:count]), sizing, " ".join(value[1:]), *name[1:])
+            yield Variable(name.text, type, tuple(words[:count]), sizing, " ".join(value[1:]), *name[1:])
 
 
 def scan(tokens: list[Token]) -> tuple[list[Variable], set[str], dict[str, list[Variable]]]:

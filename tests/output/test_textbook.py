@@ -29,7 +29,16 @@ def showing(value, declarations="", vertex=VERTEX, **options):
 
 #: Each is 2.5 by the desktop's rules, and an error by those of GLSL ES.
 CONVERTED = [
-    *("5 / 2.0", "5 / 2 + 0.5f", "five / 2.", "pow(2.5, 1)", "sqrt(25) / 2", "max(2.5, 1)", "min(five, 7) / 2.0"),
+    *(
+        "max(1, 2.5, 0)",
+        "5 / 2.0",
+        "5 / 2 + 0.5f",
+        "five / 2.",
+        "pow(2.5, 1)",
+        "sqrt(25) / 2",
+        "max(2.5, 1)",
+        "min(five, 7) / 2.0",
+    ),
     *(
         "clamp(2.5, 0, five)",
         "mix(2, 3, 0.5)",
@@ -56,6 +65,7 @@ const float list[2] = float[](1, 3);
 const vec2 corners[] = {{ {{0, 1}}, {{2, 2.5}}, }};
 float late = five / 2.0;
 float halved(float x) {{ return x / 2; }}
+float max(float a, float b, float c) {{ return max(a, max(b, c)); }}
 float whole() {{ return 5; }}
 float which(int x) {{ return 2; }}
 float which(float x) {{ return x + 1; }}
@@ -116,7 +126,7 @@ def test_inputs_are_fed_by_their_locations_or_by_a_geometrys_own_names():
 
 
 def test_the_matrices_follow_a_model_matrix_that_is_set():
-    declared = "uniform mat4 MVP, u_worldViewProjectionInverse; uniform vec3 gEyeWorldPos;"
+    declared = "uniform mat4x4 MVP, u_worldViewProjectionInverse; uniform vec3 gEyeWorldPos;"
     back = "(u_worldViewProjectionInverse * MVP * vec4(0, 0, 1, 1)).z"
     shader = showing(f"vec3(fs_in.normal.x, gEyeWorldPos.x + fs_in.place.x, {back})", declared, yaw=90)
     assert middle(shader)[:3] == pytest.approx([-1, -DISTANCE - 1, 1], abs=0.01)
@@ -148,7 +158,13 @@ def test_a_skybox_is_seen_from_its_middle(place):
 
 
 @pytest.mark.parametrize(
-    ("slip", "line"), [(("vec3(0);", "vec3(0)"), 29), (("gain * sum", "gian * sum"), 31), (("/ 4;", "/ ivec2(4);"), 24)]
+    ("slip", "line"),
+    [
+        (("gain = 1;", "gain = 1; uniform mat4x3 m;\n#define gain m[0]"), 18),
+        (("vec3(0);", "vec3(0)"), 29),
+        (("gain * sum", "gian * sum"), 31),
+        (("/ 4;", "/ ivec2(4);"), 24),
+    ],
 )
 def test_errors_are_on_the_users_lines_and_are_not_about_whole_numbers(slip, line):
     with pytest.raises(nbsky.ShaderError) as raised:

@@ -55,7 +55,11 @@ export function takeQualifiers(rest: Token[]) {
 
 function variablesOf(statement: Token[]): Variable[] {
   const rest = [...statement];
-  const shared = { ...takeQualifiers(rest), type: rest.shift()?.text ?? "", end: statement.at(-1)! };
+  const shared = {
+    ...takeQualifiers(rest),
+    type: rest.shift()?.text.replace(/^(mat(\d))x\2$/, "$1") ?? "",
+    end: statement.at(-1)!,
+  };
   if (shared.type === "precision" || shared.type === "struct") return [];
   const sharedLength = takeBrackets(rest, "[", "]");
   return split(rest, ",", "([{", ")]}").flatMap(([token, ...after]) => {

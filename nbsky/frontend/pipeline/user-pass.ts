@@ -41,10 +41,20 @@ function errorsIn({ parts }: Unit, pass: ProgramPass, log: string) {
 }
 
 /** Such a vertex shader compiles, and draws nothing. */
-function noPosition({ parts: [, { code }] }: Unit) {
+function noPosition({ tokens, parts: [, { code }] }: Unit) {
+  if (tokens.some(({ text }) => text === "gl_Position")) return "";
   const usual = "gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);";
   const line = lineAt(code, Math.max(0, code.search(/\bmain\s*\(/)));
   return `ERROR: 2:${line}: this vertex shader never sets gl_Position, so nothing is drawn. End it with ${usual}`;
+}
+
+/** three.js has no way to set a matrix that is not square. */
+function unsettable({ uniforms, parts }: Unit, compiled: UserPass) {
+  const found = uniforms.find(({ name, type }) => /^mat\dx/.test(type) && compiled.uses(name));
+  if (!found) return "";
+  const { type, token } = found;
+  const place = `${token.part + 1}:${lineAt(parts[token.part].code, token.from)}`;
+  return `ERROR: ${place}: a ${type} cannot be a uniform here. Declare a mat4, and convert it with ${type}(...).`;
 }
 
 /**
@@ -104,9 +114,13 @@ export class UserPass {
       if (broken) return errorsIn(broken, pass, broken.log);
       try {
         const made = new UserPass(await compiled(gpu, variant, marked), variant, names, marked, key);
-        if (!pass.vertex || pass.vertex.tokens.some(({ text }) => text === "gl_Position")) return made;
-        made.pass.dispose();
-        return errorsIn(pass.vertex, pass, noPosition(pass.vertex));
+        const units = [variant.unit, pass.vertex ?? []].flat();
+        const [fault] = units.flatMap((unit) => {
+          const log = unsettable(unit, made) || (unit === pass.vertex && noPosition(unit));
+          return log ? [errorsIn(unit, pass, log)] : [];
+        });
+        if (fault) made.pass.dispose();
+        return fault ?? made;
       } catch (error) {
         if (!(error instanceof CompileError)) throw error;
         log += error.message;

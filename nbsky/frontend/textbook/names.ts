@@ -20,13 +20,14 @@ export function attributeRole(name: string) {
 /** Whether the name is that of something which no shape has, so that its location says nothing. */
 export const isOtherData = (name: string) => new RegExp(attributes.others).test(squashed(name));
 
-/** A matrix's name may also say that it is inverted or transposed. */
+/** A matrix's name may also say that it is inverted or transposed, and a camera's may be in a struct. */
 export function uniformRole(name: string, type: string) {
-  const { before, after, operations, roles } = uniforms;
+  const { before, after, holder, operations, roles } = uniforms;
+  const spellings = [name, name.toLowerCase().replace(new RegExp(holder), "")].map(squashed);
   const fits = (role: UniformRole) => {
     const [types, names] = roles[role];
     const pattern = `${before}${operations}(${names})${operations}${after}${operations}`;
-    return matches(types, type) && matches(pattern, squashed(name));
+    return matches(types, type) && spellings.some((spelling) => matches(pattern, spelling));
   };
   return (Object.keys(roles) as UniformRole[]).find(fits);
 }

@@ -1,10 +1,17 @@
 // Desktop GLSL turns an int into a uint or a float wherever one is wanted, and GLSL ES never does. This writes those
 // conversions out, with the inspector's parser and types.
 
+import { PREFIX } from "../../glsl/builtins";
+import { wordsOf } from "../../glsl/text";
 import { nodesOf, Refusal, Stage, statementsOf } from "../../inspector/code/stage";
 import type { Expression, Statement } from "../../inspector/code/syntax";
 import { argumentScalars, commonScalar, promotes, type Scalar, shapeOf, typeNamed } from "../../inspector/code/types";
 import { Edits } from "./edits";
+
+/** Desktop GLSL lets code add its own overloads of these, and GLSL ES does not. */
+const BUILT_IN =
+  wordsOf(`radians degrees sin cos tan asin acos atan pow exp log exp2 log2 sqrt inversesqrt abs sign floor
+  ceil fract mod min max clamp mix step smoothstep length distance dot cross normalize faceforward reflect refract`);
 
 const scalarOf = (type = "") => shapeOf(type)?.scalar;
 
@@ -13,6 +20,12 @@ class Converter {
 
   constructor(readonly stage: Stage) {
     this.edits = new Edits(stage.text, stage.tokens);
+    // A type before the name makes it a definition or a prototype.
+    stage.words.forEach((word, at) => {
+      const [before, after] = [stage.words[at - 1] ?? "", stage.words[at + 1]];
+      const isDeclared = after === "(" && (shapeOf(before) || stage.structs.has(before) || before === "void");
+      if (isDeclared && BUILT_IN.includes(word)) this.edits.replace(at, PREFIX + word);
+    });
   }
 
   #convert(node: Expression, wanted?: Scalar) {
@@ -24,14 +37,15 @@ class Converter {
     else this.edits.wrap(node.first, node.last, `${typeNamed(wanted, shape.rows)}(`, ")");
   }
 
-  #ofArguments({ text: name }: Expression, types: string[]) {
+  #ofArguments({ text: name, first }: Expression, types: string[]) {
     const { stage } = this;
     if (shapeOf(name)) return []; // A vector's constructor takes any numbers.
     if (name.endsWith("[]")) return types.map(() => scalarOf(name.slice(0, -2)));
     if (stage.structs.has(name)) return [...stage.structs.get(name)!.values()].map(scalarOf);
-    if (!stage.functions.some((each) => each.name === name)) return argumentScalars(name, types);
     const called = stage.overload(name, types);
-    const parameters = called ? stage.headOf(called).parameters : [];
+    if (!called) return argumentScalars(name, types);
+    if (BUILT_IN.includes(name)) this.edits.replace(first, PREFIX + name);
+    const { parameters } = stage.headOf(called);
     return parameters.map(({ type, qualifiers }) => (/out/.test(qualifiers.join()) ? undefined : scalarOf(type)));
   }
 

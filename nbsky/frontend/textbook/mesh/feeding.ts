@@ -5,6 +5,7 @@ import { PREFIX } from "../../glsl/builtins";
 import type { ProgramPass } from "../../glsl/program";
 import { shapeOf } from "../../inspector/code/types";
 import type { MeshKit } from "../../pipeline/mesh";
+import { isPair } from "../starts";
 import { affectsPicture, type Input, inputsOf } from "./attributes";
 import { bitangentsOf, tangentsOf } from "./tangents";
 
@@ -81,8 +82,8 @@ export function feed(kit: MeshKit, shape: BufferGeometry, hasFaces: boolean, pas
     // A name that GLSL ES 3.00 has taken, such as `texture`, is compiled with a prefix.
     geometry.setAttribute(PREFIX + name, geometry.attributes[name]);
   }
-  // In three.js's own dialect, a geometry with no colours is simply white.
-  const isImplied = ({ name }: Input) => name === "color" && !pass.vertex!.declared.has(name);
+  // In three.js's own dialect, a geometry with no colours is simply white. A book's `uv` is its own variable.
+  const isImplied = ({ name }: Input) => (name === "color" || isPair(pass)) && !pass.vertex!.declared.has(name);
   const named = inputs.filter((input) => !input.source || (!isImplied(input) && affectsPicture(input.name, pass)));
   return { geometry, unfed: named.flatMap((input) => complaint(input, shape)) };
 }
