@@ -49,7 +49,7 @@ def digest(*patterns: str) -> str:
 def install(*extras: str) -> None:
     """Install the checkout in .venv, which bundles the frontend, unless nothing has changed since the last time."""
     stamp = VENV / "nbsky-installed.txt"
-    wanted = digest("pyproject.toml", "package*.json", "bundle.mjs", "nbsky/frontend/**/*.*")
+    wanted = digest("pyproject.toml", "package*.json", "bundle.mjs", "nbsky/frontend/**/*.*", "nbsky/glsl/*.json")
     done = stamp.read_text().split() if stamp.exists() and Path(PYTHON).exists() else []
     if not done and call(sys.executable, "-m", "venv", str(VENV)):
         sys.exit(f"Could not make {VENV}. Delete it if it exists. Debian and Ubuntu need python3-venv.")
