@@ -128,8 +128,8 @@ class Server:
 def launch_chromium(playwright, *flags, shell=False):
     """A Chromium on PATH, or else Playwright's own, drawing with SwiftShader so that pixels are the same anywhere.
 
-    To use a GPU, put the flags that it needs in NBSKY_GPU. With `shell`, Chromium's headless shell is preferred. That is
-    the same browser without its windows and toolbars, and takes a third of the work for a page and for a frame.
+    To use a GPU, put the flags that it needs in NBSKY_GPU. With `shell`, Chromium's headless shell is preferred.
+    That is the same browser without its windows and toolbars, and takes a third of the work for a page or a frame.
     """
     drawing = os.environ.get("NBSKY_GPU") or "--use-angle=swiftshader --enable-unsafe-swiftshader"
     programs = ["chromium-headless-shell"] * shell + ["chromium", "chromium-browser", "google-chrome"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import pythreejs as three
 
-from nbsky import Layer, Marker, Model, Sky, Skybox
+from nbsky import Layer, Marker, Model, Shader, Sky, Skybox
 from nbsky.sky.model.tone import TONE_MAPS, to_linear, tonemap
 from tests.browser.picture import difference
 from tests.browser.props import FACES, ball, block, faces, flat, metal, sunny
@@ -133,5 +133,8 @@ def test_a_models_materials_are_replaced_and_restored(tmp_path):
     assert twin.material is None and np.array_equal(box.render()[:3], own[:3])
     model.material.color = "red"
     assert difference(box.render()[90, 60], (255, 0, 0)) < 3
+    uv = Shader("varying vec2 vUv; void main() { gl_FragColor = vec4(vUv, 0, 1); }", geometry=model, **SIZE)
+    replaced = uv.render()
     model.material = None
+    assert np.array_equal(uv.render(), replaced)
     assert np.array_equal(box.render(), own)

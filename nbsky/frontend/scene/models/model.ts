@@ -16,7 +16,7 @@ interface Play {
 /** glTF counts v from a picture's top. pythreejs's textures count it from the bottom, as OpenGL does. */
 function withUprightUvs(geometry: THREE.BufferGeometry) {
   if (!geometry.attributes.uv) return geometry;
-  const copy = geometry.clone();
+  const copy = Object.assign(geometry.clone(), { userData: { hasUprightUvs: true } });
   const { uv } = geometry.attributes;
   const upright = Float32Array.from({ length: 2 * uv.count }, (_, at) =>
     at % 2 ? 1 - uv.getY(at >> 1) : uv.getX(at >> 1),

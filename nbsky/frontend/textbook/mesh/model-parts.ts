@@ -45,13 +45,13 @@ function colorsOf(kit: MeshKit, { attributes }: BufferGeometry, { color }: Parti
 }
 
 function plainGeometry(kit: MeshKit, object: Mesh) {
-  const { attributes, morphAttributes } = object.geometry;
+  const { attributes, morphAttributes, userData } = object.geometry;
   const material = [object.material].flat()[0] as Partial<MeshStandardMaterial>;
   let geometry = new kit.BufferGeometry().setIndex(cornersOf(object));
   for (const [name, attribute] of Object.entries(attributes)) geometry.setAttribute(name, asFloats(kit, attribute));
   for (const name of ["position", "normal"] as const)
     geometry.morphAttributes[name] = morphAttributes[name]?.map((target) => asFloats(kit, target)) ?? [];
-  turnUvs(geometry, material);
+  if (!userData.hasUprightUvs) turnUvs(geometry, material);
   geometry.setAttribute("color", colorsOf(kit, geometry, material));
   if (!object.isMesh) return geometry;
   // glTF asks for flat faces where a file has no normals.
