@@ -32,7 +32,7 @@ def pages():
 @pytest.fixture(scope="module")
 def page(pages, program):  # noqa: F811
     with sync_playwright() as playwright:
-        browser = launch_chromium(playwright, "--disable-gpu-compositing")
+        browser = launch_chromium(playwright, "--disable-gpu-compositing", shell=True)
         # With reduced motion, each example draws once and then rests.
         page = new_page(browser, offline=True, reduced_motion="reduce", viewport={"width": 420, "height": 640})
         page.set_default_timeout(1000 * PATIENCE)
