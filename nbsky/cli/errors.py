@@ -17,5 +17,6 @@ def complaint(error: Exception) -> str:
     text = "\n".join([f"nbsky: {error}", *getattr(error, "__notes__", ())]).replace("overwrite=True", "--overwrite")
     if not isinstance(error, SkyError) or isinstance(error, ExistingFileError):
         return text
+    text = text.replace("Flip through them with nbsky.Skybox(), or open one", "Name one or more")
     text = text.replace("layout=", "--from-layout ")
     return text.replace("span= ", "--span ").replace("span=", "--span ")

@@ -52,6 +52,18 @@ def test_the_background_changes_and_the_light_does_not():
     assert blurred[clear].max() < sharp[clear].max() / 10
 
 
+def test_glass_shows_a_sky_that_is_hidden():
+    writer = quad_writer()
+    clear = {"KHR_materials_transmission": {"transmissionFactor": 1}}
+    writer.document["materials"] = [{"pbrMetallicRoughness": {"metallicFactor": 0}, "extensions": clear}]
+    writer.document["extensionsUsed"] = list(clear)
+    box = Skybox(SUNNY, position=(0, 0, 3), background=False, **SIZE)
+    box.add(Model(writer.finish()))
+    cut_out = box.render()
+    box.background = True
+    assert cut_out[60, 60].tolist() == [*box.render()[60, 60], 255] and not cut_out[5, 5].any()
+
+
 def test_a_blur_keeps_the_skys_energy_and_its_directions():
     box = Skybox(SUNNY, 40, 45, fov=60, **SIZE)
     sharp = box.render(size=(400, 400), buffer="linear")[..., 0]

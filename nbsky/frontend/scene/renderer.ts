@@ -7,6 +7,8 @@ import { compileFailure, copyOf, Pass } from "../gpu/pass";
 import { createMultisampled, formatOf, type PictureFormat, resized } from "../gpu/targets";
 import type { SceneGraph } from "./graph";
 
+const NOTHING = "#version 300 es\nout lowp vec4 color; void main() { color = vec4(0); }";
+
 /** A target that three.js treats as it does the screen, with tone mapping and sRGB output. */
 function createCanvas(size: Size) {
   const target = createMultisampled(size);
@@ -27,11 +29,19 @@ function createFilm({ gl }: Gpu, size: Size) {
  * This pass follows them there and squares what they wrote, which is close to sRGB's curve.
  */
 function toLight(gpu: Gpu, canvas: THREE.WebGLRenderTarget) {
-  const pass = Pass.shared(gpu, { fragment: "#version 300 es\nout lowp vec4 color; void main() { color = vec4(0); }" });
+  const pass = Pass.shared(gpu, { fragment: NOTHING }, { TO_LIGHT: true });
   const { material, mesh } = pass;
   material.setValues({ blending: THREE.CustomBlending, blendSrc: THREE.ZeroFactor, blendDst: THREE.DstColorFactor });
   mesh.renderOrder = -Number.MAX_VALUE;
   mesh.onBeforeRender = (renderer) => (material.colorWrite = renderer.getRenderTarget() !== canvas);
+  return pass;
+}
+
+/** Takes a hidden sky off the picture again, and leaves it in what three.js shows through glass. */
+function wipe(gpu: Gpu, canvas: THREE.WebGLRenderTarget) {
+  const pass = Pass.shared(gpu, { fragment: NOTHING });
+  pass.mesh.renderOrder = -1e10; // After the sky, and before its layers.
+  pass.mesh.onBeforeRender = (renderer) => (pass.material.colorWrite = renderer.getRenderTarget() === canvas);
   return pass;
 }
 
@@ -46,8 +56,8 @@ export class SceneRenderer {
     readonly graph: SceneGraph,
   ) {}
 
-  /** The objects, over backdrops or over nothing. The texture is good until the next call. */
-  render(size: Size, format: PictureFormat, camera: THREE.Camera, backdrops: Pass[] = []) {
+  /** The objects, over backdrops or over nothing. Only glass shows the `hidden`. The texture is good until the next call. */
+  render(size: Size, format: PictureFormat, camera: THREE.Camera, backdrops: Pass[] = [], hidden: Pass[] = []) {
     const { gpu, graph } = this;
     const isLinear = format === "rgba32f";
     if (this.#canvas && formatOf(this.#canvas) !== format) this.dispose();
@@ -61,7 +71,8 @@ export class SceneRenderer {
     const sizes = points.map((material) => material.size);
     for (const material of points) material.size *= size.height / gpu.canvas.height;
     const hasGlass = graph.materials.some((material) => (material as THREE.MeshPhysicalMaterial).transmission > 0);
-    const behind = hasGlass && backdrops.length && !isLinear ? [...backdrops, toLight(gpu, canvas)] : backdrops;
+    const behind = [...backdrops, ...(hasGlass && hidden.length ? [...hidden, wipe(gpu, canvas)] : [])];
+    if (hasGlass && behind.length && !isLinear) behind.push(toLight(gpu, canvas));
     for (const { mesh } of behind) graph.scene.add(mesh);
     try {
       gpu.clear(canvas);

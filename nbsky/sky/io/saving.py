@@ -90,7 +90,8 @@ def picture_paths(path: Path, layout: Layout, is_hdr: bool) -> list[Path]:
         files = [path]  # for the error about its suffix
     allowed = [layout.suffix] if layout.suffix else [suffix for suffix in SUFFIXES if suffix not in CUBE_SUFFIXES]
     if files[0].suffix.lower() not in allowed:
-        hint = ", or leave the layout out" if files[0].suffix.lower() in CUBE_SUFFIXES else ""
+        cubes = "" if layout.suffix else f", or for a cube map in {' or '.join(CUBE_SUFFIXES)}"
+        hint = ", or leave the layout out" if files[0].suffix.lower() in CUBE_SUFFIXES else cubes
         raise SkyError(
             f"The {layout.name} layout cannot be saved as {files[0].name!r}. "
             f"End the name in {', '.join(allowed)}{hint}."

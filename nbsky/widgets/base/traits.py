@@ -90,6 +90,18 @@ class Number(Trait[Any, Any]):
         return finite(str(self.name), value, self.low, self.high)
 
 
+class Length(Number):
+    """A number above 0, or None at first."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(None, **kwargs)
+
+    def validate(self, obj: Any, value: Any) -> float:
+        if (length := super().validate(obj, value)) <= 0:
+            raise TraitError(f"{self.name} must be above 0, not {value!r}.")
+        return length
+
+
 class Pixels(Trait[Any, Any]):
     """A whole number of pixels."""
 

@@ -21,7 +21,18 @@ from nbsky.widgets.base import still
 from nbsky.widgets.base.controls import Control
 from nbsky.widgets.base.events import SkyClick
 from nbsky.widgets.base.picture import PictureWidget
-from nbsky.widgets.base.traits import BoolOrColor, Choice, Data, LazyObject, Number, Point, Source, drawn, finite
+from nbsky.widgets.base.traits import (
+    BoolOrColor,
+    Choice,
+    Data,
+    LazyObject,
+    Length,
+    Number,
+    Point,
+    Source,
+    drawn,
+    finite,
+)
 from nbsky.widgets.receiving import ReceivingWidget
 from nbsky.widgets.skybox.camera import ANGLES, POSE, Flights, following_camera, view_of_sky, wrapped
 from nbsky.widgets.skybox.markers import Marker, as_markers, find_dragged, find_equal, send_markers
@@ -120,8 +131,8 @@ class Skybox(PictureWidget, ReceivingWidget):
         )
     )
     ground_height = Number(None, help="None is the objects' lowest point when they were added.").tag(sync=True)
-    tripod_height = drawn(Number(None, 1e-9, help="How high above a projected ground the sky was photographed."))
-    ground_radius = drawn(Number(None, 1e-9, help="How far a projected ground reaches, before the sky stands up."))
+    tripod_height = drawn(Length(help="How high above a projected ground the sky was photographed."))
+    ground_radius = drawn(Length(help="How far a projected ground reaches, before the sky stands up."))
     errors = List(Instance(CompileError), read_only=True, help="Those of ShaderMaterials, once a page has drawn them.")
     _errors = List(Dict()).tag(sync=True)
     _sun_for = Unicode(None, allow_none=True, help="The sky that the sun was last aimed for.").tag(sync=True)

@@ -30,6 +30,8 @@ export interface Backdrop {
   draw(surface: Surface): void;
   /** Set if passes can draw all of it from inside a scene. */
   passes?: () => Pass[];
+  /** Those of a sky that is not shown, which glass still lets through. */
+  hidden?: () => Pass[];
   light(): LightingSky;
 }
 
@@ -105,7 +107,8 @@ export class Backdrops {
   /** A sky, hidden or blurred as the traits ask. Its light stays. Two that fade into each other need a `slot` each. */
   styled(sky: Backdrop, shot: Shot, slot = "shown"): Backdrop {
     const { background, background_blur: blur } = shot.traits;
-    if (!background) return { ...sky, draw: (surface) => this.gpu.clear(surface), passes: () => [] };
+    if (!background)
+      return { ...sky, draw: (surface) => this.gpu.clear(surface), passes: () => [], hidden: sky.passes };
     if (background !== true) {
       const color = shot.isLinear ? new Color(background) : new Color(background).convertLinearToSRGB();
       return { ...sky, draw: (surface) => this.gpu.clear(surface, [...color, 1]), passes: undefined };

@@ -110,11 +110,11 @@ export class Objects {
   }
 
   /** In perspective, over the sky and its layers. */
-  render(traits: SkyboxTraits, surface: Surface, backdrops: Pass[]) {
+  render(traits: SkyboxTraits, surface: Surface, backdrops: Pass[], hidden: Pass[]) {
     const camera = this.#aim(traits);
     const lens = { fov: Math.min(traits.fov, MAX_FOV.perspective), aspect: surface.width / surface.height };
     Object.assign(camera, lens, this.#planes(camera, traits)).updateProjectionMatrix();
-    return this.#renderer.render(surface, formatOf(surface), camera, backdrops);
+    return this.#renderer.render(surface, formatOf(surface), camera, backdrops, hidden);
   }
 
   /** Over a finished picture. */

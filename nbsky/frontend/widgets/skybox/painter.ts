@@ -193,7 +193,7 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
       if (lens.projection === "perspective") {
         if (!sky.passes) sky.draw((this.#behind = matching(this.#behind, surface)));
         const backdrop = sky.passes?.() ?? [copyOf(gpu, this.#behind!.texture)];
-        copyOf(gpu, objects.render(traits, surface, [...backdrop, ...over])).draw(surface);
+        copyOf(gpu, objects.render(traits, surface, [...backdrop, ...over], sky.hidden?.() ?? [])).draw(surface);
       } else {
         // GPUs draw only straight lines. So objects go onto a cube around the camera, which then bends like the sky.
         const cube = objects.renderCube(traits, lens.faceSize(surface.height), formatOf(surface));
