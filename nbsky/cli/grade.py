@@ -100,6 +100,8 @@ def run(args: argparse.Namespace) -> int:
     unmarked = [f"{row.student}: {row.note}" for row in rows if row.score is None]
     for note in (*notes, *unmarked):
         print(_printable(note), file=sys.stderr)
-    print(f"Marked {len(rows) - len(unmarked)} answers of {len(collected.students)} students.", _printable(counted))
+    answers, students = len(rows) - len(unmarked), len(collected.students)
+    summary = f"Marked {answers} answer{'s' * (answers != 1)} of {students} student{'s' * (students != 1)}."
+    print(summary, _printable(counted))
     print(*paths, sep="\n")
     return 0

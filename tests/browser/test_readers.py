@@ -12,7 +12,7 @@ from nbsky.cli import main
 from nbsky.teaching import RevealStages, course, handin
 from nbsky.widgets.base import still
 from tests.browser.hosts import ROOT, until
-from tests.browser.picture import Editor, Picture, difference, rest
+from tests.browser.picture import WATCH_COLORS, Editor, Picture, difference, rest
 from tests.output.shaders import GRADIENT
 
 PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
@@ -103,8 +103,9 @@ def test_with_reduced_motion_nothing_plays_until_it_is_asked_to(exported, kind):
 def test_with_reduced_motion_what_the_reader_does_still_works(exported):
     reveal = nbsky.Reveal(np.zeros((2, 2, 3), "uint8"), "white", decay=0.9, width=200, height=100)
     picture = exported(reveal, reduced_motion="reduce")
+    picture.page.evaluate(WATCH_COLORS)  # The trail is gone within a second, so every frame is looked at.
     picture.move(0.5, 0.5)
-    until(lambda: picture.at(0.5, 0.5)[0] < 250)
+    until(lambda: picture.page.evaluate("colors.some(([red]) => red < 250)"))
     picture.expect((255, 255, 255), 0)
     box = nbsky.Skybox(GRID, width=200, height=100)
     box.look_at(90, 0, duration=1000)
