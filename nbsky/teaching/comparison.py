@@ -1,5 +1,6 @@
 """The end of lesson 14: a student's shader beside three.js's, with the same model, camera, material and sky."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import ipywidgets
@@ -18,7 +19,7 @@ from nbsky.widgets.skybox.skybox import Skybox
 #: A Shader's camera, as in `frontend/textbook/mesh/camera.ts`: its fov, and its distance in radii at a zoom of 1.
 _FOV, _DISTANCE = 35, 4.2
 _YAW, _PITCH, _ZOOM = 25, -8, 1.2
-_SIDE = 340
+_HEIGHT = 340
 
 
 class SideBySide(ipywidgets.VBox):
@@ -28,6 +29,8 @@ class SideBySide(ipywidgets.VBox):
     `metalness` are the controls that set the material of both.
     """
 
+    _parts: Sequence[Any] = ()
+
     def __init__(self, exercise: Exercise, sky: Any) -> None:
         import pythreejs
 
@@ -36,7 +39,7 @@ class SideBySide(ipywidgets.VBox):
         sky = sky if isinstance(sky, Sky) else Sky.open(sky)
         self._material = pythreejs.MeshStandardMaterial()
         self._model = vase(material=self._material)
-        view: dict[str, Any] = {"yaw": _YAW, "pitch": _PITCH, "width": _SIDE, "height": _SIDE, "controls": False}
+        view: dict[str, Any] = {"yaw": _YAW, "pitch": _PITCH, "height": _HEIGHT, "controls": False}
         self.yours = Shader(exercise.starter, vertex=VERTEX, geometry=self._model, zoom=_ZOOM, **lit_by(sky), **view)
         self.yours.source = exercise.source  # Only now: code that is half typed may lack the channels' samplers.
         # The student's shader knows of no shadows.
@@ -58,7 +61,9 @@ class SideBySide(ipywidgets.VBox):
         follows = [(exercise, "source"), (self.theirs, "yaw"), (self.theirs, "pitch")]
         links = [ipywidgets.jsdlink((leader, name), (self.yours, name)) for leader, name in follows]
         labels = [ipywidgets.Label(text) for text in ("Your shader", "three.js")]
-        columns = [ipywidgets.VBox(pair) for pair in zip(labels, (self.yours, self.theirs), strict=True)]
+        # In a picture that is taller than wide, a Shader's camera would step back.
+        pairs, half = zip(labels, (self.yours, self.theirs), strict=True), {"flex": f"1 1 {_HEIGHT}px"}
+        columns = [ipywidgets.VBox(pair, layout=half) for pair in pairs]
         row = ipywidgets.HBox(columns, layout={"flex_flow": "row wrap"})
         self._parts = [*links, *controls, *labels, *columns, row, self.yours, self.theirs, self._model, self._material]
         super().__init__([row, *controls])
@@ -76,9 +81,9 @@ class SideBySide(ipywidgets.VBox):
         self.yours.zoom = _DISTANCE / float(np.clip(np.linalg.norm(change.new), 0.1, 80))
 
     def close(self) -> None:
-        for part in (*getattr(self, "_parts", ()), *[self] * (self.comm is not None)):
-            for own in filter(None, (getattr(part, name, None) for name in ("layout", "style"))):
-                own.close()
-            if part is not self:
-                part.close()
+        """Close all its parts too. ipywidgets leaves a box's children open, and each one's layout and style."""
+        parts, self._parts = self._parts, []
+        looks = [getattr(part, name, None) for part in (self, *parts) for name in ("layout", "style")] if parts else []
+        for each in (*parts, *filter(None, looks)):
+            each.close()
         super().close()
