@@ -61,12 +61,13 @@ def test_white_balls_vanish_in_the_furnace_only_with_the_bounces():
 def test_the_last_solution_draws_what_three_js_does():
     exercise = nbsky.Exercise.from_course("14.3", source=course.exercise("14.3")["solution"])
     both = SideBySide(exercise, nbsky.Sky.daylight(**EVENING))
-    for metalness, levels in ((1, 6), (0, 2)):
-        both.metalness.value = metalness
+    # The lesson says that rough metal differs.
+    for metalness, roughness, least, most in ((1, 0.25, 0, 6), (0, 0.25, 0, 2), (1, 0.9, 15, 35)):
+        both.metalness.value, both.roughness.value = metalness, roughness
         yours, theirs = (each.render(size=(340, 340)).astype(int) for each in (both.yours, both.theirs))
         vase = yours.max(axis=2) > 0
         for axis in (0, 1):  # The outline is blended with two different backgrounds.
             vase &= np.roll(vase, 2, axis) & np.roll(vase, -2, axis)
         error = np.abs(yours - theirs)[vase].mean()
-        print(f"Metalness {metalness}: {error:.1f} levels in 255")
-        assert vase.mean() > 0.3 and error < levels
+        print(f"Metalness {metalness}, roughness {roughness}: {error:.1f} levels in 255")
+        assert vase.mean() > 0.3 and least <= error < most
