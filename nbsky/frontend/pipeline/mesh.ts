@@ -3,7 +3,7 @@
 import * as THREE from "three";
 import type { Dialect, ProgramPass } from "../glsl/program";
 import type { Gpu, Rect, Size, Surface } from "../gpu/gpu";
-import { copyOf, type Pass } from "../gpu/pass";
+import { copyOf, Pass } from "../gpu/pass";
 import { createMultisampled, createTarget, resized } from "../gpu/targets";
 
 /** Angles are in degrees. See widgets/shader/mesh.py. */
@@ -20,9 +20,19 @@ export interface MeshView {
 export interface MeshDrawer {
   /** Place the camera for the next draw, and return the uniforms that follow from it. `own` are the user's values. */
   aim(source: ProgramPass, view: MeshView, size: Size, own: Record<string, unknown>): Record<string, unknown>;
-  draw(pass: Pass, source: ProgramPass, view: MeshView, surface: Surface, scissor: Rect, background?: number[]): void;
+  /** `passWith` gives the pass with textures for some of the samplers that have no channel. */
+  draw(
+    passWith: (textures: Record<string, unknown>) => Pass,
+    source: ProgramPass,
+    view: MeshView,
+    surface: Surface,
+    scissor: Rect,
+    background?: number[],
+  ): void;
   /** In words, the attributes that the code reads and the shape does not have. */
   unfed(source: ProgramPass, view: MeshView): string[];
+  /** Whether the model that was last asked about has a texture for this sampler. */
+  feeds(sampler: string): boolean;
   dispose(): void;
 }
 
@@ -31,7 +41,7 @@ export const MESH_KIT = {
   ...{ BufferAttribute: THREE.BufferAttribute, BufferGeometry: THREE.BufferGeometry, Camera: THREE.PerspectiveCamera },
   ...{ Matrix3: THREE.Matrix3, Matrix4: THREE.Matrix4, Sphere: THREE.Sphere, Vector3: THREE.Vector3 },
   ...{ triangles: THREE.Mesh, lines: THREE.LineSegments, points: THREE.Points, FLOAT: THREE.FloatType },
-  ...{ copyOf, createMultisampled, createTarget, resized },
+  ...{ copyOf, createMultisampled, createTarget, Pass, resized },
 };
 export type MeshKit = typeof MESH_KIT;
 

@@ -152,7 +152,9 @@ export class Pipeline {
   /** In words, the samplers that are read and have been given nothing. */
   get emptyChannels() {
     return this.steps.flatMap(({ source, compiled, samplers }) => {
-      const empty = compiled.samplers.filter((name) => !samplers[name]).sort();
+      const empty = compiled.samplers
+        .filter((name) => !samplers[name] && !(source.vertex && this.#meshes?.feeds(name)))
+        .sort();
       return empty.length ? `${stageLabel(source.text)} reads ${empty.join(" and ")}` : [];
     });
   }
@@ -334,7 +336,7 @@ export class Pipeline {
       const given = name === CUBE ? builtins(inputs, FACE, FACE) : builtins(inputs, tile ?? size, this.size);
       const channels = this.channels.values(samplers, compiled.filters, inputs.keys);
       const [uniforms, mesh] = [{ ...this.#defaults, ...inputs.uniforms }, source.vertex && inputs.mesh];
-      const pass = compiled.with({
+      const all = {
         ...uniforms,
         ...(mesh && this.#meshes!.aim(source, mesh, surface, uniforms)),
         ...given,
@@ -342,10 +344,11 @@ export class Pipeline {
         cube_face: face ?? -1,
         ...(tile && placing(tile, size)),
         ...values,
-      });
-      pass.set({ [DOUBTED]: this.doubted, [INFINITY]: Infinity });
-      if (mesh) this.#meshes!.draw(pass, source, mesh, surface, scissor, background);
-      else if (!source.vertex) pass.draw(surface, { scissor, face });
+      };
+      const passWith = (textures = {}) =>
+        compiled.with({ ...textures, ...all }).set({ [DOUBTED]: this.doubted, [INFINITY]: Infinity });
+      if (mesh) this.#meshes!.draw(passWith, source, mesh, surface, scissor, background);
+      else if (!source.vertex) passWith().draw(surface, { scissor, face });
     };
     return { cost: compiled.cost, area: area ?? { x: 0, y: 0, ...sizeOf(surface) }, draw };
   }

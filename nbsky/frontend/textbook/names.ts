@@ -2,9 +2,10 @@
 
 import conventions from "../../glsl/conventions.json";
 
-const { attributes, uniforms } = conventions;
+const { attributes, materials, uniforms } = conventions;
 
 export type AttributeRole = keyof typeof attributes.roles;
+export type MaterialRole = keyof typeof materials.roles;
 export type UniformRole = keyof typeof uniforms.roles;
 
 /** So that `a_position`, `aPosition` and `APOSITION` are one name. */
@@ -15,6 +16,13 @@ export function attributeRole(name: string) {
   const { before, after, roles } = attributes;
   const fits = (role: AttributeRole) => matches(`${before}(${roles[role]})${after}`, squashed(name));
   return (Object.keys(roles) as AttributeRole[]).find(fits);
+}
+
+/** Which of a material's pictures a sampler is for. */
+export function materialRole(name: string) {
+  const { before, after, roles } = materials;
+  const fits = (role: MaterialRole) => matches(`${before}(${roles[role]})${after}`, squashed(name));
+  return (Object.keys(roles) as MaterialRole[]).find(fits);
 }
 
 /** Whether the name is that of something which no shape has, so that its location says nothing. */

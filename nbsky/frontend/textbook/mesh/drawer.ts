@@ -8,6 +8,8 @@ import type { MeshDrawer, MeshKit, MeshView } from "../../pipeline/mesh";
 import { inputsOf } from "./attributes";
 import { OrbitCamera } from "./camera";
 import { feed } from "./feeding";
+import { MaterialPictures, materialSamplers } from "./materials";
+import { materialOf } from "./model-parts";
 import { posed } from "./posing";
 
 /** A figure may raise its arms. */
@@ -17,6 +19,9 @@ interface Prepared {
   /** What it was made for. */
   made: unknown[];
   objects: Mesh[];
+  /** For a model, a mesh with the material of each object, and the samplers that this can feed. */
+  origins: Mesh[];
+  samplers: string[];
   unfed: string[];
   /** What the camera keeps in view. */
   bounds: Sphere;
@@ -37,6 +42,7 @@ function boundsOf({ Sphere, Vector3 }: MeshKit, bulk: Box3, geometries: BufferGe
 
 export class Drawer implements MeshDrawer {
   #camera: OrbitCamera;
+  #pictures: MaterialPictures;
   #prepared?: Prepared;
   /** A model's bounds stay as they were while a clip plays, or the camera would shake. */
   #framed?: { version: number; bounds: Sphere };
@@ -48,11 +54,12 @@ export class Drawer implements MeshDrawer {
     readonly gpu: Gpu,
   ) {
     this.#camera = new OrbitCamera(kit);
+    this.#pictures = new MaterialPictures(kit, gpu);
   }
 
   #ofModel(model: Object3D & { bulk?: Box3 }, version: number, pass: ProgramPass) {
     const withTangents = inputsOf(pass, []).some(({ source }) => source?.endsWith("tangent"));
-    const shapes = posed(this.kit, model, withTangents);
+    const shapes = posed(this.kit, model, withTangents, materialSamplers(pass).length > 0);
     if (model.bulk && this.#framed?.version !== version) {
       const bounds = boundsOf(
         this.kit,
@@ -85,27 +92,46 @@ export class Drawer implements MeshDrawer {
       for (const complaint of fed.unfed) unfed.add(complaint);
       return Object.assign(new (kit[primitive] as typeof Mesh)(fed.geometry), { frustumCulled: false });
     });
+    const origins = shapes.flatMap((shape) => ("origin" in shape ? shape.origin : []));
+    const samplers = origins.length ? materialSamplers(pass) : [];
+    if (this.#prepared?.made[0] !== source || this.#prepared?.made[1] !== version) this.#pictures.clear();
     this.#release();
-    return (this.#prepared = { made, objects, bounds, unfed: [...unfed] });
+    return (this.#prepared = { made, objects, origins, samplers, bounds, unfed: [...unfed] });
   }
 
   unfed(pass: ProgramPass, view: MeshView) {
     return this.#prepare(pass, view).unfed;
   }
 
+  feeds(sampler: string) {
+    return Boolean(this.#prepared?.samplers.includes(sampler));
+  }
+
   aim(pass: ProgramPass, view: MeshView, { width, height }: Size, own: Record<string, unknown>) {
     return this.#camera.aim(pass, this.#prepare(pass, view).bounds, view, width / height, own);
   }
 
-  draw({ material }: Pass, pass: ProgramPass, view: MeshView, surface: Surface, scissor: Rect, background?: number[]) {
+  draw(
+    passWith: (textures: Record<string, unknown>) => Pass,
+    pass: ProgramPass,
+    view: MeshView,
+    surface: Surface,
+    scissor: Rect,
+    background?: number[],
+  ) {
     const { gpu, kit } = this;
     const kind = Number((surface as WebGLRenderTarget).texture?.type === kit.FLOAT);
     const create = kind ? () => kit.createTarget(surface, { format: "rgba32f", depth: true }) : kit.createMultisampled;
     const target = (this.#targets[kind] = kit.resized(this.#targets[kind], surface, create));
     gpu.clear(target, background ?? [0, 0, 0, 1], { scissor });
-    material.setValues({ depthTest: true, depthWrite: true, wireframe: view.wireframe });
-    for (const object of this.#prepare(pass, view).objects)
+    const { objects, origins, samplers } = this.#prepare(pass, view);
+    objects.forEach((object, at) => {
+      const textureFor = (name: string) =>
+        this.#pictures.textureFor(name, materialOf(origins[at]), !origins[at].geometry.userData.hasUprightUvs);
+      const { material } = passWith(Object.fromEntries(samplers.map((name) => [name, textureFor(name)])));
+      material.setValues({ depthTest: true, depthWrite: true, wireframe: view.wireframe });
       gpu.render(Object.assign(object, { material }), this.#camera.camera, target, { scissor });
+    });
     kit.copyOf(gpu, target.texture).draw(surface, { scissor });
   }
 
@@ -115,6 +141,7 @@ export class Drawer implements MeshDrawer {
 
   dispose() {
     this.#release();
+    this.#pictures.clear();
     for (const target of this.#targets) target?.dispose();
   }
 }

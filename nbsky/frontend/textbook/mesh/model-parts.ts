@@ -1,11 +1,13 @@
 // A model's meshes, lines and points as plain geometries, each still in its own space and its rest pose.
 
-import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute, Mesh, MeshStandardMaterial } from "three";
+import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute, Mesh, MeshPhysicalMaterial } from "three";
 import type { MeshKit, MeshView } from "../../pipeline/mesh";
 import { tangentsOf } from "./tangents";
 
 export const primitiveOf = (object: Mesh): MeshView["primitive"] =>
   object.isMesh ? "triangles" : "isLine" in object ? "lines" : "points";
+
+export const materialOf = (object: Mesh) => [object.material].flat()[0] as Partial<MeshPhysicalMaterial>;
 
 /** A file may pack an attribute into small integers, or between others. */
 function asFloats(kit: MeshKit, attribute: BufferAttribute | InterleavedBufferAttribute) {
@@ -25,14 +27,14 @@ function cornersOf(object: Mesh) {
 }
 
 /** glTF counts v down from a picture's top. In a shader's channels, as in OpenGL, it counts up from the bottom. */
-function turnUvs({ attributes: { uv, uv1 } }: BufferGeometry, { map }: Partial<MeshStandardMaterial>) {
+function turnUvs({ attributes: { uv, uv1 } }: BufferGeometry, { map }: Partial<MeshPhysicalMaterial>) {
   map?.updateMatrix();
   if (map) ((map.channel ? uv1 : uv) as BufferAttribute | undefined)?.applyMatrix3(map.matrix);
   for (const each of [uv, uv1]) for (let at = 0; at < each?.count; at++) each.setY(at, 1 - each.getY(at));
 }
 
 /** The vertices' own colours, or else that of the material. */
-function colorsOf(kit: MeshKit, { attributes }: BufferGeometry, { color }: Partial<MeshStandardMaterial>) {
+function colorsOf(kit: MeshKit, { attributes }: BufferGeometry, { color }: Partial<MeshPhysicalMaterial>) {
   const [own, plain] = [attributes.color, color?.clone().convertLinearToSRGB().toArray() ?? [1, 1, 1]];
   const colors = new kit.BufferAttribute(new Float32Array(4 * attributes.position.count), 4);
   const shade = color?.clone();
@@ -46,7 +48,7 @@ function colorsOf(kit: MeshKit, { attributes }: BufferGeometry, { color }: Parti
 
 function plainGeometry(kit: MeshKit, object: Mesh) {
   const { attributes, morphAttributes, userData } = object.geometry;
-  const material = [object.material].flat()[0] as Partial<MeshStandardMaterial>;
+  const material = materialOf(object);
   let geometry = new kit.BufferGeometry().setIndex(cornersOf(object));
   for (const [name, attribute] of Object.entries(attributes)) geometry.setAttribute(name, asFloats(kit, attribute));
   for (const name of ["position", "normal"] as const)

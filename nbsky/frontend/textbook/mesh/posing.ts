@@ -2,8 +2,8 @@
 // that a vertex shader which knows nothing of them draws it rightly.
 
 import type { BufferGeometry, InstancedMesh, Matrix4, Mesh, Object3D, SkinnedMesh } from "three";
-import type { MeshKit, MeshView } from "../../pipeline/mesh";
-import { partOf, primitiveOf } from "./model-parts";
+import type { MeshKit } from "../../pipeline/mesh";
+import { materialOf, partOf, primitiveOf } from "./model-parts";
 
 /** With every instance counted. More would take gigabytes. */
 const MAX_VERTICES = 10_000_000;
@@ -114,8 +114,8 @@ function joined(kit: MeshKit, all: Placed[]) {
   return whole.setIndex(new kit.BufferAttribute(corners, 1));
 }
 
-/** A geometry for each kind of primitive that the model has. Throws if it is too large. */
-export function posed(kit: MeshKit, model: Object3D, withTangents: boolean) {
+/** A geometry for each kind of primitive that the model has, and `byMaterial` for each material too. Throws if it is too large. */
+export function posed(kit: MeshKit, model: Object3D, withTangents: boolean, byMaterial: boolean) {
   const objects: Mesh[] = [];
   model.updateMatrixWorld(true);
   model.traverseVisible((object) => (object as Mesh).geometry?.attributes.position && objects.push(object as Mesh));
@@ -125,11 +125,16 @@ export function posed(kit: MeshKit, model: Object3D, withTangents: boolean) {
     const [has, limit] = [count, MAX_VERTICES].map((number) => number.toLocaleString("en"));
     throw new Error(`the model has ${has} vertices, and a shader's may have ${limit}. Use a simpler one.`);
   }
-  const byPrimitive = new Map<MeshView["primitive"], Placed[]>();
+  const groups = new Map<string, Placed[]>();
   for (const object of objects) {
     const [part, primitive] = [partOf(kit, object, withTangents), primitiveOf(object)];
     const placed = placesOf(kit, object).map((matrix) => ({ object, part, matrix }));
-    byPrimitive.set(primitive, [...(byPrimitive.get(primitive) ?? []), ...placed]);
+    const key = primitive + (byMaterial ? materialOf(object).uuid : "");
+    if (placed.length) groups.set(key, [...(groups.get(key) ?? []), ...placed]);
   }
-  return [...byPrimitive].map(([primitive, all]) => ({ primitive, geometry: joined(kit, all) }));
+  return [...groups.values()].map((all) => ({
+    primitive: primitiveOf(all[0].object),
+    geometry: joined(kit, all),
+    origin: all[0].object,
+  }));
 }
