@@ -64,6 +64,7 @@ def test_both_read_a_uniforms_comment_alike(tmp_path):
 
 BOOK_NAMES = "lightPos lightDir u_lightColor objectColor albedo shininess roughness Ka ao numLights viewPos model"
 BOOK_NAMES += " u_worldInverseTranspose gWVP matrix view_mat camera position direction diffuse cutOff constant other"
+THREE = "void main() { projectionMatrix * modelViewMatrix; }"
 BOOK_TYPES = ["float", "int", "vec3", "vec4", "mat3", "mat4", "sampler2D"]
 STARTS = ["", "", "", "[2]", " = 2", " = -.5f", " = vec3(1, 0.5, 1e-1)", " = mat4(1.0)", " = 1 / 3.", "[2] = {1, 2}"]
 WORDS = ["", "", " // in world space", " // 0.25", " // in [0, 9]"]
@@ -77,7 +78,9 @@ def test_both_find_a_textbooks_uniforms_and_start_them_alike(tmp_path):
         holder = chance.choice([*HOLDERS, *HOLDERS[:1] * 3])
         start = chance.choice(STARTS if holder == HOLDERS[0] else STARTS[:4])
         member = f"{chance.choice(BOOK_TYPES)} {chance.choice(BOOK_NAMES.split())}{start}"
-        vertex = chance.choice(["#version 330", "in vec3 a_position;", "attribute float size;"])
+        vertex = chance.choice(
+            ["#version 330", "in vec3 a_position;", "attribute float size;", THREE, f"in vec3 position;{THREE}"]
+        )
         cases.append([f"{holder.format(member, chance.choice(WORDS))}\nvoid main() {{}}", vertex])
     for (image, vertex), theirs in zip(cases, in_the_page(tmp_path, "pairOf", cases), strict=True):
         program = Program(image, vertex=vertex)

@@ -43,6 +43,12 @@ def _is_camera(variable: Variable, comment: str) -> bool:
     return is_fixed or not is_setting(comment, int(variable.type[-1]))
 
 
+def _is_pair(vertex: Unit) -> bool:
+    """Whether a vertex shader brings its own inputs, as a book's does. One may also just spell out three.js's."""
+    is_three = "position" in vertex.inputs and {"projectionMatrix", "modelViewMatrix"} <= vertex.words
+    return vertex.is_desktop or (not is_three and "position" in map(conventions.attribute_role, vertex.inputs))
+
+
 class Program:
     """Shader text, read but not compiled. Broken text raises nothing: the browser reports its errors.
 
@@ -83,6 +89,8 @@ class Program:
         self.uniforms: dict[str, Uniform] = {}
         #: The samplers that the user declares, each with its comment, where glslCanvas names a file.
         self.samplers: dict[str, str] = {}
+        #: Those of them that are a `samplerCube`.
+        self.cubes: set[str] = set()
         #: The uniforms that are filled in as on GLSL Sandbox.
         self.sandbox: set[str] = set()
         #: Those of the camera, which nbsky works out unless the user sets them.
@@ -91,7 +99,11 @@ class Program:
         #: What the vertex shader's inputs are for, by their names.
         self.inputs = {name: conventions.attribute_role(name) for unit in vertices for name in unit.inputs}
         #: Whether it brings its own, as a book's does, and does not count on three.js's.
-        self.is_pair = "position" in self.inputs.values() or any(unit.is_desktop for unit in vertices)
+        self.is_pair = any(map(_is_pair, vertices))
+        #: Code that uses three.js's camera means something of its own by a name such as `view` or `eye`.
+        self._has_three_camera = not (self.is_pair or image[0].is_desktop) and any(
+            "projectionMatrix" in unit.words for unit in vertices
+        )
         pair = f"{image[0].code}\n{vertices[0].code}" if self.is_pair else None
         for unit in (*image, *vertices):
             self._collect(unit, vertex is not None, pair)
@@ -123,12 +135,14 @@ class Program:
             bare, comment = (with_start(variable, text, length, pair) for text in ("", unit.comment_on(variable)))
             if name in given or name in self._own_buffers or comment is None:
                 continue
-            if is_mesh and _is_camera(variable, comment) and (uniform := parse_uniform(variable, "", None)):
+            may_be_camera = is_mesh and (name in builtins.MESH or not self._has_three_camera)
+            if may_be_camera and _is_camera(variable, comment) and (uniform := parse_uniform(variable, "", None)):
                 self.camera[name] = uniform
             elif unit.has_main and (_is_sandbox(variable, comment) or builtins.BACKBUFFER.fullmatch(name)):
                 self.sandbox.add(name)
             elif variable.type in ("sampler2D", "samplerCube"):
                 self.samplers.setdefault(name, comment)
+                self.cubes |= {name} if variable.type == "samplerCube" else set()
             # Passes share a uniform, and one of them may hold its comment.
             elif (uniform := parse_uniform(variable, comment, length)) and (
                 name not in self.uniforms or self.uniforms[name] == parse_uniform(variable, bare or "", length)

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 import pythreejs as three
+import trimesh
+from PIL import Image
 
 import nbsky
 from nbsky import Exercise, Shader, Sky, Skybox
@@ -178,3 +180,45 @@ def test_desktop_code_is_inspected_and_marked():
     assert shader.inspect("vs_out.normal", 14, size=SIZE, stage="vertex")[16, 16] == pytest.approx([0, 0, 1], abs=0.01)
     solution = f"{HEAD}out vec4 c; void main() {{ c = vec4(gl_FragCoord.x / 600); }}"
     assert Exercise("", solution.replace("600", "60"), solution, source=solution.replace("600", "6 / 100")).grade() == 1
+
+
+@pytest.mark.parametrize("declared", ["", "attribute vec3 position; uniform mat4 projectionMatrix, modelViewMatrix;"])
+def test_code_that_uses_three_js_camera_keeps_a_books_names_for_itself(declared):
+    vertex = f"""{declared} uniform mat4 matrix;
+    void main() {{ gl_Position = projectionMatrix * modelViewMatrix * matrix * vec4(position, 1.0); }}"""
+    fragment = """uniform vec3 eye, lightColor; uniform mat4 view;
+    void main() { gl_FragColor = view * vec4(eye + lightColor + vec3(0.25, 0.5, 0.75), 1.0); }"""
+    shader = Shader(fragment, vertex=vertex, yaw=90)
+    assert shader.uniforms.eye == (0, 0, 0)
+    assert middle(shader)[:3] == pytest.approx((0.25, 0.5, 0.75))
+
+
+def test_a_sampler_reads_a_sky_as_the_type_that_it_is_declared_with():
+    faces = [np.full((4, 4, 3), 51 * at, "uint8") for at in range(6)]
+    value = (
+        "vec3(texture(around, vec3(0, 1, 0)).r, texture(other, vec3(0, -1, 0)).r, texture(whole, vec2(0.5, 0.02)).r)"
+    )
+    options = {"channels": {"around": faces, "whole": Sky.open(faces)}, "uniforms": {"other": faces}}
+    shader = showing(value, "uniform samplerCube around, other; uniform sampler2D whole;", **options)
+    assert middle(shader)[:3] == pytest.approx((0.8, 1, 1), abs=0.01)
+    with pytest.warns(UserWarning, match="around is a samplerCube, so it reads a picture as black"):
+        shader.channels = {"around": nbsky.Channel(faces[0])}
+
+
+def test_each_of_a_models_materials_feeds_the_samplers_that_have_no_channel():
+    def square(x, **material):
+        corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+        visual = trimesh.visual.TextureVisuals(corners, trimesh.visual.material.PBRMaterial(**material))
+        return trimesh.Trimesh(np.c_[np.add(corners, (x, 0)), [0] * 4], [(0, 1, 2), (0, 2, 3)], visual=visual)
+
+    halves = Image.fromarray(np.array([[(200, 60, 0)]] * 8 + [[(100, 180, 0)]] * 8, "uint8"))
+    left = square(-1, baseColorTexture=halves.resize((2, 16)), metallicRoughnessTexture=halves, normalTexture=halves)
+    model = trimesh.Scene([left, square(0, baseColorFactor=(255, 0, 0), roughnessFactor=0.2)]).export(file_type="glb")
+    samplers = ("texture_diffuse1", "material.roughness", "normalMap")
+    value = f"vec3({', '.join(f'texture({name}, fs_in.uv / 2).r' for name in samplers)})"
+    declared = "uniform sampler2D texture_diffuse1, normalMap; struct M { sampler2D roughness; }; uniform M material;"
+    shader = showing(value, declared, geometry=nbsky.Model(model))
+    seen = 255 * shader.render(0, SIZE, "image")[[13, 19, 16], [10, 10, 22], :3]
+    assert seen == pytest.approx(np.array([(200, 60, 200), (100, 180, 100), (255, 51, 128)]), abs=1.5)
+    shader.channels = {"texture_diffuse1": WHITE}
+    assert 255 * shader.render(0, SIZE, "image")[13, 10, :2] == pytest.approx((255, 60), abs=1.5)

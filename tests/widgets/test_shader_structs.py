@@ -81,3 +81,31 @@ def test_a_vertex_shader_with_no_camera_gets_a_flat_shape():
     flat = HEAD + "in vec3 aPos; in vec3 aColor; void main() { gl_Position = vec4(aPos, 1); }"
     kinds = [type(Shader(MAIN, vertex=each).geometry).__name__ for each in (flat, flat.replace("aColor", "uv"), VERTEX)]
     assert kinds == ["BufferGeometry", "PlaneGeometry", "SphereGeometry"]
+
+
+def test_some_elements_of_an_array_are_set_by_a_short_list_a_dict_or_brackets():
+    code = f"{HEAD}uniform vec3 tints[3]; uniform float gains[2];{MAIN}"
+    shader = Shader(code, vertex=VERTEX, uniforms={"tints": ["red", (0, 1, 0)]})
+    uniforms = shader.uniforms
+    assert uniforms.tints == (1, 0, 0, 0, 1, 0, 0, 0, 0)
+    uniforms.tints = {2: "blue"}
+    uniforms.tints[0], uniforms.gains[-1] = (4, 5, 6), 7
+    shader.source += "\n"
+    assert (uniforms.tints, uniforms.gains) == ((4, 5, 6, 0, 1, 0, 0, 0, 1), (0, 7))
+    for wrong, words in (({3: "red"}, "elements 0 to 2"), (["red"] * 4, "takes 9 values"), ([(1, 2)], "takes 9")):
+        with pytest.raises(TraitError, match=words):
+            uniforms.tints = wrong
+
+
+def test_the_order_of_a_books_arguments_is_explained():
+    for options in ({"common": LAMPS}, {"vertex": LAMPS}):
+        with pytest.raises(TraitError, match=r"Shader\(fragment, vertex=vertex\)"):
+            Shader(VERTEX, **options)
+
+
+def test_a_books_file_finds_the_vertex_shader_beside_it(tmp_path):
+    for name, text in {"1.lamp.fs": LAMPS, "1.lamp.vs": VERTEX, "flat.fs": MAIN, "flat.vs": VERTEX}.items():
+        (tmp_path / name).write_text(text)
+    assert [Shader.from_file(tmp_path / name).vertex for name in ("1.lamp.fs", "flat.fs")] == [VERTEX, ""]
+    with pytest.raises(TraitError, match="from_file"):
+        Shader(LAMPS, vertex=tmp_path / "1.lamp.vs")

@@ -20,7 +20,7 @@ void mainImage(out vec4 color, in vec2 pixel) { color = texelFetch(${LAST_FRAME}
 /** What only the bundle for textbooks' shaders knows. See textbook/textbook.ts. */
 export interface Dialect {
   /** Whether a uniform on a mesh is one of the camera's. */
-  isFilled(name: string, type: string): boolean;
+  isFilled(name: string, type: string, pass: ProgramPass): boolean;
   /** Whether the vertex shader brings its own inputs, as a book's does. */
   isPair(pass: ProgramPass): boolean;
   /** A uniform's comment, with a starting value if it has none. Undefined for one that cannot be set. */
@@ -130,7 +130,7 @@ export class Program {
       const started = (text: string) => (dialect ? dialect.withStart(variable, text, pass) : text);
       const [bare = "", comment] = ["", commentOn(unit, variable)].map(started);
       if (given.includes(name) || comment === undefined) continue;
-      const isFilled = isMesh && !length && dialect?.isFilled(name, type);
+      const isFilled = isMesh && !length && dialect?.isFilled(name, type, pass);
       if (isFilled && (type.startsWith("mat") || name in MESH || !isSetting(comment, Number(type[3])))) {
         if (!this.uniforms.has(name))
           this.uniforms.set(name, { ...parseUniform(variable, "")!, control: "", isFilled });

@@ -2,6 +2,7 @@
 // See also nbsky/glsl/starts.py.
 
 import conventions from "../../glsl/conventions.json";
+import { MESH } from "../glsl/builtins";
 import { NUMBER, readComment } from "../glsl/comments";
 import type { Variable } from "../glsl/declarations";
 import type { Member } from "../glsl/members";
@@ -9,7 +10,7 @@ import { textsOf } from "../glsl/preprocessor";
 import type { ProgramPass } from "../glsl/program";
 import { shapeOf } from "../inspector/code/types";
 import { isDesktop } from "./desktop/version";
-import { attributeRole, matches } from "./names";
+import { attributeRole, matches, uniformRole } from "./names";
 
 const CONSTRUCTOR = /(?:float|u?int|bool|[biu]?vec[234]|mat[234])(?:\[\w*])?\(|[(){}]/g;
 
@@ -30,11 +31,20 @@ export function initialValue({ initialiser, type, length }: Variable) {
 }
 
 /** Whether the vertex shader brings its own inputs, as a book's does, and does not count on three.js's. */
-export const isPair = ({ vertex }: ProgramPass) =>
-  Boolean(
-    vertex &&
-    (isDesktop(vertex) || vertex.having("in", "attribute").some(({ name }) => attributeRole(name) === "position")),
-  );
+export function isPair({ vertex }: ProgramPass) {
+  if (!vertex) return false;
+  const inputs = vertex.having("in", "attribute").map(({ name }) => name);
+  // It may also just spell out three.js's.
+  const isThree =
+    inputs.includes("position") && ["projectionMatrix", "modelViewMatrix"].every((name) => vertex.words.has(name));
+  return isDesktop(vertex) || (!isThree && inputs.some((name) => attributeRole(name) === "position"));
+}
+
+/** Code that uses three.js's camera means something of its own by a name such as `view` or `eye`. */
+export function cameraRole(name: string, type: string, pass: ProgramPass) {
+  const hasThreeCamera = pass.vertex?.words.has("projectionMatrix") && !isPair(pass) && !isDesktop(pass.modern);
+  return hasThreeCamera && !Object.hasOwn(MESH, name) ? undefined : uniformRole(name, type);
+}
 
 /** Of several lights, only the first is on. */
 function usualValue({ name, type, count }: Member, code: string) {

@@ -2,10 +2,10 @@
 
 import type { Textbook } from "../pipeline/mesh";
 import { Drawer } from "./mesh/drawer";
-import { uniformRole } from "./names";
+import { cameraRole } from "./starts";
 
 export { translate } from "./desktop/translating";
 export { isPair, withStart } from "./starts";
 
 export const meshDrawer: Textbook["meshDrawer"] = (kit, gpu) => new Drawer(kit, gpu);
-export const isFilled: Textbook["isFilled"] = (name, type) => Boolean(uniformRole(name, type));
+export const isFilled: Textbook["isFilled"] = (name, type, pass) => Boolean(cameraRole(name, type, pass));

@@ -4,7 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,13 @@ from traitlets import Dict, Instance, List, TraitError, Unicode, validate
 
 from nbsky.glsl import CompileError, Program, is_source
 from nbsky.glsl.builtins import CHANNELS
-from nbsky.glsl.conventions import is_clamped
 from nbsky.glsl.includes import gather
+from nbsky.glsl.text import without_comments
 from nbsky.widgets.base.traits import Data, Source, drawn
 from nbsky.widgets.shader.buffers import Buffer, as_buffers
 from nbsky.widgets.shader.channels import Channel, Channels, as_channels, by_sampler
 from nbsky.widgets.shader.mesh import DEFAULT_VERTEX, MeshWidget
+from nbsky.widgets.shader.samplers import all_opened_for, as_read_by, opened_for
 from nbsky.widgets.shader.uniforms import Uniforms
 from nbsky.widgets.transport import opening
 
@@ -42,11 +43,12 @@ def _shape_for(program: Program) -> str:
     return "triangle" if "color" in program.inputs.values() and "uv" not in program.inputs.values() else "plane"
 
 
-def _as_in_opengl(program: Program, sampler: str, channel: Channel) -> Channel:
-    """A picture repeats there unless it is told not to. In three.js's dialect it does not."""
-    is_opengl = program.is_pair and (program.is_desktop or "position" not in program.inputs)
-    repeats = is_opengl and channel.kind == "picture" and not channel.wrap and not is_clamped(sampler)
-    return replace(channel, wrap="repeat") if repeats else channel
+def _check_order(source: Any, common: Any, vertex: Any) -> None:
+    """A book's C++ takes the vertex shader first."""
+    first, *others = (without_comments(each) if isinstance(each, str) else "" for each in (source, common, vertex))
+    is_vertex = re.search(r"\bgl_Position\s*=", first) and not re.search(r"#\s*if", first)
+    if is_vertex and any(re.search(r"\bmain\s*\(", each) and "gl_Position" not in each for each in others):
+        raise TraitError("source sets gl_Position, as a vertex shader does. Write Shader(fragment, vertex=vertex).")
 
 
 class ShaderCode(MeshWidget):
@@ -74,6 +76,7 @@ class ShaderCode(MeshWidget):
     _includes = drawn(Dict(help="The files that the code includes."))
 
     def __init__(self, uniforms: Mapping[str, Any] | None, **traits: Any) -> None:
+        _check_order(*map(traits.get, ("source", "common", "vertex")))
         self._starting_values = {} if uniforms is None else uniforms
         self._sound_channels: Channels = ()
         if isinstance(sound := traits.get("sound"), Buffer):
@@ -124,17 +127,17 @@ class ShaderCode(MeshWidget):
     @validate("buffers")
     def _check_buffers(self, proposal: Any) -> Mapping[str, Buffer]:
         buffers = as_buffers(proposal.value)
-        for channels in (as_channels(self.channels), *(buffer.channels for buffer in buffers.values())):
+        own = as_channels(all_opened_for(self._parse(buffers=buffers), self.channels))
+        for channels in (own, *(buffer.channels for buffer in buffers.values())):
             for channel in channels.values() if isinstance(channels, Mapping) else channels:
                 self._check_channel(channel, buffers)
-        self._parse(buffers=buffers)
         return buffers
 
     @validate("channels")
     def _check_channels(self, proposal: Any) -> Channels:
-        channels = as_channels(proposal.value)
         if not self._is_built:
             self._complete_mesh()  # The vertex stage may declare samplers.
+        channels = as_channels(all_opened_for(self._parse(), proposal.value))
         known = [*CHANNELS, *self._parse().samplers]
         for name, channel in by_sampler(channels, []).items():
             if name not in known:
@@ -151,7 +154,7 @@ class ShaderCode(MeshWidget):
     # Keeping the page up to date.
 
     def _build(self) -> None:
-        self._values = self._own(Uniforms(self._check_channel))
+        self._values = self._own(Uniforms(self._check_channel, lambda *given: opened_for(self._parse(), *given)))
         self._uniforms = self._values.model_id
         self._declare()
         self.uniforms = self.__dict__.pop("_starting_values")
@@ -212,7 +215,7 @@ class ShaderCode(MeshWidget):
         given = {"image": self.channels} | {name: buffer.channels for name, buffer in self.buffers.items()}
         given |= {"sound": self._sound_channels} if self._sound_channels else {}
         read = {stage: by_sampler(channels, declared) | named for stage, channels in given.items()}
-        read["image"] = {name: _as_in_opengl(self._parse(), name, each) for name, each in read["image"].items()}
+        read["image"] = {name: as_read_by(self._parse(), name, each) for name, each in read["image"].items()}
         wanted = {(stage, name): channel.asset() for stage in read for name, channel in read[stage].items()}
         wanted |= {(name, ""): buffer.initial for name, buffer in self.buffers.items()}
         with self._assets.holding(wanted, fixed=[(name, "") for name in self.buffers]) as ids, self.hold_sync():

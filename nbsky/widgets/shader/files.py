@@ -15,9 +15,11 @@ from nbsky.sky import Sky
 from nbsky.widgets.shader.buffers import Buffer
 from nbsky.widgets.shader.channels import DEVICES, FILTERS, WRAPS, Channel, Unavailable, as_channels, by_sampler
 from nbsky.widgets.shader.code import as_folders
+from nbsky.widgets.shader.samplers import all_opened_for
 
 #: Enough for the export of a whole Shadertoy account.
 MAX_BYTES = 64 << 20
+_VERTEX_SUFFIXES = {".fs": ".vs", ".frag": ".vert", ".fsh": ".vsh", ".fragmentshader": ".vertexshader"}
 #: A comment in which glslCanvas names a sampler's file.
 _NAMED_FILE = re.compile(r"\S+\.(?:(?P<picture>jpe?g|png|webp|gif)|mp4|webm|ogv)\b", re.IGNORECASE)
 
@@ -28,6 +30,13 @@ def _text_of(file: Path) -> str:
     return read_text(file)
 
 
+def _vertex_beside(file: Path, text: str) -> Path | None:
+    """A book keeps lamp.vs beside lamp.fs. Other dialects run with no vertex shader, and so are left alone."""
+    suffix = _VERTEX_SUFFIXES.get(file.suffix)
+    is_there = suffix and file.with_suffix(suffix).is_file() and Program(text).is_desktop
+    return file.with_suffix(suffix) if suffix and is_there else None
+
+
 def read(
     path: str | os.PathLike[str], name: str | None, media: Mapping[str, Any], options: dict[str, Any]
 ) -> tuple[dict[str, Any], list[str]]:
@@ -35,6 +44,8 @@ def read(
     file = Path(path).expanduser()
     text = _text_of(file)
     options = {**options, "include": (file.parent, *as_folders(options.get("include")))}
+    if "vertex" not in options and (partner := _vertex_beside(file, text)):
+        options["vertex"] = partner
     if (vertex := options.get("vertex")) and not is_source(vertex):
         options["vertex"] = _text_of(Path(vertex).expanduser())
     if file.suffix.lower() != ".json" and not text.lstrip().startswith(("{", "[")):
@@ -72,8 +83,9 @@ def _find(ref: str, folder: Path, media: Mapping[str, Any]) -> Any:
 def _from_glsl(
     text: str, folder: Path, media: Mapping[str, Any], options: dict[str, Any]
 ) -> tuple[dict[str, Any], list[str]]:
-    samplers = Program(text).samplers
-    options = {**options, "channels": as_channels(options.get("channels"))}
+    program = Program(text)
+    samplers = program.samplers
+    options = {**options, "channels": as_channels(all_opened_for(program, options.get("channels")))}
     uniforms, missing = dict(options.get("uniforms") or {}), []
     given = {*uniforms, *by_sampler(options["channels"], list(samplers))}
     for sampler, comment in samplers.items():

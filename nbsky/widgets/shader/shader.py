@@ -99,6 +99,7 @@ class Shader(ShaderCode, InspectedWidget, EditedWidget):
         #: What `from_file` could not supply, in words.
         self.missing: list[str] = []
         source = os.fspath(source) if isinstance(source, os.PathLike) else source  # To be told of from_file.
+        vertex = os.fspath(vertex) if isinstance(vertex, os.PathLike) else vertex
         super().__init__(
             uniforms,
             include=include,

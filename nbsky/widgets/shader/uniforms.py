@@ -50,6 +50,39 @@ def _element_of(array: Uniform, name: str, place: slice) -> Uniform:
     return replace(array, name=name, type=array.type.partition("[")[0], default=numbers if numbers[1:] else numbers[0])
 
 
+def _by_element(array: Uniform, value: Any, numbers: tuple[Any, ...]) -> Any:
+    """A dict by index, or a list of vectors or colours, sets those elements and leaves the rest of the `numbers`."""
+    length = int(array.type.partition("[")[2][:-1])
+    size = len(numbers) // length
+    rows = list(value) if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim) else []
+    is_rows = 0 < len(rows) <= length and all(isinstance(row, str | list | tuple | np.ndarray) for row in rows)
+    if not isinstance(value, Mapping) and not (
+        is_rows and all(isinstance(row, str) or np.asarray(row, object).size == size for row in rows)
+    ):
+        return value
+    merged = list(numbers)
+    for at, each in value.items() if isinstance(value, Mapping) else enumerate(rows):
+        if at not in range(-length, length):
+            raise TraitError(f"{array.name} has the elements 0 to {length - 1}, and not {at!r}.")
+        place = slice(at % length * size, (at % length + 1) * size)
+        element = _element_of(array, f"{array.name}[{at}]", place)
+        merged[place] = np.ravel(checked(element, each)).tolist()
+    return merged
+
+
+class _Array(tuple[Any, ...]):
+    """An array's numbers. `uniforms.lightColors[1] = "red"` sets an element, as it would in GLSL."""
+
+    _owner: Any
+    _name: str
+
+    def __setitem__(self, at: int, value: Any) -> None:
+        self._owner[self._name] = {at: value}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (tuple(self),)
+
+
 class _Value(Trait[Any, Any]):
     def __init__(self, uniform: Uniform) -> None:
         super().__init__(uniform.default, help=uniform.help)
@@ -57,15 +90,28 @@ class _Value(Trait[Any, Any]):
         self.tag(sync=True)
 
     def validate(self, obj: Any, value: Any) -> Any:
+        if "[" in self.uniform.type:
+            value = _by_element(self.uniform, value, obj[self.uniform.name])
         return checked(self.uniform, value)
+
+    def get(self, obj: Any, cls: Any = None) -> Any:
+        value = super().get(obj, cls)
+        if "[" in self.uniform.type and isinstance(value, tuple):
+            value = _Array(value)
+            value._owner, value._name = obj, self.uniform.name
+        return value
 
 
 class _Sampler(Trait[Channel | None, Any]):
     allow_none = True
     default_value = None
 
+    def __init__(self, sampler: str) -> None:
+        super().__init__()
+        self.sampler = sampler
+
     def validate(self, obj: Any, value: Any) -> Channel | None:
-        channel = as_channel(value)
+        channel = as_channel(obj._opened_for(self.sampler, value))
         obj._check_channel(channel)
         return channel
 
@@ -82,8 +128,8 @@ class Uniforms(SyncedBox):
     _typed = Dict(help="The values of uniforms that a page has read before the kernel has.").tag(sync=True)
     _assigned: "List[str]" = List(help="The uniforms that Python has given a value.").tag(sync=True)
 
-    def __init__(self, check_channel: Any) -> None:
-        self._check_channel = check_channel
+    def __init__(self, check_channel: Any, opened_for: Any = lambda sampler, value: value) -> None:
+        self._check_channel, self._opened_for = check_channel, opened_for
         self._declared: dict[str, Uniform] = {}
         self._filled: Collection[str] = ()
         #: The camera's, which get a trait only once the user sets them.
@@ -112,7 +158,7 @@ class Uniforms(SyncedBox):
             while trait in _RESERVED or trait in self._trait_of.values() or (trait != name and trait in uniforms):
                 trait += "_"
             self._trait_of[name] = trait
-        traits = {self._trait_of[name]: _Value(uniforms[name]) if name in uniforms else _Sampler() for name in self}
+        traits = {self._trait_of[name]: _Value(uniforms[name]) if name in uniforms else _Sampler(name) for name in self}
         values = {self._trait_of[name]: self._recall(name) for name in self}
 
         # Traits belong to a class, so each set of declarations gets its own, as in `add_traits`.
@@ -251,9 +297,8 @@ class Uniforms(SyncedBox):
                 ready[name] = self.traits()[self._trait_of[name]].validate(self, value)
             elif element := self._element(name):
                 array, place = element
-                numbers = list(ready.get(array, self[array]))
-                numbers[place] = np.ravel(checked(_element_of(self._declared[array], name, place), value)).tolist()
-                ready[array] = tuple(numbers)
+                at = place.start // (place.stop - place.start)
+                ready[array] = tuple(_by_element(self._declared[array], {at: value}, ready.get(array, self[array])))
             else:
                 raise TraitError(self._unknown(name))
         with self.hold_sync():

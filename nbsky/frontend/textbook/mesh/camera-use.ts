@@ -4,7 +4,7 @@ import { MESH } from "../../glsl/builtins";
 import { textsOf } from "../../glsl/preprocessor";
 import type { ProgramPass } from "../../glsl/program";
 import { type UniformRole, uniformRole } from "../names";
-import { isPair } from "../starts";
+import { cameraRole, isPair } from "../starts";
 
 export interface CameraUse {
   uniforms: { name: string; type: string; role: UniformRole; inverts: boolean; transposes: boolean }[];
@@ -25,10 +25,10 @@ export function cameraUseOf(pass: ProgramPass): CameraUse {
   const units = [vertex!, modern];
   const declared = units.flatMap((unit) => unit.uniforms).filter(({ length }) => !length);
   const uniforms = declared.flatMap(({ name, type }) => {
-    const role = uniformRole(name, type);
+    const role = cameraRole(name, type, pass);
     // A normal matrix is an inverse transpose already, whether or not its name says so.
     const says = (word: RegExp) => role !== "normal" && word.test(name);
-    return role ? { name, type, role, inverts: says(/inv(?!iew)/i), transposes: says(/transpos/i) } : [];
+    return role ? { name, type, role, inverts: says(/inv(?!iew)/i), transposes: says(/transp/i) } : [];
   });
   // three.js's own names need no declaration.
   const implied = Object.keys(MESH).filter((name) => units.some(({ words }) => words.has(name)));
