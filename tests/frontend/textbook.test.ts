@@ -1,12 +1,15 @@
 // Whether the translations compile, and what they draw, is tested in tests/output/test_textbook.py.
 
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { variants } from "../../nbsky/frontend/glsl/assemble";
 import { Program } from "../../nbsky/frontend/glsl/program";
 import { inputsOf } from "../../nbsky/frontend/textbook/mesh/attributes";
 import { cameraUseOf } from "../../nbsky/frontend/textbook/mesh/camera-use";
 import { attributeRole, uniformRole } from "../../nbsky/frontend/textbook/names";
 import * as textbook from "../../nbsky/frontend/textbook/textbook";
+
+// Vitest has no loader for GLSL.
+vi.mock("../../nbsky/frontend/textbook/mesh/material.frag.glsl", () => ({ default: "" }));
 
 const VERTEX = `#version 450
 layout(location = 0) in vec3 aPos;
