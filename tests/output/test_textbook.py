@@ -52,6 +52,7 @@ CONVERTED = [
     *("(ivec2(five) * 0.5).y", "dot(ivec2(1, 2), vec2(0.5, 1))", "Pair(2, ivec2(1)).first + 0.5", "list[1] - 0.5"),
     *("SQUARED(five) / 10", "TWICE(1.25)", "FIVE / 2.0", "(5u + five) / 4.0", "(mat2(1) * 2 * ivec2(1)).x + .5"),
     *("which(1) + which(1.0) / 4", "textureLod(white, ivec2(0), 0).r * 2.5", "2.5 / textureSize(white, 0).x"),
+    "2.5 * textureQueryLevels(white)",
     *("fma(2, 1, 0.5)", "double(2.5lf)", "late", "sample", "corners[1].y", "given + block", "constant", "-five / -2.0"),
 ]
 DESKTOP = f"""#version 460 core
@@ -222,3 +223,8 @@ def test_each_of_a_models_materials_feeds_the_samplers_that_have_no_channel():
     assert seen == pytest.approx(np.array([(200, 60, 200), (100, 180, 100), (255, 51, 128)]), abs=1.5)
     shader.channels = {"texture_diffuse1": WHITE}
     assert 255 * shader.render(0, SIZE, "image")[13, 10, :2] == pytest.approx((255, 60), abs=1.5)
+
+
+def test_a_kind_of_sampler_that_nothing_can_feed_is_named():
+    with pytest.raises(nbsky.ShaderError, match="nothing to give a sampler2DShadow"):
+        middle(showing("vec3(texture(depths, vec3(0)))", "uniform sampler2DShadow depths;"))

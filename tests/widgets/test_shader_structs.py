@@ -109,3 +109,11 @@ def test_a_books_file_finds_the_vertex_shader_beside_it(tmp_path):
     assert [Shader.from_file(tmp_path / name).vertex for name in ("1.lamp.fs", "flat.fs")] == [VERTEX, ""]
     with pytest.raises(TraitError, match="from_file"):
         Shader(LAMPS, vertex=tmp_path / "1.lamp.vs")
+
+
+def test_one_file_may_hold_both_stages_and_its_lines_keep_their_numbers(tmp_path):
+    text = f"#shader vertex\n{VERTEX}\n#shader fragment\n{LAMPS}"
+    (tmp_path / "lamp.shader").write_text(text)
+    shader = Shader.from_file(tmp_path / "lamp.shader")
+    assert (shader.vertex.strip(), shader.source.strip()) == (VERTEX.strip(), LAMPS.strip())
+    assert shader.source.count("\n") == text.count("\n")

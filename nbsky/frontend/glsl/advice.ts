@@ -112,6 +112,8 @@ export function advise(said: string, source: string, line: number, program: stri
   if (NO_ENTRY.test(said)) return missingEntry(code);
   if (/^syntax error/.test(fault)) return syntaxError(token, lines, line) ?? also();
   if (token === "include") return { message: "#include is not supported. Paste the file's code in its place." };
+  if (/^sampler.*(Shadow|Array)$/.test(token))
+    return { message: `nbsky has nothing to give a ${token}. Use a sampler2D or a samplerCube.` };
   if (/^no matching/.test(fault) && /^\w+$/.test(token)) return also(unmatchedCall(token, text, known, all));
   if (/^undeclared/.test(fault)) {
     const meant = nearest(token, known);

@@ -20,6 +20,7 @@ from nbsky.widgets.shader.samplers import all_opened_for
 #: Enough for the export of a whole Shadertoy account.
 MAX_BYTES = 64 << 20
 _VERTEX_SUFFIXES = {".fs": ".vs", ".frag": ".vert", ".fsh": ".vsh", ".fragmentshader": ".vertexshader"}
+_HEADING = re.compile(r"(?im)^[ \t]*#(?:shader|type|region)[ \t]+(vertex|fragment|geometry)\b")
 #: A comment in which glslCanvas names a sampler's file.
 _NAMED_FILE = re.compile(r"\S+\.(?:(?P<picture>jpe?g|png|webp|gif)|mp4|webm|ogv)\b", re.IGNORECASE)
 
@@ -28,6 +29,16 @@ def _text_of(file: Path) -> str:
     if file.stat().st_size > MAX_BYTES:
         raise ValueError(f"{file} is over {MAX_BYTES >> 20} MiB, which is too large for a shader.")
     return read_text(file)
+
+
+def _stages_in(text: str) -> dict[str, str]:
+    """Some courses keep both stages in one file, each under a heading. Every line keeps its number."""
+    headings = list(_HEADING.finditer(text))
+    ends = [*(heading.start() for heading in headings[1:]), len(text)]
+    return {
+        heading[1].lower(): "\n" * text.count("\n", 0, heading.end()) + text[heading.end() : end]
+        for heading, end in zip(headings[:3], ends, strict=False)
+    }
 
 
 def _vertex_beside(file: Path, text: str) -> Path | None:
@@ -44,6 +55,8 @@ def read(
     file = Path(path).expanduser()
     text = _text_of(file)
     options = {**options, "include": (file.parent, *as_folders(options.get("include")))}
+    if (stages := _stages_in(text)).keys() == {"vertex", "fragment"}:
+        text, options = stages["fragment"], {"vertex": stages["vertex"]} | options
     if "vertex" not in options and (partner := _vertex_beside(file, text)):
         options["vertex"] = partner
     if (vertex := options.get("vertex")) and not is_source(vertex):

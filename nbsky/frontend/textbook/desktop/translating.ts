@@ -21,6 +21,8 @@ const STAND_INS: Record<string, string> = {
     dmat4: " mat4",
   },
   ...{ dFdxFine: " dFdx", dFdyFine: " dFdy", dFdxCoarse: " dFdx", dFdyCoarse: " dFdy", precise: "" },
+  // As if the texture had all its mipmaps, which channels have unless they are told otherwise.
+  textureQueryLevels: "(s) (1 + int(log2(float(max(textureSize(s, 0).x, textureSize(s, 0).y)) + 0.5)))",
   fma: "(a, b, c) ((a) * (b) + (c))",
 };
 /** Programs are assembled again whenever a channel changes, and parsing is the slow part. */
