@@ -9,11 +9,13 @@ from functools import cached_property
 from typing import Any
 
 import traitlets
+from sphinx.util import logging
 
 import nbsky
 from nbsky.widgets.base.picture import PictureWidget
 from nbsky.widgets.base.traits import BoolOrColor, Choice, Number, Pixels
 
+_LOG = logging.getLogger(__name__)
 #: These have no underscore because other parts of nbsky, or ipywidgets, call them. They are not for users.
 _INTERNAL = {
     *("get_state", "send_state", "set_state"),
@@ -79,6 +81,8 @@ class _Entry:
 
     def text(self, what: str, docstring: str | None) -> str:
         """A docstring as Markdown, in which public names and the manual's pages are links."""
+        if not docstring:
+            _LOG.warning("%s has no docstring or help.", what, location=self._page)
         text = inspect.cleandoc(docstring or "")
         text, _, parameters = text.partition("Parameters\n----------\n")
         text += _heading("Arguments") if parameters else ""

@@ -137,6 +137,7 @@ class Sky:
 
     @property
     def is_hdr(self) -> bool:
+        """Whether it holds linear light, which may be brighter than white, and not 8-bit screen colours."""
         return self._atlas.is_hdr
 
     @property
@@ -154,7 +155,7 @@ class Sky:
         return self._atlas.covered
 
     def faces(self, size: int | None = None) -> dict[str, np.ndarray]:
-        """Front, right, back, left, up and down, as seen from inside; by default at the sky's own detail."""
+        """A dict of six arrays, the cube's faces, as seen from inside. By default they have the sky's own detail."""
         size = None if size is None else count("size", size)
         return dict(zip(FACES, to_faces(self._atlas, self._surface(), size), strict=True))
 
@@ -173,7 +174,7 @@ class Sky:
         roll: float = 0,
         projection: str = "perspective",
     ) -> np.ndarray:
-        """What a camera sees. `fov` is vertical, and +roll turns the picture anticlockwise."""
+        """What a camera sees, as an array. `fov` is vertical, and +roll turns the picture anticlockwise."""
         check_lens(number("fov", fov), projection)
         if np.shape(size) != (2,):
             raise ValueError(f"size must be (width, height), not {size!r}.")
@@ -184,7 +185,7 @@ class Sky:
         return rendering.render(self._surface(), lens, (width, height))
 
     def sample(self, yaw: ArrayLike, pitch: ArrayLike) -> np.ndarray:
-        """The colours in directions that broadcast together, shaped (..., 3)."""
+        """The colour in a direction. For arrays of yaw and pitch, the result has their shape and a last axis of 3."""
         if not (np.isfinite(yaw).all() and np.isfinite(pitch).all()):
             raise ValueError("yaw and pitch must be finite.")
         return rendering.sample(self._surface(), direction(yaw, pitch) @ self._atlas.turn.T)

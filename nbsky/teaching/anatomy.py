@@ -19,7 +19,7 @@ class SkyboxAnatomy(Figure):
     `sky` is a Sky, anything that `Sky.open` takes, or None for daylight. The defaults draw it correctly.
     """
 
-    sky = Source(None)
+    sky = Source(None, help="The sky on the box's walls. It takes anything that `Sky.open` does.")
     yaw = drawn(Number(15, -180, 180, help="Degrees that the camera looks to the right."))
     pitch = drawn(Number(12, -90, 90, help="Degrees that it looks up."))
     fov = drawn(Number(65, 10, 120, help="Its vertical field of view, in degrees."))

@@ -65,7 +65,7 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
     `zoom` are the first view that is marked. `inspector` and `include` are as for `Shader`.
     """
 
-    height = Pixels(200, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
+    height = Pixels(200, 16, MAX_SIDE, help="The pictures' height in CSS pixels.").tag(sync=True)
     source = Unicode(help="The student's code.").tag(sync=True)
     graded = Bool(False, read_only=True, help="Whether a browser has marked the present source.")
     score = Float(None, allow_none=True, read_only=True, help="0 for the starter, 1 for a pass, and None until graded.")
@@ -73,14 +73,16 @@ class Exercise(MeshWidget, InspectedWidget, EditedWidget):
     feedback = Unicode(read_only=True, help="The result in words, as the student sees it.")
     errors = List(Instance(CompileError), read_only=True, help="The CompileErrors of the present source.")
 
-    name = Unicode(read_only=True).tag(sync=True)
-    prompt = Unicode(read_only=True)
-    starter = Unicode(read_only=True).tag(sync=True)
-    solution = Unicode(read_only=True, help="Empty if it is sealed.").tag(sync=True)
-    hints = Tuple(read_only=True)
-    mistakes = Dict(read_only=True, help="Empty if it is sealed.")
-    tolerance = Float(read_only=True)
-    points = Float(read_only=True)
+    name = Unicode(read_only=True, help="Its heading.").tag(sync=True)
+    prompt = Unicode(read_only=True, help="What the student is asked to do, in Markdown.")
+    starter = Unicode(read_only=True, help="The code that the student starts from.").tag(sync=True)
+    solution = Unicode(
+        read_only=True, help="The code that draws the target. It is empty if the exercise is sealed."
+    ).tag(sync=True)
+    hints = Tuple(read_only=True, help="Advice that the student can ask for, one piece at a time.")
+    mistakes = Dict(read_only=True, help="Known wrong code, with what to tell the student. Empty if it is sealed.")
+    tolerance = Float(read_only=True, help="How far a colour may be off, from 0 to 1.")
+    points = Float(read_only=True, help="Its weight in a student's total.")
 
     _kind = Unicode("Exercise").tag(sync=True)
     _eager = True

@@ -18,7 +18,7 @@ class Figure(PictureWidget):
     `only` lists the traits to show controls for. `width`, `height`, `controls` and `layout` are as on every widget.
     """
 
-    height = Pixels(320, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
+    height = Pixels(320, 16, MAX_SIDE, help="The picture's height in CSS pixels.").tag(sync=True)
     only = Source(None, help="The traits to show controls for; None shows all.").tag(sync=True)
 
     #: Every control that it can show, in order.

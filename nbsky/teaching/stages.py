@@ -22,7 +22,7 @@ class RevealStages(Figure):
     A pointer draws by itself until yours comes over the canvas. The defaults have every refinement on.
     """
 
-    height = Pixels(260, 16, MAX_SIDE, help="CSS pixels.").tag(sync=True)
+    height = Pixels(260, 16, MAX_SIDE, help="The picture's height in CSS pixels.").tag(sync=True)
     segments = drawn(Bool(True, help="Join each position to the last, instead of stamping dots."))
     snap = drawn(Bool(True, help="Start afresh where the pointer comes in."))
     round_brush = drawn(Bool(True, help="Correct distances for the canvas's aspect ratio."))

@@ -59,8 +59,8 @@ class ShaderCode(MeshWidget):
     common = drawn(Unicode(help="Code that goes before every pass's."))
     vertex = drawn(Unicode(help="The vertex stage's code, which runs if there is a geometry."))
     sound = drawn(Unicode(help="Shadertoy's Sound pass, with mainSound."))
-    channels = Source(())
-    buffers = Source(as_buffers(None))
+    channels = Source((), help="What iChannel0 to iChannel3 read. Assign a new list to change them.")
+    buffers = Source(as_buffers(None), help="The passes that run before the image, each a `Buffer`, by name.")
     errors = List(
         Instance(CompileError),
         read_only=True,

@@ -94,7 +94,7 @@ class Skybox(PictureWidget, ReceivingWidget):
         be an ipywidgets Layout.
     """
 
-    sky = Source(None, help="Reads as a Sky, and takes any source.")
+    sky = Source(None, help="The `Sky` on show. Assign anything that the constructor takes.")
     exposure = drawn(Number(0, -24, 24, help="In stops: each one doubles the light."))
     _kind = Unicode("Skybox").tag(sync=True)
     _sky = drawn(Unicode(help="The sky on show. A tour changes it from the browser."))
@@ -107,8 +107,8 @@ class Skybox(PictureWidget, ReceivingWidget):
     _tour = Data()
     _layout_advice = "If it is a sky, nbsky.Upload lets you choose its layout."
 
-    yaw = drawn(Number(0, help="Degrees to the right."))
-    pitch = drawn(Number(0, -90, 90, help="Degrees up."))
+    yaw = drawn(Number(0, help="Degrees that the camera looks to the right."))
+    pitch = drawn(Number(0, -90, 90, help="Degrees that the camera looks up."))
     roll = drawn(Number(0, help="Degrees that the picture turns anticlockwise."))
     fov = drawn(Number(75, 1, 360, help="The vertical field of view, in degrees."))
     position = drawn(Point(help="Where the camera is among the objects."))
@@ -130,10 +130,12 @@ class Skybox(PictureWidget, ReceivingWidget):
             help="True or 'projected' catches shadows on the sky's own ground; a colour makes a disc.",
         )
     )
-    ground_height = Number(None, help="None is the objects' lowest point when they were added.").tag(sync=True)
+    ground_height = Number(None, help="The ground's y. None puts it under the lowest object.").tag(sync=True)
     tripod_height = drawn(Length(help="How high above a projected ground the sky was photographed."))
     ground_radius = drawn(Length(help="How far a projected ground reaches, before the sky stands up."))
-    errors = List(Instance(CompileError), read_only=True, help="Those of ShaderMaterials, once a page has drawn them.")
+    errors = List(
+        Instance(CompileError), read_only=True, help="Compile errors of ShaderMaterials, once a page has drawn them."
+    )
     _errors = List(Dict()).tag(sync=True)
     _sun_for = Unicode(None, allow_none=True, help="The sky that the sun was last aimed for.").tag(sync=True)
     _sun_turn = Number(0, help="The `sky_yaw` that it was aimed for.").tag(sync=True)
