@@ -89,7 +89,7 @@ def test_some_elements_of_an_array_are_set_by_a_short_list_a_dict_or_brackets():
     uniforms = shader.uniforms
     assert uniforms.tints == (1, 0, 0, 0, 1, 0, 0, 0, 0)
     uniforms.tints = {2: "blue"}
-    uniforms.tints[0], uniforms.gains[-1] = (4, 5, 6), 7
+    uniforms["tints[0]"], uniforms.gains = (4, 5, 6), {-1: 7}
     shader.source += "\n"
     assert (uniforms.tints, uniforms.gains) == ((4, 5, 6, 0, 1, 0, 0, 0, 1), (0, 7))
     for wrong, words in (({3: "red"}, "elements 0 to 2"), (["red"] * 4, "takes 9 values"), ([(1, 2)], "takes 9")):

@@ -70,19 +70,6 @@ def _by_element(array: Uniform, value: Any, numbers: tuple[Any, ...]) -> Any:
     return merged
 
 
-class _Array(tuple[Any, ...]):
-    """An array's numbers. `uniforms.lightColors[1] = "red"` sets an element, as it would in GLSL."""
-
-    _owner: Any
-    _name: str
-
-    def __setitem__(self, at: int, value: Any) -> None:
-        self._owner[self._name] = {at: value}
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return tuple, (tuple(self),)
-
-
 class _Value(Trait[Any, Any]):
     def __init__(self, uniform: Uniform) -> None:
         super().__init__(uniform.default, help=uniform.help)
@@ -93,13 +80,6 @@ class _Value(Trait[Any, Any]):
         if "[" in self.uniform.type:
             value = _by_element(self.uniform, value, obj[self.uniform.name])
         return checked(self.uniform, value)
-
-    def get(self, obj: Any, cls: Any = None) -> Any:
-        value = super().get(obj, cls)
-        if "[" in self.uniform.type and isinstance(value, tuple):
-            value = _Array(value)
-            value._owner, value._name = obj, self.uniform.name
-        return value
 
 
 class _Sampler(Trait[Channel | None, Any]):
