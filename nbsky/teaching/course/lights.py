@@ -44,7 +44,7 @@ def lit_by(sky: Any) -> dict[str, Any]:
     """The `common` and `channels` of a Shader or an Exercise that is lit by a Sky, or by a sky's file.
 
     The sun is `TO_SUN` and `SUNLIGHT`. The sampler `sky` reads all the rest, prefiltered, and `table` the split sum's
-    table. docs/teaching/course.md lists the functions.
+    table. docs/lit-shaders.md lists the functions.
     """
     sky = sky if isinstance(sky, Sky) else Sky.open(sky)
     yaw, pitch, color, irradiance = sky.sun() or (0, 90, (0, 0, 0), 0)
