@@ -66,9 +66,12 @@ def test_glass_shows_a_sky_that_is_hidden():
 
 def test_a_blur_keeps_the_skys_energy_and_its_directions():
     box = Skybox(SUNNY, 40, 45, fov=60, **SIZE)
-    sharp = box.render(size=(400, 400), buffer="linear")[..., 0]
-    box.background_blur = 0.45
-    assert box.render(size=(400, 400), buffer="linear")[..., 0].mean() == pytest.approx(sharp.mean(), rel=0.05)
+    x, y = (np.mgrid[:400, :400] - 199.5) / 200 * np.tan(np.radians(30))
+    solid_angles = (1 + x**2 + y**2) ** -1.5
+    sharp, blurred = (
+        (box.render(size=(400, 400), buffer="linear")[..., 0] * solid_angles).sum() for box.background_blur in (0, 0.45)
+    )
+    assert blurred == pytest.approx(sharp, rel=0.05)
     box = Skybox(faces, 90, sky_yaw=180, background_blur=0.45, **SIZE)
     assert difference(box.render()[60, 60], FACES["left"]) < 1.5
 
