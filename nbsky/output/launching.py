@@ -13,7 +13,8 @@ from nbsky.output.errors import NoBrowserError
 #: What a browser is asked to draw with. "software" is SwiftShader, which comes with it and is the same everywhere.
 Device = Literal["gpu", "software"]
 
-_PROGRAMS = ("google-chrome", "chromium", "chromium-browser", "microsoft-edge")
+#: The headless shell is Chromium without its windows and toolbars, and starts in half the time.
+_PROGRAMS = ("chromium-headless-shell", "google-chrome", "chromium", "chromium-browser", "microsoft-edge")
 _ON_MAC = "/Applications/Chromium.app/Contents/MacOS/Chromium"
 #: Playwright knows where the first two install themselves. The last is the one that it downloads.
 _CHANNELS = ("chrome", "msedge", "chromium")

@@ -23,6 +23,15 @@ def pictures_in(widget):
 """
 
 
+@pytest.fixture
+def lab(lab):
+    """In a small window: a picture fills its cell, and many of these animate for as long as they are in sight."""
+    usual = lab.page.viewport_size
+    lab.page.set_viewport_size({"width": 600, "height": 560})
+    yield lab
+    lab.page.set_viewport_size(usual)
+
+
 def run_notebook(lab, path):
     """Run it in the shared page and kernel, with no names left from earlier tests. Returns its cells."""
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]

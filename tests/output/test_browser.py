@@ -1,6 +1,7 @@
 """The life of the headless browser."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,8 +12,9 @@ import pytest
 
 import nbsky
 from nbsky.output import browser
+from tests.browser.conftest import lacking
 from tests.browser.hosts import until
-from tests.output.shaders import ENDLESS, image
+from tests.output.shaders import ENDLESS, GRADIENT, image
 
 WHITE = image("1.0")
 
@@ -95,6 +97,17 @@ def test_a_crash_ends_in_an_error_and_leaves_nothing(tmp_path, monkeypatch, part
     with pytest.raises(nbsky.RenderError, match="browser stopped"):
         nbsky.Shader(WHITE).record(tmp_path / "frames", 100, size=(640, 360))
     assert not list(tmp_path.iterdir()) and works()
+
+
+def test_a_whole_chromium_draws_what_its_headless_shell_does(monkeypatch):
+    """Most users have only the whole browser. A picture of this size comes back as a download."""
+    whole = shutil.which("chromium") or lacking("This needs a Chromium on PATH.")
+    shader = nbsky.Shader(GRADIENT)
+    usual = shader.render(size=(1024, 512))
+    browser.shared.close()
+    monkeypatch.setenv("NBSKY_BROWSER", whole)
+    assert (shader.render(size=(1024, 512)) == usual).all() and usual.std() > 10
+    browser.shared.close()
 
 
 def test_without_a_browser_the_error_has_the_command(monkeypatch):

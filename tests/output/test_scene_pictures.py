@@ -29,15 +29,21 @@ def test_rough_metal_blurs_an_hdr_sky_and_shares_its_tone_map():
     assert widths[0] < 5 < widths[1] < widths[2] / 1.5
 
 
-@pytest.mark.parametrize("material", ["Standard", "Physical", "Lambert", "Phong"])
-def test_a_matte_ball_takes_the_skys_ambient_light(material):
-    options = {"metalness": 0, "roughness": 1} if material in ("Standard", "Physical") else {}
-    box = Skybox(flat(128), **SIZE)
-    box.add(ball(getattr(three, f"Mesh{material}Material")(color="white", **options)))
-    assert difference(box.render()[100, 100], (128, 128, 128)) <= 3
+def test_a_matte_ball_takes_the_skys_ambient_light():
+    """All the materials under one sky and then the other, since each change of sky takes seconds to prefilter."""
+    materials = [
+        kind(color="white", metalness=0, roughness=1)
+        for kind in (three.MeshStandardMaterial, three.MeshPhysicalMaterial)
+    ]
+    materials += [kind(color="white") for kind in (three.MeshLambertMaterial, three.MeshPhongMaterial)]
+    box, thing = Skybox(flat(128), **SIZE), ball()
+    box.add(thing)
+    for thing.material in materials:
+        assert difference(box.render()[100, 100], (128, 128, 128)) <= 3, thing.material.type
     box.sky = [flat(0)[:, :16]] * 4 + [faces["front"], faces["back"]]
-    above, below = box.render()[[66, 134], 100].astype(int)
-    assert above[0] > above[2] + 40 and below[2] > below[0] + 40
+    for thing.material in materials:
+        above, below = box.render()[[66, 134], 100].astype(int)
+        assert above[0] > above[2] + 40 and below[2] > below[0] + 40, thing.material.type
 
 
 def test_each_added_light_has_its_own_colour_and_shadow_on_the_users_floor():
