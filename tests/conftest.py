@@ -1,8 +1,16 @@
 import ipywidgets
 import pytest
+from playwright.sync_api import sync_playwright
 
 from nbsky.widgets.transport.shared import bundle
 from tests.environments import repository, wheel  # noqa: F401
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    """A thread can run only one."""
+    with sync_playwright() as running:
+        yield running
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 import lxml.html
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import nbsky
 import nbsky.teaching
@@ -30,15 +30,14 @@ def pages():
 
 
 @pytest.fixture(scope="module")
-def page(pages, program):  # noqa: F811
-    with sync_playwright() as playwright:
-        browser = launch_chromium(playwright, "--disable-gpu-compositing", shell=True)
-        # With reduced motion, each example draws once and then rests.
-        page = new_page(browser, offline=True, reduced_motion="reduce", viewport={"width": 420, "height": 640})
-        page.set_default_timeout(1000 * PATIENCE)
-        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
-        yield page
-        browser.close()
+def page(pages, program, playwright):  # noqa: F811
+    browser = launch_chromium(playwright, "--disable-gpu-compositing", shell=True)
+    # With reduced motion, each example draws once and then rests.
+    page = new_page(browser, offline=True, reduced_motion="reduce", viewport={"width": 420, "height": 640})
+    page.set_default_timeout(1000 * PATIENCE)
+    page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+    yield page
+    browser.close()
 
 
 @pytest.fixture
