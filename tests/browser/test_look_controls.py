@@ -30,8 +30,8 @@ def test_each_control_changes_the_picture_and_its_trait(lab):
         picture.expect((0, 0, 0), at=sky)
         assert picture.at(*thing)[0] > 150
     lab.wait("(round(w.sky_yaw), w.tone_map, w.background) == (90, 'agx', False)")
-    assert lab.captured("w.capture()")[[5, 60], [5, -5], 3].tolist() == [0, 0]
-    picture.control("background").click()
+    lab.run("cut_out = w.capture(); w.background = True")
+    assert lab.captured("cut_out")[[5, 60], [5, -5], 3].tolist() == [0, 0]
     picture.expect(FACES["left"], at=sky)
     edge = picture.pixels()[10]
     picture.slide("sky blur", 0.7)

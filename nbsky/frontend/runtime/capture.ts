@@ -42,7 +42,8 @@ export async function captureInto<Traits extends PaintedTraits>(session: Session
   try {
     if (painter.capture) await painter.capture(frame, target);
     else painter.draw(frame, target);
-    return { ...size, data: await gpu.read(target), opaque: !buffer && !widget.transparent };
+    const isTransparent = painter.isTransparent?.(frame) ?? widget.transparent;
+    return { ...size, data: await gpu.read(target), opaque: !buffer && !isTransparent };
   } finally {
     target.dispose();
   }

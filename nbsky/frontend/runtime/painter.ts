@@ -48,6 +48,9 @@ export interface Painter<Traits> {
   /** Fill a surface with the picture, once for each view. A capture has no view. */
   draw(frame: Frame<Traits>, surface: Surface, view?: View): void;
 
+  /** Whether a capture has an alpha, where that depends on a trait which may have changed since it was asked for. */
+  isTransparent?(frame: Frame<Traits>): boolean;
+
   /** Fill a capture's target, where that takes more than `draw`. The target holds floats if a buffer is named. */
   capture?(frame: Frame<Traits>, target: WebGLRenderTarget): void | Promise<void>;
 

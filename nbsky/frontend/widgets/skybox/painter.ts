@@ -135,6 +135,10 @@ export class SkyboxPainter implements Painter<SkyboxTraits> {
     return this.#overlay.advance(frame, seconds);
   }
 
+  isTransparent({ traits }: SkyFrame) {
+    return traits.background === false;
+  }
+
   capture(frame: SkyFrame, target: WebGLRenderTarget) {
     const { buffer } = frame.capture!;
     if (buffer === "trail") return this.#overlay.drawTrails(target);
