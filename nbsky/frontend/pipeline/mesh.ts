@@ -4,7 +4,7 @@ import * as THREE from "three";
 import type { Dialect, ProgramPass } from "../glsl/program";
 import type { Gpu, Rect, Size, Surface } from "../gpu/gpu";
 import { copyOf, Pass } from "../gpu/pass";
-import { createMultisampled, createTarget, resized } from "../gpu/targets";
+import { createMultisampled, createTarget, formatOf, resized } from "../gpu/targets";
 
 /** Angles are in degrees. See widgets/shader/mesh.py. */
 export interface MeshView {
@@ -40,8 +40,8 @@ export interface MeshDrawer {
 export const MESH_KIT = {
   ...{ BufferAttribute: THREE.BufferAttribute, BufferGeometry: THREE.BufferGeometry, Camera: THREE.PerspectiveCamera },
   ...{ Matrix3: THREE.Matrix3, Matrix4: THREE.Matrix4, Sphere: THREE.Sphere, Vector3: THREE.Vector3 },
-  ...{ triangles: THREE.Mesh, lines: THREE.LineSegments, points: THREE.Points, FLOAT: THREE.FloatType },
-  ...{ copyOf, createMultisampled, createTarget, Pass, resized },
+  ...{ triangles: THREE.Mesh, lines: THREE.LineSegments, points: THREE.Points },
+  ...{ copyOf, createMultisampled, createTarget, formatOf, Pass, resized },
 };
 export type MeshKit = typeof MESH_KIT;
 

@@ -120,7 +120,7 @@ export class Drawer implements MeshDrawer {
     background?: number[],
   ) {
     const { gpu, kit } = this;
-    const kind = Number((surface as WebGLRenderTarget).texture?.type === kit.FLOAT);
+    const kind = Number(kit.formatOf(surface) === "rgba32f");
     const create = kind ? () => kit.createTarget(surface, { format: "rgba32f", depth: true }) : kit.createMultisampled;
     const target = (this.#targets[kind] = kit.resized(this.#targets[kind], surface, create));
     gpu.clear(target, background ?? [0, 0, 0, 1], { scissor });

@@ -8,10 +8,11 @@ uniform vec4 factor;
 in vec2 uv;
 out vec4 color;
 
+#include "tone.glsl"
+
 void main() {
     vec4 texel = hasSource ? texture(source, vec2(uv.x, flip ? 1.0 - uv.y : uv.y)) : vec4(1.0);
     if (component >= 0) texel = vec4(vec3(texel[component]), 1.0);
     color = texel * factor;
-    vec3 encoded = mix(12.92 * color.rgb, 1.055 * pow(color.rgb, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color.rgb));
-    if (isColor) color.rgb = encoded;
+    if (isColor) color.rgb = encodeSrgb(color.rgb);
 }
